@@ -22,16 +22,16 @@ const commonJs = {
 const builds = [
   {
     ...commonJs,
-    entryPoints: { 'copy-worker': 'src/project/copy/worker.ts', 'pdf-worker': 'src/fleet/reading/pdf-worker.ts' },
+    entryPoints: { 'copy-worker': 'src/project/copy/worker.ts', 'pdf-worker': 'src/reading/pdf-worker.ts' },
   },
   {
     ...commonJs,
-    entryPoints: { extension: 'src/extension.ts', editor: 'src/editor/index.ts' },
+    entryPoints: { extension: 'src/editor/extension.ts', editor: 'src/editor/index.ts' },
     external: [...node.external, 'vscode'],
   },
   {
     ...node,
-    entryPoints: { fleet: 'src/cli.ts' },
+    entryPoints: { fleet: 'src/cli/main.ts' },
     format: 'esm',
     splitting: true,
     outdir: 'dist',

@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
-const editorApi = { regex: '^vscode$|/editor/', message: 'Only src/editor/ and src/extension.ts know the editor.' };
+const editorApi = { regex: '^vscode$|/editor/', message: 'Only src/editor/ knows the editor.' };
 
 export default typescript.config(
   { ignores: ['dist/', '.vscode-test/', 'test/fixtures/'] },
@@ -17,7 +17,7 @@ export default typescript.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  { files: ['src/**/*.ts'], ignores: ['src/editor/**', 'src/extension.ts'], rules: forbid(editorApi) },
+  { files: ['src/**/*.ts'], ignores: ['src/editor/**'], rules: forbid(editorApi) },
   {
     files: ['webview-ui/**/*.{ts,tsx}'],
     rules: forbid({ regex: '^vscode$|^node:', message: 'The page has neither the editor API nor Node.' }),

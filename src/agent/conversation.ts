@@ -1,6 +1,7 @@
-import type { Effort, Message, PromptBlock } from '../models/model';
-import type { EventOf } from '../runs/events';
+import type { Message, PromptBlock } from '../models/model';
 import type { RunLog } from '../runs/log';
+import type { EventOf } from '../schemas/events';
+import type { Effort } from '../schemas/model';
 
 /** An agent's history as the log has it. Later events only ever add to its end, so a provider's cache holds. */
 export function conversationOf(log: RunLog, agent: string): Message[] {

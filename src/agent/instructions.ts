@@ -1,4 +1,4 @@
-import type { Draft } from '../project/draft';
+import type { Draft } from '../draft/draft';
 import { instructionsFor } from '../project/instructions';
 import { Refusal } from '../refusal';
 

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
-import type { Call } from '../models/model';
 import { errorCode, messageOf, Refusal } from '../refusal';
-import type { Fields } from '../runs/events';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
+import type { Fields } from '../schemas/events';
+import type { Call } from '../schemas/model';
 import { request, type RequestOptions } from './request';
 import type { Surroundings } from './surroundings';
 import type { Tool } from './tool';

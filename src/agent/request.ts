@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ModelInfo } from '../models/catalogue';
-import { ModelError, type Usage } from '../models/model';
+import { ModelError } from '../models/model';
 import { costOf, estimateMessages, estimateTokens, promptTokens } from '../models/prices';
 import { messageOf } from '../refusal';
-import type { Fields } from '../runs/events';
 import type { RunLog } from '../runs/log';
 import type { Thread } from '../runs/thread';
+import type { Fields } from '../schemas/events';
+import type { ModelInfo, Usage } from '../schemas/model';
 import { conversationOf } from './conversation';
 import type { Surroundings } from './surroundings';
 
@@ -81,7 +81,7 @@ export async function request(
       failure.message = around.mask(failure.message);
       const seconds = Math.max(failure.retryAfterSeconds ?? 0, 2 ** failures);
       const passes =
-        !signal.aborted && failure.kind === 'passing' && failures++ < RETRIES && seconds <= MAX_WAIT_SECONDS;
+        !signal.aborted && failure.kind === 'transient' && failures++ < RETRIES && seconds <= MAX_WAIT_SECONDS;
       const retryAt = passes ? Date.now() + seconds * 1000 : undefined;
       log.append('requestFailed', {
         agent,

@@ -1,6 +1,7 @@
-import type { Catalogue, ModelInfo } from '../models/catalogue';
+import type { Catalogue } from '../models/catalogue';
 import type { ModelError, ModelRequest } from '../models/model';
 import type { Thread } from '../runs/thread';
+import type { ModelInfo } from '../schemas/model';
 
 export interface Reservation {
   /** The output limit that the money covers, which may be less than was asked for. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { ToolDefinition } from '../models/model';
 import { Refusal } from '../refusal';
 import type { Thread } from '../runs/thread';
+import type { ToolDefinition } from '../schemas/model';
 
 export interface Caller {
   agent: string;

@@ -2,10 +2,10 @@ import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { asset } from '../assets';
-import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../fleet/task';
 import { FIRST_BRAIN } from '../models/catalogue';
 import { TextFile } from '../project/text-file';
 import { messageOf, Refusal } from '../refusal';
+import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';
 
 const USAGE = `Fleet works on the current folder and never changes it.
 

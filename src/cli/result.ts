@@ -1,7 +1,7 @@
+import { gitPatch } from '../draft/patch';
 import type { Run } from '../fleet/run';
-import type { Task } from '../fleet/task';
-import { gitPatch } from '../project/patch';
 import { BRAIN, type AgentView, type RunView } from '../runs/view';
+import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';
 import { EXIT, printable, progress, type Result } from './output';
 

@@ -1,10 +1,10 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
-import { agreed } from '../fleet/questions';
-import { TIME_LIMIT_SECONDS } from '../fleet/round/commands';
 import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { Project } from '../project/project';
 import { maskSecrets } from '../project/secrets';
+import { TIME_LIMIT_SECONDS } from '../round/commands';
+import { agreed } from '../schemas/questions';
 import type { Request } from './arguments';
 import { EXIT, printable, type Result } from './output';
 import { askInTerminal } from './terminal-questions';

@@ -1,11 +1,12 @@
-import type { Host } from '../fleet/host';
 import { anthropicProvider } from '../models/anthropic';
-import { Catalogue, tierSchema } from '../models/catalogue';
-import { ruleFor } from '../project/commands/permission';
+import { Catalogue } from '../models/catalogue';
 import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { Project } from '../project/project';
+import type { Host } from '../round/host';
+import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';
+import { tierSchema } from '../schemas/model';
 import type { Request } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 import { apiKey, baseUrl, currentFolder, secrets } from './workspace';

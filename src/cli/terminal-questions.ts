@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import pLimit from 'p-limit';
-import type { Answer, Question } from '../fleet/questions';
+import type { Answer, Question } from '../schemas/questions';
 import { wordQuestion } from '../wording/questions';
 import { progress } from './output';
 

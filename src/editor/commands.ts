@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Answer } from '../fleet/questions';
-import type { Mode } from '../fleet/task';
 import { fleetHome } from '../project/copy/home';
 import { clearCopies } from '../project/copy/private-copy';
+import type { Answer } from '../schemas/questions';
+import type { Mode } from '../schemas/task';
 import { debuggerPause } from './failures/debugger';
 import { editorSelection, problems } from './failures/documents';
 import type { Failure } from './failures/failure';

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Host } from '../fleet/host';
 import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { Refusal } from '../refusal';
+import type { Host } from '../round/host';
 import { History } from '../runs/history';
 import { openProject, uriOf, workspaceRoots } from './buffers';
 import type { Models } from './models/models';

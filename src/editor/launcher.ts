@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { refuseIfUnfit, type Task } from '../fleet/task';
 import { messageOf } from '../refusal';
+import { refuseIfUnfit, type Task } from '../schemas/task';
 import { workspaceRoots } from './buffers';
 import type { Models } from './models/models';
 import type { Attempt } from './notify';

@@ -1,8 +1,8 @@
 // Files and folders that are named with `@` in the sidebar's box.
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Mode } from '../fleet/task';
 import { isSecretFile } from '../project/secrets';
+import type { Mode } from '../schemas/task';
 import { openProject, uriOf } from './buffers';
 import { pathOf } from './paths';
 

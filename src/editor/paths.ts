@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import { existsSync, realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { Place } from '../project/place';
 import { toProjectPath } from '../project/roots';
 import { Refusal } from '../refusal';
+import type { Place } from '../schemas/place';
 import { uriOf, workspaceRoots } from './buffers';
 
 const END_OF_LINE = 2 ** 30;

@@ -1,12 +1,12 @@
 // The one table of what the sidebar's page and the extension say to each other.
 import * as z from 'zod';
-import { placeSchema } from '../fleet/documents';
-import { answerSchema } from '../fleet/questions';
-import { modeSchema, type Mode } from '../fleet/task';
-import { imageSchema } from '../models/model';
 import type { RunSummary } from '../runs/history';
 import type { Live, RunView } from '../runs/view';
-import { variants } from '../variant';
+import { placeSchema } from '../schemas/documents';
+import { imageSchema } from '../schemas/model';
+import { answerSchema } from '../schemas/questions';
+import { modeSchema, type Mode } from '../schemas/task';
+import { variants } from '../schemas/variants';
 
 const intent = variants('type', {});
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Permissions } from '../fleet/host';
-import type { Mode } from '../fleet/task';
+import type { Permissions } from '../round/host';
+import type { Mode } from '../schemas/task';
 
 interface Draft {
   mode: Mode;

@@ -1,10 +1,10 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Answer } from '../fleet/questions';
 import { Run } from '../fleet/run';
-import type { Mode, Task } from '../fleet/task';
 import { Refusal } from '../refusal';
 import { summarise } from '../runs/history';
+import type { Answer } from '../schemas/questions';
+import type { Mode, Task } from '../schemas/task';
 import { createHost, workspaceHistory } from './host';
 import type { Models } from './models/models';
 import type { Attempt } from './notify';

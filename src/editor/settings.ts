@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { DEFAULT_BUDGET_USD } from '../fleet/run';
-import { FIRST_BRAIN, tierSchema } from '../models/catalogue';
-import { priceSchema } from '../models/prices';
+import { FIRST_BRAIN } from '../models/catalogue';
+import { tierSchema, priceSchema } from '../schemas/model';
 
 /** The provider that stands for the editor's own models. */
 export const EDITOR = 'editor';

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../assets';
-import type { CommandResult } from '../project/command-result';
 import { toAbsolute, toProjectPath, type Root } from '../project/roots';
+import type { CommandResult } from '../schemas/command-result';
 import type { FailedTest, Runner } from './failed-tests';
 import { bareTitle, type FailingTest } from './failing-test';
 

@@ -1,8 +1,8 @@
-import { succeeded, type CommandResult } from '../project/command-result';
 import { maskSecrets } from '../project/secrets';
+import { succeeded, type CommandResult } from '../schemas/command-result';
+import type { Evidence } from '../schemas/evidence';
 import { describeBuilt } from './built';
 import { recordCoverage } from './coverage';
-import type { Evidence } from './evidence';
 import { suspectExcerpt, testExcerpt, type Excerpt } from './excerpts';
 import { findFailingTest, type FailingTest } from './failing-test';
 import { describeChanges } from './history';

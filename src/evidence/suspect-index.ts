@@ -1,4 +1,4 @@
-import type { Evidence } from './evidence';
+import type { Evidence } from '../schemas/evidence';
 import type { Suspect } from './rank';
 import type { LineRange, Section } from './source';
 

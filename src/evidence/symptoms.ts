@@ -1,6 +1,6 @@
-import { succeeded, type CommandResult } from '../project/command-result';
 import type { Project } from '../project/project';
 import { isSecretFile } from '../project/secrets';
+import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Check } from './coverage';
 import { plainOutput, readFailedTests, splitReport, type FailedTest } from './failed-tests';
 import { meantTests } from './meant-tests';

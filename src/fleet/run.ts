@@ -1,22 +1,22 @@
 import { t } from '@vscode/l10n';
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Image } from '../models/model';
-import { Proposal } from '../project/proposal';
+import { Proposal } from '../draft/proposal';
 import { maskSecrets } from '../project/secrets';
 import { Refusal } from '../refusal';
-import { FORMAT, type EventOf, type HunkState } from '../runs/events';
+import type { Host } from '../round/host';
+import { Round, unheard } from '../round/round';
 import { storeSummary } from '../runs/history';
 import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
 import { firstView, reduce, settle } from '../runs/reducer';
 import type { Live, RunView } from '../runs/view';
+import { FORMAT, type EventOf, type HunkState } from '../schemas/events';
+import type { Image } from '../schemas/model';
+import { refuseIfUnfit, type Mode, type Task } from '../schemas/task';
 import { keepEnds } from '../text';
-import type { Host } from './host';
-import { handOver } from './round/hand-over';
-import { play } from './round/play';
-import { Round, unheard } from './round/round';
-import { refuseIfUnfit, type Mode, type Task } from './task';
+import { handOver } from './hand-over';
+import { play } from './play';
 
 export interface RunOptions {
   brain: string;

@@ -16,7 +16,7 @@ const CONTEXT_FULL =
 export function toModelError(error: unknown, sdk: Sdk, model?: string): ModelError {
   if (error instanceof ModelError) return error;
   if (error instanceof sdk.APIConnectionError) {
-    return new ModelError('passing', t('The connection to the model failed: {0}', innermostMessage(error)));
+    return new ModelError('transient', t('The connection to the model failed: {0}', innermostMessage(error)));
   }
   if (!(error instanceof sdk.APIError)) return new ModelError('other', messageOf(error));
 
@@ -26,7 +26,7 @@ export function toModelError(error: unknown, sdk: Sdk, model?: string): ModelErr
     return new ModelError('other', t('The account has no credit left: {0}', said));
   }
   if (status >= 500 || [408, 409, 429].includes(status)) {
-    return new ModelError('passing', t('The provider is busy or failing: {0}', said), retryAfterSeconds(headers));
+    return new ModelError('transient', t('The provider is busy or failing: {0}', said), retryAfterSeconds(headers));
   }
   if (status === 413 || CONTEXT_FULL.test(said)) return contextFull();
   const isNowhere = status === 404 || status === 405;

@@ -1,6 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
+import type { Effort, ReplyBlock } from '../schemas/model';
 import type { Allows } from './anthropic-extras';
-import { UNSEEN_IMAGE, type Effort, type ModelRequest, type PromptBlock, type ReplyBlock } from './model';
+import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from './model';
 
 /** Lets effort change in mid-conversation. Changing the request's own effort would lose the cached history. */
 const EFFORT_BETA = 'mid-conversation-output-config-2026-07-01';

@@ -1,7 +1,8 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
+import type { ReplyBlock } from '../schemas/model';
 import { toUsage, updateCounts, type Counts } from './anthropic-usage';
-import { contextFull, ModelError, type Listener, type Reply, type ReplyBlock } from './model';
+import { contextFull, ModelError, type Listener, type Reply } from './model';
 
 interface Arriving {
   block: Anthropic.ContentBlock;
@@ -33,7 +34,7 @@ export async function readStream(
     isWhole ||= event.type === 'message_stop';
   }
   // The SDK ends quietly both on an abort and on a stream that stops short.
-  if (!isWhole || !ending) throw new ModelError('passing', t('The model’s reply broke off.'));
+  if (!isWhole || !ending) throw new ModelError('transient', t('The model’s reply broke off.'));
   const cutOff = isCutOff(ending);
   // Anthropic signs a block as it ends, and refuses one that was cut off. Others sign none, and need theirs back.
   const last = arriving.at(-1)?.block;

@@ -1,5 +1,6 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
-import type { ModelRequest, Usage } from './model';
+import type { Usage } from '../schemas/model';
+import type { ModelRequest } from './model';
 import { estimateMessages, promptTokens } from './prices';
 
 /** An endpoint built on another API may add that API's count of the whole prompt. */

@@ -1,13 +1,7 @@
 import { t } from '@vscode/l10n';
-import * as z from 'zod';
+import type { ModelInfo, Price, Tier } from '../schemas/model';
 import { ModelError, type Listener, type ModelRequest, type Provider, type Reply } from './model';
-import { LIST_PRICES, priceSchema, type Price } from './prices';
-
-export const tierSchema = z.enum(['mechanical', 'routine', 'hard', 'own']);
-export type Tier = z.infer<typeof tierSchema>;
-
-export const modelInfoSchema = z.object({ id: z.string(), label: z.string(), price: priceSchema.optional() });
-export type ModelInfo = z.infer<typeof modelInfoSchema>;
+import { LIST_PRICES } from './prices';
 
 /** Anthropic's lines, weakest first, with the newest model of each. */
 const LINES = [

@@ -1,4 +1,4 @@
-import type { Usage } from './model';
+import type { Usage } from '../schemas/model';
 
 export const NO_USAGE: Usage = { input: 0, cacheWrite: 0, longCacheWrite: 0, cacheRead: 0, output: 0 };
 export const USAGE_KINDS = Object.keys(NO_USAGE) as (keyof Usage)[];

@@ -1,34 +1,8 @@
 import { t } from '@vscode/l10n';
-import * as z from 'zod';
-
-export const effortSchema = z.enum(['low', 'medium', 'high']);
-export type Effort = z.infer<typeof effortSchema>;
-
-export const imageSchema = z.object({
-  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
-  base64: z.string(),
-});
-export type Image = z.infer<typeof imageSchema>;
+import type { Effort, FailureKind, Image, ReplyBlock, ToolDefinition, Usage } from '../schemas/model';
 
 /** Stands in for an image that a model does not take. */
 export const UNSEEN_IMAGE = '[The user attached an image, which you cannot be shown. Say so if it matters.]';
-
-const callSchema = z.object({
-  type: z.literal('call'),
-  id: z.string(),
-  name: z.string(),
-  /** Absent when what arrived was not whole JSON. */
-  input: z.record(z.string(), z.unknown()).optional(),
-});
-export type Call = z.infer<typeof callSchema>;
-
-export const replyBlockSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
-  callSchema,
-  // A provider's own block, such as signed thinking, which must go back to it untouched.
-  z.object({ type: z.literal('opaque'), block: z.unknown() }),
-]);
-export type ReplyBlock = z.infer<typeof replyBlockSchema>;
 
 export type PromptBlock =
   // Other agents start with the same `shared` text, so it is worth caching apart.
@@ -39,23 +13,6 @@ export type PromptBlock =
 export type Message =
   | { role: 'user'; blocks: PromptBlock[]; /** The effort from here on. */ effort?: Effort }
   | { role: 'assistant'; blocks: ReplyBlock[] };
-
-export const toolDefinitionSchema = z.object({
-  name: z.string(),
-  description: z.string(),
-  inputSchema: z.record(z.string(), z.unknown()),
-});
-export type ToolDefinition = z.infer<typeof toolDefinitionSchema>;
-
-/** Tokens by how they are billed. No token is in two counts. */
-export const usageSchema = z.object({
-  input: z.number(),
-  cacheWrite: z.number(),
-  longCacheWrite: z.number(),
-  cacheRead: z.number(),
-  output: z.number(),
-});
-export type Usage = z.infer<typeof usageSchema>;
 
 export interface ModelRequest {
   system: string;
@@ -91,11 +48,9 @@ export interface Provider {
   send(model: string, request: ModelRequest, listener: Listener): Promise<Reply>;
 }
 
-export const failureKindSchema = z.enum(['passing', 'key', 'missingModel', 'contextFull', 'other']);
-
 export class ModelError extends Error {
   constructor(
-    readonly kind: z.infer<typeof failureKindSchema>,
+    readonly kind: FailureKind,
     message: string,
     readonly retryAfterSeconds?: number,
   ) {

@@ -1,23 +1,8 @@
-import * as z from 'zod';
+import type { Usage, Price } from '../schemas/model';
 import { USAGE_KINDS } from './ledger';
-import type { Message, Usage } from './model';
+import type { Message } from './model';
 
-const dollarsPerMillion = z.number().nonnegative();
-const ratesSchema = z.object({
-  input: dollarsPerMillion,
-  output: dollarsPerMillion,
-  cacheWrite: dollarsPerMillion.optional(),
-  longCacheWrite: dollarsPerMillion.optional(),
-  cacheRead: dollarsPerMillion.optional(),
-});
-
-export const priceSchema = ratesSchema.extend({
-  /** Dearer rates for the whole request, once its prompt passes this many tokens. */
-  above: ratesSchema.extend({ tokens: z.number() }).optional(),
-});
-export type Price = z.infer<typeof priceSchema>;
-
-const anthropic = (input: number, output: number, cacheRead: number): z.infer<typeof ratesSchema> => ({
+const anthropic = (input: number, output: number, cacheRead: number): Price => ({
   input,
   output,
   cacheRead,

@@ -15,7 +15,7 @@ import {
 import { join } from 'node:path';
 import { MASK } from '../project/secrets';
 import { messageOf, Refusal } from '../refusal';
-import { eventSchema, FORMAT, type EventOf, type EventType, type Fields, type RunEvent } from './events';
+import { eventSchema, FORMAT, type EventOf, type EventType, type Fields, type RunEvent } from '../schemas/events';
 
 /** A shorter one is a local server's stand-in, and may be a word of the log's own. */
 const MIN_KEY_LENGTH = 16;

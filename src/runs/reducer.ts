@@ -1,6 +1,6 @@
 import { NO_SPEND, NO_USAGE, totalSpend, type Spend } from '../models/ledger';
-import type { Call } from '../models/model';
-import type { EventOf, ProposedFile, RunEvent } from './events';
+import type { EventOf, ProposedFile, RunEvent } from '../schemas/events';
+import type { Call } from '../schemas/model';
 import { BRAIN, isActive, type Action, type AgentView, type Card, type ProposalView, type RunView } from './view';
 
 // These keep a view small however long the run is. The log has the rest.

@@ -1,4 +1,4 @@
-import type { EventOf, EventType, Fields } from './events';
+import type { EventOf, EventType, Fields } from '../schemas/events';
 import type { RunLog } from './log';
 
 /**

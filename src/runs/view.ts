@@ -1,10 +1,10 @@
 // What is shown of a run. The sidebar, the chat, the command line and the history all draw this.
-import type { Brief, Outcome, Plan, Proof, Review, Spec, Verdict } from '../fleet/documents';
-import type { Question } from '../fleet/questions';
-import type { Mode } from '../fleet/task';
-import type { ModelInfo } from '../models/catalogue';
 import type { Spend } from '../models/ledger';
-import type { AgentState, EventOf, HunkState } from './events';
+import type { Brief, Outcome, Plan, Proof, Review, Spec, Verdict } from '../schemas/documents';
+import type { AgentState, EventOf, HunkState } from '../schemas/events';
+import type { ModelInfo } from '../schemas/model';
+import type { Question } from '../schemas/questions';
+import type { Mode } from '../schemas/task';
 
 export const BRAIN = 'brain';
 

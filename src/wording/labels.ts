@@ -1,10 +1,10 @@
 // Words that the sidebar, the chat and the command line share. This file also runs in the page.
 import { t } from '@vscode/l10n';
-import type { CheckResult, Concern } from '../fleet/documents';
-import type { Mode } from '../fleet/task';
 import type { Spend } from '../models/ledger';
-import type { AgentState } from '../runs/events';
 import { BRAIN, type Action, type RunView } from '../runs/view';
+import type { CheckResult, Concern } from '../schemas/documents';
+import type { AgentState } from '../schemas/events';
+import type { Mode } from '../schemas/task';
 
 export const modeName = (mode: Mode): string =>
   ({ fix: t('Diagnose & Fix'), orchestrate: t('Orchestrator'), advise: t('Advisor') })[mode];

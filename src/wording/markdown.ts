@@ -1,9 +1,9 @@
 // A run as Markdown, for the chat, the command line and export.
 import { t } from '@vscode/l10n';
-import type { Proof, Work } from '../fleet/documents';
 import { spendOf } from '../models/ledger';
-import { formatPlace, type Place } from '../project/place';
 import type { Card, RunView } from '../runs/view';
+import type { Proof, Work } from '../schemas/documents';
+import { formatPlace, type Place } from '../schemas/place';
 import {
   agentName,
   describeAction,

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Answer, Estimate, Question } from '../fleet/questions';
+import type { Answer, Estimate, Question } from '../schemas/questions';
 import { formatUsd, modeName } from './labels';
 
 export interface WordedQuestion {

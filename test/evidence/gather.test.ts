@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { evidenceSchema } from '../../src/evidence/evidence';
+import { evidenceSchema } from '../../src/schemas/evidence';
 import { tempFolder, writeFiles } from '../support/folders';
 import { gather, ranked } from './gathering';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Draft } from '../../src/project/draft';
-import { search } from '../../src/project/search';
+import { Draft } from '../../src/draft/draft';
+import { search } from '../../src/draft/search';
 import { RunLog } from '../../src/runs/log';
 import { openProject, tempFolder } from '../support/folders';
 import { sh } from './shell';

@@ -1,8 +1,8 @@
 import { anthropicProvider } from '../../src/models/anthropic';
 import { Catalogue } from '../../src/models/catalogue';
-import { ruleFor } from '../../src/project/commands/permission';
 import { PrivateCopy } from '../../src/project/copy/private-copy';
 import { Project } from '../../src/project/project';
+import { ruleFor } from '../../src/runners/permission';
 import { History } from '../../src/runs/history';
 
 /** A host whose user gives `answers` by kind of question, and no to the rest. `asked` collects the questions. */

@@ -1,8 +1,8 @@
 // The brain's directions to its crew: the brief beforehand, rulings on the way, and the review afterwards.
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Brief, Review } from '../../src/fleet/documents';
 import type { Card } from '../../src/runs/view';
+import type { Brief, Review } from '../../src/schemas/documents';
 import { agentName } from '../../src/wording/labels';
 import { Bullets } from '../parts/bullets';
 import { Fold } from '../parts/fold';

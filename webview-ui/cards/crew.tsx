@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { useState, type ReactNode } from 'react';
-import type { AgentState } from '../../src/runs/events';
 import type { AgentView } from '../../src/runs/view';
+import type { AgentState } from '../../src/schemas/events';
 import { stateName } from '../../src/wording/labels';
 import { Icon } from '../parts/icon';
 import { Paged } from '../parts/paged';

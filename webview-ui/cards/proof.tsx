@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { CheckResult, Proof, Verdict } from '../../src/fleet/documents';
+import type { CheckResult, Proof, Verdict } from '../../src/schemas/documents';
 import { describeCheck, describeConcern, statusName } from '../../src/wording/labels';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';

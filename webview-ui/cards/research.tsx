@@ -1,7 +1,7 @@
 // The Orchestrator's documents.
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Plan } from '../../src/fleet/documents';
+import type { Plan } from '../../src/schemas/documents';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
 import { Markdown } from '../parts/markdown';

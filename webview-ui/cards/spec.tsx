@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Spec } from '../../src/fleet/documents';
+import type { Spec } from '../../src/schemas/documents';
 import { Icon } from '../parts/icon';
 import { Markdown } from '../parts/markdown';
 import { Paged } from '../parts/paged';

@@ -1,7 +1,7 @@
 // What a fix spec and an architecture brief have in common.
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Change, Work } from '../../src/fleet/documents';
+import type { Change, Work } from '../../src/schemas/documents';
 import { Markdown } from '../parts/markdown';
 import { Paged } from '../parts/paged';
 import { Note, Section } from '../parts/panel';

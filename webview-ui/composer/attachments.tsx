@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Image } from '../../src/models/model';
+import type { Image } from '../../src/schemas/model';
 import { IconButton } from '../parts/buttons';
 
 export function Attachments({ images, onRemove }: { images: Image[]; onRemove: (image: Image) => void }): ReactNode {

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { useRef, useState, type ClipboardEvent, type ReactNode } from 'react';
 import type { SidebarState } from '../../src/editor/protocol';
-import type { Mode } from '../../src/fleet/task';
+import type { Mode } from '../../src/schemas/task';
 import { post, useMessages } from '../host';
 import { IconButton } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState, type Dispatch, type SetStateAction } from 'react';
-import type { Mode } from '../../src/fleet/task';
-import type { Image } from '../../src/models/model';
+import type { Image } from '../../src/schemas/model';
+import type { Mode } from '../../src/schemas/task';
 import { loadDraft, post, saveDraft, useMessages } from '../host';
 
 export interface Draft {

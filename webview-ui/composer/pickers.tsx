@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { SidebarState } from '../../src/editor/protocol';
-import type { Mode } from '../../src/fleet/task';
+import type { Mode } from '../../src/schemas/task';
 import { modeName } from '../../src/wording/labels';
 import { post } from '../host';
 import { Icon } from '../parts/icon';

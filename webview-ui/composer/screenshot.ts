@@ -1,4 +1,4 @@
-import type { Image } from '../../src/models/model';
+import type { Image } from '../../src/schemas/model';
 
 /** The API scales down anything larger, so more pixels would only make the request longer. */
 const LONGEST_EDGE = 1568;

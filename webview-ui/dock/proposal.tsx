@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import { useState, type ReactNode } from 'react';
-import type { Work } from '../../src/fleet/documents';
-import type { HunkState } from '../../src/runs/events';
 import type { ProposalView, RunView } from '../../src/runs/view';
+import type { Work } from '../../src/schemas/documents';
+import type { HunkState } from '../../src/schemas/events';
 import { VerdictLabel } from '../cards/proof';
 import { Button } from '../parts/buttons';
 import { Icon } from '../parts/icon';

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import { useState, type ReactNode } from 'react';
 import type { Intent } from '../../src/editor/protocol';
-import type { Answer } from '../../src/fleet/questions';
 import type { RunView } from '../../src/runs/view';
+import type { Answer } from '../../src/schemas/questions';
 import { wordQuestion } from '../../src/wording/questions';
 import { post } from '../host';
 import { Button } from '../parts/buttons';

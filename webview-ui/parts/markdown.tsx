@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import type { Place } from '../../src/project/place';
+import type { Place } from '../../src/schemas/place';
 import { PlaceLink } from './place-link';
 
 /** A model's headings are no part of the page's outline. */

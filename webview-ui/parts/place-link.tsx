@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatPlace, type Place } from '../../src/project/place';
+import { formatPlace, type Place } from '../../src/schemas/place';
 import { post } from '../host';
 
 const LONG_NAME = 40;

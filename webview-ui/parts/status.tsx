@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AgentState } from '../../src/runs/events';
 import type { RunView } from '../../src/runs/view';
+import type { AgentState } from '../../src/schemas/events';
 import { Icon, type Tone } from './icon';
 
 type Status = RunView['status'] | AgentState;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import type { Draft } from '../../draft/draft';
+import { LINE_CUT } from '../../draft/edits';
 import { outline } from '../../evidence/outline';
-import type { Draft } from '../../project/draft';
-import { LINE_CUT } from '../../project/edits';
 import { folderMap } from '../../project/folder-map';
-import { parsePlace, type Place } from '../../project/place';
 import { maskSecrets } from '../../project/secrets';
 import { messageOf, Refusal } from '../../refusal';
+import { parsePlace, type Place } from '../../schemas/place';
 import { unseenInstructions } from '../instructions';
 import { tool, type Tool } from '../tool';
 import { withFiles } from './same-file';

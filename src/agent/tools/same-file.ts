@@ -1,4 +1,4 @@
-import { parsePlace } from '../../project/place';
+import { parsePlace } from '../../schemas/place';
 
 /** Output is the dearest kind of token, so a model need not repeat a path. */
 export const SAME_FILE = 'In a list, ":12" is in the file named last.';

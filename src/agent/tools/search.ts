@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Draft } from '../../project/draft';
-import { search } from '../../project/search';
+import type { Draft } from '../../draft/draft';
+import { search } from '../../draft/search';
 import { tool, type Tool } from '../tool';
 
 const MAX_HITS = 25;

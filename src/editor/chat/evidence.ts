@@ -1,9 +1,9 @@
 // What a chat already holds, as evidence for a run.
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Task } from '../../fleet/task';
-import { imageSchema, type Image } from '../../models/model';
 import { isSecretFile } from '../../project/secrets';
+import { imageSchema, type Image } from '../../schemas/model';
+import type { Task } from '../../schemas/task';
 import { keepEnds } from '../../text';
 import { pathOf, placesAt } from '../paths';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
-import { modeSchema } from '../../fleet/task';
 import { Refusal } from '../../refusal';
+import { modeSchema } from '../../schemas/task';
 import { plain } from '../../wording/markdown-text';
 import { confinement } from '../mentions';
 import { findObstacle } from '../obstacles';

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Command } from '../../fleet/task';
 import { maskSecrets } from '../../project/secrets';
+import type { Command } from '../../schemas/task';
 import { pathOf } from '../paths';
 import type { Failure } from './failure';
 import type { FailedCommand, TerminalFailures } from './terminal-failures';

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { NO_USAGE } from '../../models/ledger';
 import {
   contextFull,
   ModelError,
@@ -10,10 +11,9 @@ import {
   type PromptBlock,
   type Provider,
   type Reply,
-  type ReplyBlock,
 } from '../../models/model';
-import { NO_USAGE } from '../../models/ledger';
 import { messageOf } from '../../refusal';
+import type { ReplyBlock } from '../../schemas/model';
 import { EDITOR } from '../settings';
 
 const { LanguageModelChatMessage: ChatMessage, LanguageModelTextPart: TextPart } = vscode;
@@ -90,7 +90,7 @@ function toModelError(error: unknown): ModelError {
   const said = messageOf(error);
   if (/exceeds token limit/i.test(said)) return contextFull();
   if (error instanceof Error && error.name === 'ChatRateLimited')
-    return new ModelError('passing', t('The provider is busy or failing: {0}', said));
+    return new ModelError('transient', t('The provider is busy or failing: {0}', said));
   const isMissing = error instanceof vscode.LanguageModelError && error.code === 'NotFound';
   return new ModelError(isMissing ? 'missingModel' : 'other', said);
 }

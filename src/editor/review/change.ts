@@ -2,10 +2,10 @@ import { t } from '@vscode/l10n';
 import { existsSync, realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Application, Proposal } from '../../project/proposal';
+import type { Application, Proposal } from '../../draft/proposal';
 import { TextFile } from '../../project/text-file';
 import { Refusal } from '../../refusal';
-import type { Hunk, ProposedFile } from '../../runs/events';
+import type { Hunk, ProposedFile } from '../../schemas/events';
 import { bytesOf, documentAt, uriOf } from '../buffers';
 
 /** What accepting or reverting some hunks would do to one file, as that file is now. */

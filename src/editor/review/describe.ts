@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { differences } from '../../project/hunks';
+import { differences } from '../../draft/hunks';
 import { kindOf } from '../../runs/reducer';
 import type { ProposalView } from '../../runs/view';
 import { statusName } from '../../wording/labels';

@@ -1,6 +1,6 @@
 // How a hunk is drawn over the lines that it changes.
 import { diffArrays } from 'diff';
-import { differences } from '../../project/hunks';
+import { differences } from '../../draft/hunks';
 
 /** Columns `start` to `end` of a line give way to `text`. */
 export interface Rewording {

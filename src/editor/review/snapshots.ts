@@ -1,8 +1,8 @@
 // Read-only documents that show a file as it was before a proposal, or as the proposal would leave it.
 import * as vscode from 'vscode';
 import { TextFile } from '../../project/text-file';
-import type { ProposedFile } from '../../runs/events';
 import type { RunLog } from '../../runs/log';
+import type { ProposedFile } from '../../schemas/events';
 import { closeTabs } from './tabs';
 
 const SCHEME = 'fleet-proposal';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { HunkState } from '../../runs/events';
 import { digest } from '../../runs/log';
+import type { HunkState } from '../../schemas/events';
 import { readSaved, type Change } from './change';
 import { saveExactly } from './save';
 import type { TextEdit, Version } from './write';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Proposal } from '../../project/proposal';
+import type { Proposal } from '../../draft/proposal';
 import { withoutEnding, type TextFile } from '../../project/text-file';
-import type { Hunk, ProposedFile } from '../../runs/events';
 import { kindOf } from '../../runs/reducer';
+import type { Hunk, ProposedFile } from '../../schemas/events';
 import { planChange } from './change';
 import { marksFor, type Marks } from './marks';
 import { snapshotUri } from './snapshots';

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { chmod, stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import type { Splice } from '../../project/hunks';
+import type { Splice } from '../../draft/hunks';
 import { TextFile } from '../../project/text-file';
 import { messageOf, Refusal } from '../../refusal';
 import { digest } from '../../runs/log';

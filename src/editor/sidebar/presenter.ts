@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
-import type { ModelInfo } from '../../models/catalogue';
 import type { RunView } from '../../runs/view';
+import type { ModelInfo } from '../../schemas/model';
 import type { Launcher } from '../launcher';
 import { groupOf, providerNameOf, type Models, type UsableModel } from '../models/models';
 import type { ListedRun, SidebarState } from '../protocol';

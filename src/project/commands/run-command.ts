@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../refusal';
-import type { CommandResult } from '../command-result';
+import type { CommandResult } from '../../schemas/command-result';
 import { Output } from './output';
 import { startTree, type Place } from './process-tree';
 import { couldNotStart } from './unstartable';

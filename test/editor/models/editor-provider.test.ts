@@ -62,7 +62,7 @@ test('a conversation that would be cut to fit is not sent', async () => {
 });
 
 test.for([
-  [{ name: 'ChatRateLimited', message: 'Slow down.' }, 'passing'],
+  [{ name: 'ChatRateLimited', message: 'Slow down.' }, 'transient'],
   [{ message: 'Message exceeds token limit.' }, 'contextFull'],
   [{ name: 'ChatQuotaExceeded', message: 'No requests are left.' }, 'other'],
 ])('the error %j is of the kind %s', async ([error, kind]) => {

@@ -1,7 +1,7 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { isAllowed, ruleFor } from '../../../src/project/commands/permission';
 import { quoteArgument } from '../../../src/project/commands/shell';
 import { fleetHome } from '../../../src/project/copy/home';
+import { isAllowed, ruleFor } from '../../../src/runners/permission';
 import { tempFolder } from '../../support/folders';
 import { syncedCopyOf } from '../copy/support';
 

@@ -1,0 +1,70 @@
+import { gatherEvidence } from '../evidence/gather';
+import { testCommand } from '../evidence/test-command';
+import { readTrace } from '../evidence/trace';
+import { failedOtherwise, SLOW_SECONDS } from '../proof/reproduction';
+import type { Job } from '../round/job';
+import type { Thread } from '../runs/thread';
+import type { EventOf } from '../schemas/events';
+import type { Command } from '../schemas/task';
+
+/** Reproduces the failure, if the user allows, and logs all that code can find out before a model is paid. */
+export function collectEvidence(job: Job, thread: Thread): Promise<EventOf<'evidence'>> {
+  const { round, draft, commands } = job;
+  return thread.step('evidence', async (inner) => {
+    const { host, given } = round;
+    const proposed = await reproducingCommand(job);
+    const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
+    const canRun = command && !(await commands.prepare());
+    const cwd = proposed?.cwd;
+    const { evidence, checkResult } = await gatherEvidence({
+      ...given,
+      project: draft.project,
+      check: canRun
+        ? {
+            command,
+            cwd,
+            copyRoots: host.copy.roots,
+            run: (narrowed, env) => commands.run(inner, { command: narrowed, cwd, env, purpose: 'reproduce' }),
+          }
+        : undefined,
+      diagnostics: host.diagnostics?.bind(host),
+      signal: inner.signal,
+    });
+    return {
+      evidence: { ...evidence, text: round.mask(evidence.text) },
+      check: command && checkResult ? { command, cwd, result: checkResult } : undefined,
+    };
+  });
+}
+
+/** A command that the user quotes, as in "`cargo run` takes a minute". */
+const QUOTED_COMMAND =
+  /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
+
+/** The one that failed or that the user quotes, else the test command of the folder that the failure lies in. */
+async function reproducingCommand({ round: { task }, draft: { project } }: Job): Promise<Command | undefined> {
+  if (task.check || task.mode !== 'fix') return task.check;
+  const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
+  // A quoted path is more often a file than a program.
+  if (quoted && !/^\.\/\S*\.(?!sh$)\w+$/.test(quoted)) return { command: quoted };
+  const origin =
+    task.places?.[0] ??
+    (project.roots.length > 1 ? (await readTrace(task.trace ?? task.problem, project)).origin : null);
+  return testCommand(project, origin?.file);
+}
+
+/** What the brain needs to know to choose its checks. */
+export function aboutChecks(job: Job): string {
+  const { host, log } = job.round;
+  const check = log.last('evidence')?.check;
+  const allowed = host.permissions().commands.map(({ command }) => `\`${command}\``);
+  const lines = [
+    check && `Fleet already has the check \`${check.command}\`${check.cwd ? ` in ${check.cwd}` : ''}.`,
+    failedOtherwise(job) && 'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
+    check &&
+      check.result.seconds > SLOW_SECONDS &&
+      `It takes ${Math.round(check.result.seconds)} s, so name a narrower check.`,
+    host.unattended && (allowed.length ? `Only ${allowed.join(' and ')} may run.` : 'No command may run.'),
+  ];
+  return lines.filter(Boolean).join(' ');
+}

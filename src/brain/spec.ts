@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { tool, type Tool } from '../agent/tool';
+import { inFile } from '../agent/tools/same-file';
+import type { Draft } from '../draft/draft';
+import { Refusal } from '../refusal';
+import type { Job } from '../round/job';
+import type { Spec } from '../schemas/documents';
+import { formatPlace, type Place } from '../schemas/place';
+import { commitWork, readWork, resolvePlace, workInput, type Order } from './work';
+
+/** Not where the word is a name in the code, as in `Maybe.of`. */
+const HEDGE = /(?<![`.])\b(probably|perhaps|presumably|maybe|most likely)\b(?![`(<]|\.\w)|大概|也许|或许|可能是/i;
+
+/** A path can hold spaces, so all that comes before the line number is tried as one. */
+const STARTS_WITH_PLACE =
+  /^`?(.+?(?::\d+(?:-\d+)?|\.\w+#[\w$.]+))(?::\d+|(?:,\d+(?:-\d+)?)+)?`?[\s:：,，—–-]*(\S[^]*)$/;
+const HOLDS_PLACE = /[\w./-]+\.[a-z]+:\d+(?:-\d+)?/i;
+
+const specInput = z.object({
+  cause: z.string().trim().min(1).describe('One sentence'),
+  chain: z.array(z.string()).min(1).describe('Cause to symptom, each "file:line what happens", briefly'),
+  ...workInput.shape,
+});
+
+export function specTool(job: Job): Tool<Order> {
+  const description =
+    'An edit with no why shares the last one. checks: any that Fleet lacks; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
+  return tool('spec', description, specInput, async ({ cause, chain: links, ...input }, { thread }) => {
+    const { spec, staged } = await thread.remember(async () => {
+      if (HEDGE.test(cause))
+        throw new Refusal('A guess is not a root cause. Make sure, or end by saying what you have ruled out.');
+      const chain = await readChain(job.draft, links);
+      const { work, staged } = await readWork(job, input);
+      return { spec: { cause, chain, ...work }, staged };
+    });
+    await thread.record('spec', { spec });
+    const background = [
+      `Root cause: ${spec.cause}`,
+      ...spec.chain.map(({ place, text }) => `- ${formatPlace(place)} ${text}`),
+    ].join('\n');
+    return { delivered: { ...(await commitWork(job, thread, spec, staged)), background, frozen: [] } };
+  });
+}
+
+/** Each link is tied to a place that is really there. Words with no place of their own go on from the link before. */
+async function readChain(draft: Draft, links: string[]): Promise<Spec['chain']> {
+  const chain: Spec['chain'] = [];
+  for (const written of links) {
+    const link = inFile(chain.at(-1)?.place.file ?? '', written.trim());
+    const [, lead, rest] = STARTS_WITH_PLACE.exec(link) ?? [];
+    const place = lead ? await existingPlace(draft, lead) : undefined;
+    const inner = place ? undefined : HOLDS_PLACE.exec(link)?.[0];
+    const found = place ?? (inner ? await existingPlace(draft, inner) : undefined);
+    if (found) chain.push({ place: found, text: place ? rest! : link });
+    else if (inner) throw new Refusal(`The chain names ${inner}, which does not exist.`);
+    else if (chain.length) chain.at(-1)!.text += `; ${link}`;
+    else throw new Refusal(`Each link of the chain starts with file:line. This one does not: ${link}`);
+  }
+  return chain;
+}
+
+async function existingPlace(draft: Draft, at: string): Promise<Place | undefined> {
+  const place = await resolvePlace(draft, at);
+  const file = await draft.read(place.file);
+  return file && (place.from ?? 1) <= file.rawLines.length ? place : undefined;
+}

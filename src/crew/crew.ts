@@ -1,0 +1,104 @@
+import type { Said } from '../agent/loop';
+import type { Tool } from '../agent/tool';
+import type { Brain } from '../brain/brain';
+import { taskOf, type Order } from '../brain/work';
+import { pathMatcher } from '../draft/search';
+import { Refusal } from '../refusal';
+import type { Job } from '../round/job';
+import type { Thread } from '../runs/thread';
+import type { Assignment, Check } from '../schemas/documents';
+import { covers, filesOf, schedule, targetsOf } from './schedule';
+import { hire, supervise, type WorkerReport } from './supervise';
+import { untilConclusion, workerTools, type Territory } from './worker';
+import { criteria, workerBrief } from './worker-brief';
+import { WORKER_PROMPT } from './worker.prompt';
+
+/** The workers that change code, and who may edit what. */
+export class Crew implements Territory {
+  private readonly tools: Tool<Said>[];
+  private readonly assignments = new Map<string, Assignment>();
+  /** The files and folders of each worker that has not finished. */
+  private readonly held = new Map<string, string[]>();
+  private frozen: string[] = [];
+
+  constructor(
+    private readonly job: Job,
+    brain: Brain,
+  ) {
+    this.tools = workerTools(job, brain, this);
+  }
+
+  /** Runs the assignments side by side where they are independent. Resolves when no worker is writing any more. */
+  async dispatch(
+    thread: Thread,
+    { work, models, background, frozen }: Order,
+    checks: Check[],
+  ): Promise<WorkerReport[]> {
+    const { round, draft } = this.job;
+    this.frozen = frozen;
+    const workers: string[] = [];
+    for (const [index, assignment] of work.assignments.entries()) {
+      const [task, files] = [taskOf(assignment.changes), filesOf(assignment)];
+      const tools = this.tools.map((tool) => tool.define());
+      const worker = await hire(round, thread, { model: models[index]!, system: WORKER_PROMPT, tools, task, files });
+      workers.push(worker);
+      this.assignments.set(worker, assignment);
+      this.held.set(worker, files);
+    }
+
+    const shared = `${background}\n\n${criteria(checks, work.behaviour)}`.trim();
+    const reports = new Map<number, Promise<WorkerReport>>();
+    const carryOut = async (own: Thread, index: number, after: number[]): Promise<WorkerReport> => {
+      const worker = workers[index]!;
+      const earlier = await Promise.all(after.map((other) => reports.get(other)!));
+      const lacking = earlier.find(
+        ({ state }, at) => state !== 'done' && work.assignments[index]!.after.includes(after[at]!),
+      );
+      if (lacking) {
+        await own.record('stateChanged', { agent: worker, state: 'stopped' });
+        return { worker, state: 'stopped', conclusion: `It never started, as it depends on worker ${lacking.worker}.` };
+      }
+      const done = earlier.filter(({ state }) => state === 'done');
+      return supervise(this.job, own, worker, async (inner) => {
+        const text = await inner.remember(() => workerBrief(draft, worker, work.assignments[index]!, done));
+        return untilConclusion(this.job, inner, worker, this.tools, { shared, text, effort: 'low' });
+      });
+    };
+    for (const { index, after } of schedule(work.assignments)) {
+      reports.set(
+        index,
+        carryOut(thread.branch('assignment'), index, after).finally(() => this.held.delete(workers[index]!)),
+      );
+    }
+    await Promise.allSettled(reports.values());
+    return Promise.all(reports.values());
+  }
+
+  /** Sends work back to the same worker, its context intact (R15). */
+  sendBack(thread: Thread, worker: string, text: string): Promise<WorkerReport> {
+    const work = (inner: Thread): Promise<string> =>
+      untilConclusion(this.job, inner, worker, this.tools, { text, effort: 'medium' });
+    return supervise(this.job, thread, worker, work).finally(() => this.held.delete(worker));
+  }
+
+  claim(worker: string, paths: string[]): void {
+    const own = this.held.get(worker) ?? [];
+    for (const path of paths) {
+      if (this.frozen.some((pattern) => pathMatcher(pattern)(path))) {
+        throw new Refusal(
+          `Nothing was changed. The brief says that ${path} must not change. Ask the brain if you cannot do without.`,
+        );
+      }
+      const owner = !covers(own, path) && [...this.held].find(([, places]) => covers(places, path))?.[0];
+      if (owner)
+        throw new Refusal(`Nothing was changed. ${path} is worker ${owner}'s. Say in your conclusion what it needs.`);
+    }
+    this.held.set(worker, [...own, ...paths]);
+  }
+
+  reasonFor(worker: string, path: string): string {
+    const changes = this.assignments.get(worker)?.changes ?? [];
+    const own = changes.filter((change) => covers(targetsOf(change), path));
+    return [...new Set((own.length ? own : changes).map(({ why }) => why))].join(' ');
+  }
+}

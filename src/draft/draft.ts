@@ -1,0 +1,146 @@
+import type { Project } from '../project/project';
+import { TextFile } from '../project/text-file';
+import { digest, type RunLog } from '../runs/log';
+import type { EditedFile, EventOf, ProposedFile, RunEvent } from '../schemas/events';
+import { differences } from './hunks';
+
+type TakenFile = EventOf<'taken'>['file'];
+
+/** A file that differs from the user's. */
+export type ChangedFile = Omit<ProposedFile, 'hunks'> & Pick<EditedFile, 'reasons'>;
+
+/**
+ * The project as the models see it: the user's bytes as first read, plus the logged edits. This is the truth about a
+ * change. The private copy only gets it laid over for each command.
+ */
+export class Draft {
+  private readonly taken = new Map<string, TakenFile>();
+  private readonly edited = new Map<string, EditedFile>();
+  private replaced: { at: number; agent: string; previous: EditedFile }[] = [];
+  private applied = 0;
+
+  constructor(
+    readonly log: RunLog,
+    public project: Project,
+  ) {}
+
+  /** `path` has been through `Project.resolve`. */
+  async read(path: string): Promise<TextFile | undefined> {
+    if (!this.state.taken.has(path)) {
+      const file = await this.project.read(path);
+      if (!this.state.taken.has(path)) this.log.append('taken', { file: this.describe(path, file) });
+    }
+    return this.current(path);
+  }
+
+  /** Reads a file whose line numbers an agent is about to see. */
+  async show(agent: string, path: string): Promise<TextFile | undefined> {
+    const file = await this.read(path);
+    if (file) this.noteShown(agent, path, file);
+    return file;
+  }
+
+  /** The version is only named. It is stored if the file is ever read in full or edited. */
+  noteShown(agent: string, path: string, file: TextFile): void {
+    const blob = digest(file.bytes);
+    if (!this.versionsShown(agent, path).includes(blob)) this.log.append('shown', { agent, path, blob });
+  }
+
+  /** Whether lines up to this one mean the same in every version of the file that the agent has seen. */
+  numbering(agent: string, path: string, line: number, current: TextFile): 'holds' | 'moved' | 'unseen' {
+    const versions = this.versionsShown(agent, path);
+    const agrees = (blob: string): boolean =>
+      this.log.has(blob) &&
+      differences(this.load(blob, current.encoding)!.rawLines, current.rawLines).every(
+        ({ start, added, removed }) => start >= line || added === removed,
+      );
+    if (!versions.length) return 'unseen';
+    return versions.every(agrees) ? 'holds' : 'moved';
+  }
+
+  /** The state of a file that has been read. */
+  entry(path: string): EditedFile {
+    return this.state.edited.get(path) ?? this.untouched(path);
+  }
+
+  untouched(path: string): EditedFile {
+    return { path, blob: this.state.taken.get(path)!.blob, reasons: [] };
+  }
+
+  /** Every file that an edit has touched, the old path of a moved one included. */
+  get entries(): EditedFile[] {
+    return [...this.state.edited.values()].filter(({ path, blob }) => blob !== this.untouched(path).blob);
+  }
+
+  get changes(): ChangedFile[] {
+    const isMove = ({ path, blob, movedFrom }: EditedFile): boolean =>
+      !!movedFrom && !!blob && !this.entry(movedFrom).blob && !this.untouched(path).blob;
+    const movedAway = this.entries.filter(isMove).map(({ movedFrom }) => movedFrom);
+    return this.entries
+      .filter(({ path }) => !movedAway.includes(path))
+      .map((entry): ChangedFile => {
+        const movedFrom = isMove(entry) ? entry.movedFrom : undefined;
+        const base = this.untouched(movedFrom ?? entry.path).blob;
+        return {
+          path: entry.path,
+          movedFrom,
+          encoding: this.encodingOf(entry),
+          base,
+          result: entry.blob,
+          reasons: entry.reasons,
+        };
+      })
+      .sort((a, b) => a.path.localeCompare(b.path, 'en'));
+  }
+
+  /** The files as they were before some agents' edits since that point in the log. */
+  before(isTheirs: (agent: string) => boolean, since: number): EditedFile[] {
+    const own = this.state.replaced.filter((edit) => isTheirs(edit.agent) && edit.at >= since);
+    return [...new Map(own.reverse().map(({ previous }) => [previous.path, previous])).values()];
+  }
+
+  encodingOf({ path, movedFrom }: EditedFile): string {
+    return this.state.taken.get(movedFrom ?? path)!.encoding;
+  }
+
+  load(blob: string | null, encoding: string): TextFile | undefined {
+    return blob === null ? undefined : new TextFile(this.log.blob(blob), encoding);
+  }
+
+  /** Stores a file of the user's, for an event to name. */
+  describe(path: string, file: TextFile | undefined): TakenFile {
+    return { path, encoding: file?.encoding ?? 'utf8', blob: file ? this.log.store(file.bytes) : null };
+  }
+
+  private current(path: string): TextFile | undefined {
+    return this.load(this.entry(path).blob, this.encodingOf(this.entry(path)));
+  }
+
+  private versionsShown(agent: string, path: string): string[] {
+    return this.log.all('shown').flatMap((event) => (event.agent === agent && event.path === path ? [event.blob] : []));
+  }
+
+  /** This draft, caught up with the log. */
+  private get state(): this {
+    while (this.applied < this.log.events.length) this.apply(this.log.events[this.applied]!, this.applied++);
+    return this;
+  }
+
+  private apply(event: RunEvent, at: number): void {
+    if (event.type === 'taken') this.taken.set(event.file.path, event.file);
+    if (event.type === 'takenAfresh') {
+      this.taken.clear();
+      this.edited.clear();
+      this.replaced = [];
+      for (const file of event.taken) this.taken.set(file.path, file);
+      for (const file of event.edited) this.edited.set(file.path, file);
+    }
+    if (event.type !== 'edited') return;
+    for (const file of event.files) {
+      const { path } = file;
+      const previous = this.edited.get(path) ?? { path, blob: this.taken.get(path)!.blob, reasons: [] };
+      this.replaced.push({ at, agent: event.agent, previous });
+      this.edited.set(path, file);
+    }
+  }
+}

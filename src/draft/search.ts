@@ -1,0 +1,85 @@
+import picomatch from 'picomatch';
+import { ripgrep } from '../project/ripgrep';
+import { prefixOf } from '../project/roots';
+import { isSecretFile, maskSecrets } from '../project/secrets';
+import type { Draft } from './draft';
+
+export interface Hit {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** Matches a glob, or whatever is in the folder of that name. A glob with no slash matches at any depth. */
+export function pathMatcher(pattern: string): (path: string) => boolean {
+  const bare = pattern.replaceAll('\\', '/').replace(/^\.(\/|$)|\/$/g, '');
+  if (!bare) return () => true;
+  const matches = picomatch(bare.includes('/') || !bare.includes('*') ? [bare, `${bare}/**`] : `**/${bare}`, {
+    dot: true,
+  });
+  // Brackets and parentheses are common in real names, so the pattern is also tried as it stands.
+  return (path) => path === bare || path.startsWith(`${bare}/`) || matches(path);
+}
+
+/** The lines that match a regular expression, in the project as the draft has it. Stops once it has `limit`. */
+export async function search(
+  draft: Draft,
+  agent: string,
+  pattern: string,
+  within: string,
+  limit: number,
+): Promise<Hit[]> {
+  const { project } = draft;
+  const isWanted = pathMatcher(within);
+  const hits: Omit<Hit, 'text'>[] = [];
+  const collect = async (
+    output: AsyncIterable<string>,
+    fileOf: (reported: string) => string | undefined,
+  ): Promise<void> => {
+    for await (const match of output) {
+      const [, reported, line] = /^(?:\.\/)?(.+)\0(\d+):/.exec(match) ?? [];
+      const file = reported && fileOf(reported);
+      if (!file || !isWanted(file) || isSecretFile(file)) continue;
+      if (hits.push({ file, line: Number(line) }) >= limit) return;
+    }
+  };
+  const args = [
+    // Only the place of a match is wanted.
+    '--with-filename',
+    '--null',
+    '--line-number',
+    '--max-columns=1',
+    '--crlf',
+    '--engine=auto',
+    '--max-filesize=5M',
+    '--glob=!*.{map,min.js,min.css}',
+    `--regexp=${pattern}`,
+  ];
+
+  const notOnDisk = new Set([...draft.entries.map(({ path }) => path), ...project.unsaved.keys()]);
+  for (const path of notOnDisk) {
+    const file = isWanted(path) && !isSecretFile(path) && (await draft.read(path));
+    if (file && hits.length < limit)
+      await collect(ripgrep([...args, '-'], project.roots[0]!.folder, file.text), () => path);
+  }
+  for (const root of project.roots) {
+    const prefix = prefixOf(project.roots, root);
+    // Naming a folder is how a model reaches an ignored one, such as a dependency's.
+    const named = picomatch.scan(within).base;
+    const start = named && (await project.resolve(named));
+    if (hits.length >= limit || (start && !`${start}/`.startsWith(prefix))) continue;
+    const output = ripgrep([...args, '--', start.slice(prefix.length) || '.'], root.folder);
+    await collect(output, (reported) => (notOnDisk.has(prefix + reported) ? undefined : prefix + reported));
+  }
+
+  // A hit's text comes from its whole file, decoded and masked: one line of a private key does not look like a secret.
+  const linesOf = async (path: string): Promise<[string, string[]]> => {
+    const file = await (notOnDisk.has(path) ? draft.read(path) : project.read(path)).catch(() => undefined);
+    if (file) draft.noteShown(agent, path, file);
+    return [path, maskSecrets(file?.text ?? '', []).split('\n')];
+  };
+  const lines = new Map(await Promise.all([...new Set(hits.map(({ file }) => file))].map(linesOf)));
+  return hits
+    .map((hit) => ({ ...hit, text: lines.get(hit.file)![hit.line - 1]?.trim() ?? '' }))
+    .sort((a, b) => a.file.localeCompare(b.file, 'en') || a.line - b.line);
+}

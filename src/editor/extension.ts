@@ -1,0 +1,37 @@
+// Wiring for the editor. Everything else is in a second bundle, which is loaded when Fleet is first used.
+import * as vscode from 'vscode';
+import { requireShipped } from '../assets';
+import type * as Editor from '.';
+import { quickFix } from './failures/quick-fix';
+import { TerminalFailures } from './failures/terminal-failures';
+import { COMMANDS, PARTICIPANT, VIEW } from './names';
+import { Remembered } from './remembered';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const remembered = new Remembered(context);
+  const terminals = new TerminalFailures();
+  let loaded: Editor.Fleet | undefined;
+  const fleet = (): Editor.Fleet =>
+    (loaded ??= (requireShipped('./dist/editor.cjs') as typeof Editor).assemble(context, remembered, terminals));
+
+  const participant = vscode.chat.createChatParticipant(PARTICIPANT, (...turn) => fleet().chat(...turn));
+  participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
+
+  context.subscriptions.push(
+    terminals,
+    participant,
+    ...COMMANDS.map((name) =>
+      vscode.commands.registerCommand(name, (...args: unknown[]) => fleet().execute(name, args)),
+    ),
+    vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, quickFix, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+    vscode.window.registerWebviewViewProvider(
+      VIEW,
+      { resolveWebviewView: (view) => fleet().showIn(view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+  );
+
+  if (remembered.hasUnfinishedWork) setTimeout(fleet);
+}

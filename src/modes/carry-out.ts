@@ -1,0 +1,148 @@
+import { t } from '@vscode/l10n';
+import type { Said } from '../agent/loop';
+import type { Tool } from '../agent/tool';
+import type { Brain } from '../brain/brain';
+import { describeProof, forReview, type Reviewed } from '../brain/review';
+import type { Order } from '../brain/work';
+import { Crew } from '../crew/crew';
+import { handBack } from '../crew/hand-back';
+import { isFinished, type WorkerReport } from '../crew/supervise';
+import { Prover } from '../proof/prover';
+import { checksFor } from '../proof/reproduction';
+import { withSuite } from '../proof/suite';
+import type { Ending } from '../round/ending';
+import type { Job } from '../round/job';
+import { propose, takeAfresh } from '../round/propose';
+import type { Check, Proof, Work } from '../schemas/documents';
+
+const MAX_ATTEMPTS = 5;
+const HAND_BACKS = 2;
+/** By the number of proofs that have failed. */
+const EFFORTS = ['low', 'medium', 'high'] as const;
+
+/** New work, or corrections to the last. */
+type Instruction = Order | Reviewed;
+
+interface Manner {
+  brain: Brain;
+  tools: Tool<Instruction>[];
+  /** A change should come with a test that fails without it. */
+  needsTest: boolean;
+}
+
+const isInstruction = (turn: Instruction | Said): turn is Instruction =>
+  turn.kind === 'order' || (turn.kind === 'review' && turn.corrections.length > 0);
+
+/** From the brain's order to an outcome: crew, checks, review, and round again until the change stands or is given up. */
+export async function carryOut(job: Job, order: Order, manner: Manner): Promise<Ending> {
+  const change = new Change(job, manner, order.work);
+  let next: Instruction | Ending = order;
+  for (let attempt = 1; 'kind' in next; attempt++) next = await change.attempt(next, attempt === MAX_ATTEMPTS);
+  return next;
+}
+
+class Change {
+  private readonly crew: Crew;
+  private readonly prover: Prover;
+  private failedProofs = 0;
+  /** The whole suite, once it has found a regression. It is then one of the checks. */
+  private regression?: Check;
+
+  constructor(
+    private readonly job: Job,
+    private readonly manner: Manner,
+    private work: Work,
+  ) {
+    this.crew = new Crew(job, manner.brain);
+    this.prover = new Prover(job);
+  }
+
+  async attempt(instruction: Instruction, isLast: boolean): Promise<Instruction | Ending> {
+    const { thread, log } = this.job.round;
+    const since = await thread.remember(() => log.events.length);
+    const { reports, proof } =
+      instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
+    const hasFailed = proof.verdict === 'checksFail';
+    if (hasFailed && isLast) return givenUp();
+
+    // The brain's own edit, once it has passed with nothing for it to rule on, needs no further request.
+    if (reports.length || hasFailed || proof.concerns.some(({ kind }) => kind !== 'unexercised')) {
+      const turn = await this.consult(proof, () => forReview(this.job, reports, proof, since));
+      if (isInstruction(turn)) {
+        return isLast
+          ? { outcome: 'failed', cause: t('The brain was still not satisfied after {0} attempts.', MAX_ATTEMPTS) }
+          : turn;
+      }
+      if (turn.kind === 'said' && !isFinished(reports)) {
+        return { outcome: 'failed', cause: t('A worker did not finish, and the brain did not accept the rest.') };
+      }
+    }
+    return hasFailed || this.regression ? { outcome: proof.verdict } : this.runSuite(proof, isLast);
+  }
+
+  private async build(order: Order): Promise<{ reports: WorkerReport[]; proof: Proof }> {
+    const { thread } = this.job.round;
+    // A later order that names no checks keeps those of the one before.
+    this.work = { ...order.work, checks: order.work.checks.length ? order.work.checks : this.work.checks };
+    const reports = await this.crew.dispatch(thread, order, this.checks);
+    let proof = await this.prove();
+    // A check that cannot start, or work that is missing, is no fault of a worker's.
+    for (
+      let back = 0;
+      back < HAND_BACKS && proof.verdict === 'checksFail' && reports.length && isFinished(reports);
+      back++
+    ) {
+      const { worker, text } = await thread.remember(() => handBack(this.job, proof, reports));
+      reports.push(await this.crew.sendBack(thread, worker, text));
+      proof = await this.prove();
+    }
+    return { reports, proof };
+  }
+
+  private async correct({ corrections }: Reviewed): Promise<{ reports: WorkerReport[]; proof: Proof }> {
+    const reports: WorkerReport[] = [];
+    for (const { worker, text } of corrections)
+      reports.push(await this.crew.sendBack(this.job.round.thread, worker, text));
+    return { reports, proof: await this.prove() };
+  }
+
+  /** The user can review the hunks meanwhile. */
+  private async runSuite(proof: Proof, isLast: boolean): Promise<Instruction | Ending> {
+    const { round, draft } = this.job;
+    await round.thread.remember(() => propose(draft));
+    const whole = await withSuite(this.job, this.prover, proof);
+    if (whole.verdict !== 'checksFail') return { outcome: whole.verdict };
+    if (isLast) return givenUp();
+
+    const { command, cwd } = whole.checks.at(-1)!;
+    this.regression = { command, cwd };
+    this.prover.earlier = proof;
+    const news = await takeAfresh(this.job, round.thread);
+    const turn = await this.consult(whole, async () => news + (await describeProof(this.job, whole)));
+    return isInstruction(turn) ? turn : { outcome: 'checksFail' };
+  }
+
+  private async consult(proof: Proof, describe: () => Promise<string>): Promise<Instruction | Said> {
+    const { brain, tools } = this.manner;
+    const { thread } = this.job.round;
+    if (proof.verdict === 'checksFail' && ++this.failedProofs === 1) await brain.offerStronger(thread);
+    return brain.converse(
+      thread,
+      { text: await thread.remember(describe), effort: EFFORTS[this.failedProofs] ?? 'high' },
+      tools,
+    );
+  }
+
+  private prove(): Promise<Proof> {
+    return this.prover.prove(this.checks, { needsTest: this.manner.needsTest && !this.work.behaviour });
+  }
+
+  private get checks(): Check[] {
+    return [...checksFor(this.job, this.work), ...(this.regression ? [this.regression] : [])];
+  }
+}
+
+const givenUp = (): Ending => ({
+  outcome: 'checksFail',
+  cause: t('The checks still fail after {0} attempts.', MAX_ATTEMPTS),
+});

@@ -1,0 +1,116 @@
+import { t } from '@vscode/l10n';
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import { tool, type Tool } from '../agent/tool';
+import { clearCrew } from '../crew/cost-guard';
+import { contextTokensOf } from '../models/catalogue';
+import { estimateTokens } from '../models/prices';
+import { messageOf, Refusal } from '../refusal';
+import type { Job } from '../round/job';
+import { BRAIN } from '../runs/view';
+import type { Plan } from '../schemas/documents';
+import type { Fields } from '../schemas/events';
+import { tierSchema, type ModelInfo } from '../schemas/model';
+import type { Material } from './material';
+import { cutIntoShares, shareTokens, type Share } from './shares';
+
+/** The room that one worker's findings need at least, and may take at most, in the brain's context. */
+const FINDINGS_TOKENS = { least: 1000, most: 8000 };
+/** Checked on sizes alone, before anything is loaded. */
+const MAX_MATERIAL_MB = 500;
+const LOADS_AT_ONCE = 16;
+
+/** A plan that has been cut to size, and whose crew is cleared to start. */
+export interface Wave {
+  kind: 'wave';
+  plan: Plan;
+  shares: (Share & { part: number })[];
+  models: ModelInfo[];
+  skipped: Fields<'accounted'>['skipped'];
+  findingsTokens: number;
+}
+
+const text = z.string().trim().min(1);
+const planInput = z.object({
+  background: z.string().default(''),
+  parts: z.array(z.object({ read: z.array(text).min(1), question: text, form: text, tier: tierSchema })).min(1),
+});
+
+export function planTool(job: Job, material: Material): Tool<Wave> {
+  return tool('plan', 'Every worker gets the background verbatim.', planInput, async (input, { thread }) => {
+    const plan = { ...input, parts: joinAlike(input.parts) };
+    const cut = await thread.remember(() => cutToSize(job, material, plan));
+    await thread.record('plan', { plan });
+    const openings = cut.shares.map(({ part, tokens }) => ({
+      tier: plan.parts[part]!.tier,
+      task: plan.parts[part]!.question,
+      inputTokens: tokens + estimateTokens(plan.background),
+      outputTokens: FINDINGS_TOKENS.least,
+    }));
+    return { delivered: { kind: 'wave', plan, ...cut, models: await clearCrew(job.round, thread, openings) } as const };
+  });
+}
+
+/** The material is most of the cost, so questions about the same files go to the same workers. */
+function joinAlike(parts: Plan['parts']): Plan['parts'] {
+  const keyOf = ({ read, tier }: Plan['parts'][number]): string => JSON.stringify([tier, read.toSorted()]);
+  return [...new Set(parts.map(keyOf))].map((key) => {
+    const alike = parts.filter((part) => keyOf(part) === key);
+    const listed = (field: 'question' | 'form'): string =>
+      alike.map((part, index) => `(${index + 1}) ${part[field]}`).join('\n');
+    return alike.length > 1 ? { ...alike[0]!, question: listed('question'), form: listed('form') } : alike[0]!;
+  });
+}
+
+async function cutToSize(
+  { round }: Job,
+  material: Material,
+  { background, parts }: Plan,
+): Promise<Pick<Wave, 'shares' | 'skipped' | 'findingsTokens'>> {
+  const named = parts.map(({ read }) => [...new Set(read.flatMap((pattern) => material.expand(pattern)))]);
+  const megabytes = (await material.sized(named.flat())).reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
+  if (megabytes > MAX_MATERIAL_MB)
+    throw tooLarge(`The plan names ${Math.round(megabytes)} MB, and the limit is ${MAX_MATERIAL_MB}.`);
+
+  const texts = new Map<string, string>();
+  const skipped: Wave['skipped'] = [];
+  await pLimit(LOADS_AT_ONCE).map(new Set(named.flat()), async (source) => {
+    round.thread.signal.throwIfAborted();
+    await material.text(source).then(
+      (content) => (content.trim() ? texts.set(source, content) : skipped.push({ source, why: t('it is empty') })),
+      (error: unknown) => skipped.push({ source, why: messageOf(error) }),
+    );
+  });
+  if (!texts.size) throw new Refusal(`Nothing in the plan can be read. ${skipped[0]!.source}: ${skipped[0]!.why}`);
+
+  const jobTokens = named.flat().reduce((sum, source) => sum + estimateTokens(texts.get(source) ?? ''), 0);
+  const shares: Wave['shares'] = [];
+  for (const [part, { tier, question, form }] of parts.entries()) {
+    const limit = shareTokens(
+      await round.models.forTier(tier, round.brain),
+      jobTokens,
+      estimateTokens(background + question + form),
+    );
+    const own = new Map(
+      named[part]!.filter((source) => texts.has(source)).map((source) => [source, texts.get(source)!]),
+    );
+    shares.push(...cutIntoShares(own, limit).map((share) => ({ ...share, part })));
+  }
+
+  // The other half is for cross-checking and the report.
+  const heard = round.log
+    .all('told')
+    .reduce((sum, event) => sum + (event.agent === BRAIN ? estimateTokens(event.text) : 0), 0);
+  const room = contextTokensOf(round.brain.id) / 2 - heard;
+  if (shares.length * FINDINGS_TOKENS.least > room) {
+    throw tooLarge(
+      `It would take ${shares.length} workers, and your context holds the findings of ${Math.max(0, Math.floor(room / FINDINGS_TOKENS.least))}.`,
+    );
+  }
+  return { shares, skipped, findingsTokens: Math.min(FINDINGS_TOKENS.most, Math.floor(room / shares.length)) };
+}
+
+const tooLarge = (why: string): Refusal =>
+  new Refusal(
+    `No worker was started. ${why} Narrow the patterns, for instance to the files that a search finds, or tell the user which folders to run it on in turn.`,
+  );

@@ -1,0 +1,33 @@
+import type { Catalogue } from '../models/catalogue';
+import type { PrivateCopy } from '../project/copy/private-copy';
+import type { Project } from '../project/project';
+import type { CommandRule } from '../runners/permission';
+import type { History } from '../runs/history';
+import type { Answer, Question } from '../schemas/questions';
+
+/** What the user has allowed for this workspace, beyond a single run. */
+export interface Permissions {
+  commands: CommandRule[];
+  /** The brain may do a small job alone without asking (R2). */
+  alone: boolean;
+}
+
+/** All that a run needs from the editor or the command line. */
+export interface Host {
+  models: Catalogue;
+  history: History;
+  copy: PrivateCopy;
+  /** The workspace as the user sees it now. */
+  openProject(): Promise<Project>;
+  /** Resolves when the user answers. `signal` aborts when the question is withdrawn; the result is then ignored. */
+  ask(question: Question, id: string, signal: AbortSignal): Promise<Answer>;
+  /** Nobody is there to answer, so every question gets a no. */
+  unattended?: boolean;
+  /** The language of the interface, such as `zh-cn`. A trace alone does not show the user's. */
+  language?: string;
+  permissions(): Permissions;
+  savePermissions(permissions: Permissions): void;
+  /** The API keys, which must reach no model, log or command. */
+  secrets(): string[];
+  diagnostics?(files: string[]): { file: string; line: number; message: string }[];
+}

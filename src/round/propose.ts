@@ -1,0 +1,143 @@
+import { filesOf } from '../crew/schedule';
+import type { ChangedFile, Draft } from '../draft/draft';
+import { differences, joinNeighbours, type Difference } from '../draft/hunks';
+import { Proposal } from '../draft/proposal';
+import type { TextFile } from '../project/text-file';
+import type { RunLog } from '../runs/log';
+import { kindOf } from '../runs/reducer';
+import type { Thread } from '../runs/thread';
+import type { Verdict } from '../schemas/documents';
+import type { EditedFile, Fields, Hunk, ProposedFile } from '../schemas/events';
+import type { Job } from './job';
+
+/** Puts the draft to the user as hunks, unless it already has been. */
+export function propose(draft: Draft): void {
+  const { log } = draft;
+  const open = openProposal(log);
+  const verdict = verdictFor(draft);
+  if (open) {
+    // Its hunks keep their ids, and so the user's decisions, when only the verdict is new.
+    if (open.verdict !== verdict) log.append('proposed', { files: open.files, verdict });
+    return;
+  }
+  // The user meets the files in the brain's order, which starts at the cause.
+  const works = [...log.all('spec').map(({ spec }) => spec), ...log.all('brief').map(({ brief }) => brief)];
+  const named = works.flatMap(({ edits, assignments }) => [
+    ...edits.map(({ place }) => place.file),
+    ...assignments.flatMap(filesOf),
+  ]);
+  const rank = ({ path, movedFrom }: ChangedFile): number => named.indexOf(movedFrom ?? path) >>> 0;
+  const files = draft.changes
+    .sort((a, b) => rank(a) - rank(b))
+    .map((change, index) => toProposed(draft, change, `${log.events.length}.${index}`));
+  if (files.length) log.append('proposed', { files, verdict });
+}
+
+/**
+ * Starts the draft again from the user's files as they are now, keeping the hunks that are still pending.
+ * Returns what the brain should know about the rest.
+ */
+export async function takeAfresh(job: Job, thread: Thread): Promise<string> {
+  const { draft, round } = job;
+  const { news } = await thread.step('takenAfresh', async () => {
+    draft.project = await round.host.openProject();
+    job.commands.invalidate();
+    const proposal = new Proposal(draft.log, openProposal(draft.log)?.files ?? []);
+    const fresh: Fields<'takenAfresh'> = { taken: [], edited: [], news: '' };
+    for (const file of proposal.files) await carry(draft, proposal, file, fresh);
+    return fresh;
+  });
+  return news;
+}
+
+async function carry(
+  draft: Draft,
+  proposal: Proposal,
+  file: ProposedFile,
+  fresh: Fields<'takenAfresh'>,
+): Promise<void> {
+  const source = file.movedFrom ?? file.path;
+  const pending = proposal.hunksIn(file, 'pending');
+  const current = pending.length ? await draft.project.read(source) : undefined;
+  const atTarget = file.movedFrom && pending.length ? await draft.project.read(file.path) : undefined;
+  const { hunks, result } = proposal.apply(file, pending, current);
+  const conflicts = hunks.filter(({ fits }) => !fits || atTarget).map(({ hunk }) => hunk);
+
+  const tell = (what: string, some: Hunk[]): void => {
+    const where = some.length === file.hunks.length ? '' : ` at line ${some.map(({ start }) => start + 1).join(', ')}`;
+    if (some.length) fresh.news += `${what} ${file.path}${where}.\n`;
+  };
+  tell('The user accepted your change to', proposal.hunksIn(file, 'accepted'));
+  tell('The user rejected, and Fleet dropped, your change to', proposal.hunksIn(file, 'rejected'));
+  tell('The user has edited the same lines, so Fleet dropped your change to', conflicts);
+  if (conflicts.length === pending.length) return;
+
+  const { reasons, testsOnly } = draft.entry(file.path);
+  const blob = result ? draft.log.store(result.bytes) : null;
+  const taken = draft.describe(source, current);
+  fresh.taken.push(taken);
+  fresh.edited.push({
+    path: file.path,
+    blob,
+    movedFrom: file.movedFrom,
+    reasons,
+    testsOnly: taken.blob === file.base ? testsOnly : undefined,
+  });
+  if (!file.movedFrom) return;
+  fresh.taken.push(draft.describe(file.path, undefined));
+  fresh.edited.push({ path: source, blob: null, reasons: [] });
+}
+
+function openProposal(log: RunLog): Fields<'proposed'> | undefined {
+  const last = log.events.findLast(({ type }) => type === 'proposed' || type === 'takenAfresh');
+  return last?.type === 'proposed' ? last : undefined;
+}
+
+/** A proof counts only for the very content that it covers. */
+function verdictFor(draft: Draft): Verdict | undefined {
+  const proof = draft.log.last('proof')?.proof;
+  if (!proof) return undefined;
+  const content = new Map(draft.entries.map(({ path, blob }) => [path, blob]));
+  const accepted = (path: string): boolean =>
+    draft.log
+      .all('proposed')
+      .some(({ files }) =>
+        files.some(
+          (file) =>
+            file.path === path &&
+            file.result === proof.covers[path] &&
+            !new Proposal(draft.log, files).hunksIn(file, 'rejected').length,
+        ),
+      );
+  const paths = new Set([...content.keys(), ...Object.keys(proof.covers)]);
+  const isCovered = (path: string): boolean =>
+    content.has(path) ? content.get(path) === proof.covers[path] : accepted(path);
+  return [...paths].every(isCovered) ? proof.verdict : undefined;
+}
+
+function toProposed(draft: Draft, { reasons, ...change }: ChangedFile, id: string): ProposedFile {
+  const file = { ...change, hunks: [] };
+  const [base, result] = [draft.load(file.base, file.encoding), draft.load(file.result, file.encoding)];
+  const [before, after] = [base?.rawLines ?? [], result?.rawLines ?? []];
+  const whole = { start: 0, removed: before.length, resultStart: 0, added: after.length };
+  const found = kindOf(file) === 'changed' ? joinNeighbours(differences(before, after), before) : [whole];
+  return {
+    ...file,
+    hunks: found.map((hunk, index) => ({ ...hunk, id: `${id}.${index}`, why: reasonFor(hunk, base, result, reasons) })),
+  };
+}
+
+/** The reason of the edit that wrote most of a hunk; of several, the latest. */
+function reasonFor(
+  hunk: Difference,
+  base: TextFile | undefined,
+  result: TextFile | undefined,
+  reasons: EditedFile['reasons'],
+): string {
+  const [file, start, count] = hunk.added ? [result, hunk.resultStart, hunk.added] : [base, hunk.start, hunk.removed];
+  const text = file?.decode(file.rawLines.slice(start, start + Math.min(count, 50)).join('')) ?? '';
+  const share = (reason: { text: string }): number =>
+    reason.text.split('\n', 500).reduce((sum, line) => sum + (text.includes(line.trim()) ? line.trim().length : 0), 0);
+  const ranked = reasons.filter(({ why }) => why).map((reason) => ({ ...reason, share: share(reason) }));
+  return ranked.sort((a, b) => a.share - b.share).at(-1)?.why ?? '';
+}

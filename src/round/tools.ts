@@ -1,0 +1,82 @@
+// The tools that need the user's leave or attention.
+import * as z from 'zod';
+import { tool, type Tool } from '../agent/tool';
+import { editSchema } from '../agent/tools/edit-schema';
+import { placed } from '../agent/tools/same-file';
+import { diffBetween } from '../draft/diff-text';
+import { overlayOf } from '../draft/overlay-of';
+import { stage } from '../draft/staging';
+import { trimFailure } from '../evidence/test-report';
+import type { Project } from '../project/project';
+import { Refusal } from '../refusal';
+import type { Thread } from '../runs/thread';
+import type { CommandResult } from '../schemas/command-result';
+import { agreed } from '../schemas/questions';
+import { modeSchema, type Mode } from '../schemas/task';
+import type { Job } from './job';
+import type { Round } from './round';
+
+/** Output up to this long is passed on whole, since an experiment's logging is what it was run for. */
+const WHOLE_OUTPUT = 1500;
+
+export function runTool({ draft, commands }: Job): Tool {
+  const input = z.object({
+    command: z.string().min(1),
+    cwd: z.string().optional(),
+    scratch: z.array(editSchema).overwrite(placed).default([]),
+  });
+  const description = 'Run a command in a private copy, if the user allows. scratch edits last for this command only.';
+  return tool('run', description, input, async ({ command, cwd: folder, scratch }, { agent, thread }) => {
+    const cwd = folder && (await draft.project.resolve(folder));
+    const staged = await stage(draft, scratch, { agent });
+    const experiment = diffBetween(draft, (path) => draft.entry(path).blob, staged).join('') || undefined;
+    const allowed = await commands.permit(thread, { command, cwd: cwd || undefined, purpose: 'agent', experiment });
+    if (!allowed) throw new Refusal('The user has not allowed that command.');
+    const files = overlayOf(draft.log, [...draft.entries, ...staged]);
+    const result = await commands.run(thread, { command: allowed, cwd, files, purpose: 'agent' });
+    return (
+      (allowed === command ? '' : `The user changed the command to: ${allowed}\n`) +
+      (await describeResult(result, draft.project))
+    );
+  });
+}
+
+async function describeResult({ ending, exitCode, output }: CommandResult, project: Project): Promise<string> {
+  const how = { exited: `Exit ${exitCode}`, timedOut: 'Timed out', unstartable: 'Could not start' }[ending];
+  return `${how}\n${output.length > WHOLE_OUTPUT ? await trimFailure(output, project) : output}`.trimEnd();
+}
+
+export function askUserTool(round: Round): Tool {
+  return tool('ask', 'Ask the user.', z.object({ question: z.string().min(1) }), async ({ question }, { thread }) => {
+    const answer = await round.ask(thread, { kind: 'brain', text: question });
+    return (agreed(answer) && answer.text) || 'The user gave no answer.';
+  });
+}
+
+/** Hands the job to a new run in another mode (R3). A symptom goes to Diagnose & Fix at once; the user decides the rest. */
+export function switchTool(round: Round, description: string): Tool {
+  const others = modeSchema.options.filter((mode) => mode !== round.task.mode) as [Mode, Mode];
+  return tool(
+    'switch',
+    description,
+    z.object({ to: z.enum(others), why: z.string() }),
+    async ({ to, why }, { thread }) => {
+      if (to !== 'fix' && !agreed(await round.ask(thread, { kind: 'mode', mode: to, why })))
+        return 'The user wants you to stay. Go on here.';
+      throw round.stop({ outcome: 'handedOver', cause: why, successor: { mode: to, brain: round.brain.id } });
+    },
+  );
+}
+
+/** Whether the brain may do without a crew (R2). The user is asked once, and the answer can be remembered. */
+export function mayGoAlone(round: Round, thread: Thread, why: string): Promise<boolean> {
+  return thread.remember(async (inner) => {
+    if (isAlone(round)) return true;
+    const answer = await round.ask(inner, { kind: 'alone', why });
+    if (answer.choice === 'always') round.host.savePermissions({ ...round.host.permissions(), alone: true });
+    return agreed(answer);
+  });
+}
+
+export const isAlone = (round: Round): boolean =>
+  round.host.permissions().alone || round.answersTo('alone').some(({ answer }) => agreed(answer));

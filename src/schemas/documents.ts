@@ -1,0 +1,142 @@
+// What the brain delivers and what Fleet finds, as they are logged and shown.
+import * as z from 'zod';
+import { tierSchema } from './model';
+import type { Place } from './place';
+import { commandSchema } from './task';
+
+export const placeSchema: z.ZodType<Place> = z.object({
+  file: z.string(),
+  from: z.number().optional(),
+  to: z.number().optional(),
+});
+
+const changeSchema = z.object({
+  place: placeSchema,
+  /** The files that the place stands for, when it is a pattern. */
+  matches: z.array(z.string()).optional(),
+  what: z.string(),
+  why: z.string(),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+const assignmentSchema = z.object({
+  tier: tierSchema,
+  changes: z.array(changeSchema),
+  /** The indexes of the assignments that must finish first. */
+  after: z.array(z.number()),
+});
+export type Assignment = z.infer<typeof assignmentSchema>;
+
+const checkSchema = commandSchema.extend({
+  /** Text in its output that shows the bug. */
+  failsWith: z.string().optional(),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+/** The part that a fix spec and an architecture brief share: who changes what, and how it is judged. */
+const workSchema = z.object({
+  /** The brain's own edits. With no assignments, no crew was needed. */
+  edits: z.array(z.object({ place: placeSchema, why: z.string() })),
+  assignments: z.array(assignmentSchema),
+  checks: z.array(checkSchema),
+  /** The acceptance criterion that only a person can judge. */
+  behaviour: z.string().optional(),
+});
+export type Work = z.infer<typeof workSchema>;
+
+export const specSchema = workSchema.extend({
+  cause: z.string(),
+  chain: z.array(z.object({ place: placeSchema, text: z.string() })),
+});
+export type Spec = z.infer<typeof specSchema>;
+
+export const briefSchema = workSchema.extend({
+  decisions: z.array(z.string()),
+  modules: z.array(z.string()),
+  contracts: z.array(z.string()),
+  flow: z.string(),
+  constraints: z.array(z.string()),
+  /** Patterns of files that no worker may change. */
+  frozen: z.array(z.string()),
+});
+export type Brief = z.infer<typeof briefSchema>;
+
+export const planSchema = z.object({
+  background: z.string(),
+  parts: z.array(z.object({ read: z.array(z.string()), question: z.string(), form: z.string(), tier: tierSchema })),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const reviewSchema = z.object({
+  note: z.string(),
+  corrections: z.array(z.object({ worker: z.string(), text: z.string() })),
+  /** Advisor's verdict on each decision and constraint. */
+  verdicts: z.array(z.object({ item: z.string(), holds: z.boolean(), note: z.string().optional() })),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+export const verdictSchema = z.enum(['proven', 'checksPass', 'checksFail', 'unchecked']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+/** One check's runs on one state of the code. `output` names a blob: a failing run's if there was one. */
+const trialSchema = z.object({
+  runs: z.number(),
+  failures: z.number(),
+  started: z.boolean(),
+  output: z.string(),
+  seconds: z.number(),
+});
+export type Trial = z.infer<typeof trialSchema>;
+
+const checkResultSchema = checkSchema.extend({
+  verdict: verdictSchema,
+  /** Both are absent when the command was not allowed, or there was no copy to run it in. */
+  before: trialSchema.optional(),
+  after: trialSchema.optional(),
+  /** Tests that fail now and did not before. */
+  newFailures: z.array(z.string()),
+  /** Tests that failed before and still do. */
+  oldFailures: z.array(z.string()),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+const concernSchema = z.object({
+  kind: z.enum([
+    'testChanged',
+    'configChanged',
+    'neverFailed',
+    'failedOtherwise',
+    'tooRare',
+    'oldFailures',
+    'noTest',
+    'unexercised',
+  ]),
+  /** The file or the command concerned. */
+  subject: z.string(),
+});
+export type Concern = z.infer<typeof concernSchema>;
+
+export const proofSchema = z.object({
+  verdict: verdictSchema,
+  checks: z.array(checkResultSchema),
+  concerns: z.array(concernSchema),
+  /** The content that was checked: each changed file's blob, or null for a deleted one. */
+  covers: z.record(z.string(), z.string().nullable()),
+});
+export type Proof = z.infer<typeof proofSchema>;
+
+export const reportSchema = z.object({
+  /** Markdown, with sources as links to `path#Lline` relative to the project. */
+  text: z.string(),
+});
+
+export const outcomeSchema = z.enum([
+  ...verdictSchema.options,
+  'reported',
+  'answered',
+  'handedOver',
+  'contextFull',
+  'stopped',
+  'failed',
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;

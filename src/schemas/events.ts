@@ -1,0 +1,171 @@
+import * as z from 'zod';
+import { commandResultSchema } from './command-result';
+import {
+  briefSchema,
+  outcomeSchema,
+  planSchema,
+  proofSchema,
+  reportSchema,
+  reviewSchema,
+  specSchema,
+  verdictSchema,
+} from './documents';
+import { evidenceSchema } from './evidence';
+import {
+  modelInfoSchema,
+  effortSchema,
+  imageSchema,
+  replyBlockSchema,
+  toolDefinitionSchema,
+  usageSchema,
+} from './model';
+import { answerSchema, questionSchema } from './questions';
+import { commandSchema, modeSchema, taskSchema } from './task';
+import { variants } from './variants';
+
+/** Raise this, and add a migration, whenever a stored run would no longer parse or would mean something else. */
+export const FORMAT = 1;
+
+const event = variants('type', { at: z.number(), key: z.string().optional() });
+
+const agent = z.string();
+/** The name of stored bytes, or null where there is no file. */
+const blob = z.string().nullable();
+const bill = { usage: usageSchema.optional(), usd: z.number().optional() };
+
+const takenFileSchema = z.object({ path: z.string(), encoding: z.string(), blob });
+const editedFileSchema = z.object({
+  path: z.string(),
+  blob,
+  movedFrom: z.string().optional(),
+  /** The file with only the edits that are tests, where it holds others too. */
+  testsOnly: z.string().optional(),
+  /** Why each piece of new text was written. */
+  reasons: z.array(z.object({ text: z.string(), why: z.string() })),
+});
+export type EditedFile = z.infer<typeof editedFileSchema>;
+
+/** Lines count from 0: `removed` lines at `start` of the base give way to `added` lines at `resultStart` of the result. */
+const hunkSchema = z.object({
+  id: z.string(),
+  start: z.number(),
+  removed: z.number(),
+  resultStart: z.number(),
+  added: z.number(),
+  why: z.string(),
+});
+export type Hunk = z.infer<typeof hunkSchema>;
+
+/** A new, deleted or moved file has one hunk, which stands for all of it. */
+const proposedFileSchema = z.object({
+  path: z.string(),
+  movedFrom: z.string().optional(),
+  encoding: z.string(),
+  base: blob,
+  result: blob,
+  hunks: z.array(hunkSchema),
+});
+export type ProposedFile = z.infer<typeof proposedFileSchema>;
+
+const unreadSchema = z.array(z.object({ source: z.string(), why: z.string() }));
+
+const hunkStateSchema = z.enum(['pending', 'accepted', 'rejected']);
+export type HunkState = z.infer<typeof hunkStateSchema>;
+
+const agentStateSchema = z.enum(['waiting', 'working', 'asking', 'done', 'stopped', 'failed']);
+export type AgentState = z.infer<typeof agentStateSchema>;
+
+/** An event with a `key` is the result of a step: a resumed run returns it instead of taking the step again. */
+export const eventSchema = z.discriminatedUnion('type', [
+  // The run and its rounds
+  event('started', { format: z.number(), task: taskSchema, brain: modelInfoSchema, budgetUsd: z.number() }),
+  event('roundStarted', { kind: z.enum(['work', 'recheck']) }),
+  event('resumed', {}),
+  event('roundEnded', {
+    outcome: outcomeSchema,
+    /** Why it failed. */
+    cause: z.string().optional(),
+    /** The run that should take over. */
+    successor: z.object({ mode: modeSchema, brain: z.string() }).optional(),
+  }),
+  event('noted', { text: z.string() }),
+  /** A value that the course of a run depends on, and that would differ if it were worked out again. */
+  event('remembered', { value: z.unknown().optional() }),
+
+  // The user
+  event('userSaid', { text: z.string(), images: z.array(imageSchema).optional() }),
+  event('asked', { id: z.string(), question: questionSchema }),
+  /** With no answer, the question was withdrawn. */
+  event('answered', { id: z.string(), answer: answerSchema.optional() }),
+  event('budgetRaised', { budgetUsd: z.number() }),
+
+  // Agents and their conversations
+  event('joined', {
+    agent,
+    model: modelInfoSchema,
+    system: z.string(),
+    tools: z.array(toolDefinitionSchema),
+    task: z.string(),
+    files: z.array(z.string()),
+  }),
+  event('modelChanged', { agent, model: modelInfoSchema }),
+  event('stateChanged', { agent, state: agentStateSchema, conclusion: z.string().optional() }),
+  event('told', {
+    agent,
+    text: z.string(),
+    shared: z.string().optional(),
+    images: z.array(imageSchema).optional(),
+    effort: effortSchema.optional(),
+    /** How many of the user's messages the brain has heard with this one. */
+    heard: z.number().optional(),
+  }),
+  event('requested', { agent }),
+  event('replied', { agent, blocks: z.array(replyBlockSchema), cutOff: z.boolean(), ...bill }),
+  event('requestFailed', { agent, cause: z.string(), retryAt: z.number().optional(), whole: z.boolean(), ...bill }),
+  event('called', {
+    agent,
+    callId: z.string(),
+    text: z.string(),
+    failed: z.boolean(),
+    delivered: z.unknown().optional(),
+  }),
+
+  // What the run found and decided
+  event('evidence', {
+    evidence: evidenceSchema,
+    check: commandSchema.extend({ result: commandResultSchema }).optional(),
+  }),
+  event('spec', { spec: specSchema }),
+  event('brief', { brief: briefSchema }),
+  event('plan', { plan: planSchema }),
+  event('ruling', { worker: agent, question: z.string(), text: z.string() }),
+  event('review', { review: reviewSchema }),
+  event('proof', { proof: proofSchema }),
+  /** What became of each source in one wave of reading. */
+  event('accounted', { read: z.array(z.string()), skipped: unreadSchema, failed: unreadSchema }),
+  event('report', { report: reportSchema }),
+
+  // Commands
+  event('commandStarted', {
+    id: z.string(),
+    command: z.string(),
+    purpose: z.enum(['reproduce', 'before', 'after', 'suite', 'agent']),
+  }),
+  event('commandEnded', { id: z.string(), result: commandResultSchema }),
+
+  // Files
+  event('taken', { file: takenFileSchema }),
+  /** An agent has seen this version's line numbers. */
+  event('shown', { agent, path: z.string(), blob: z.string() }),
+  event('edited', { agent, files: z.array(editedFileSchema) }),
+  /** The draft starts again from these files. Any proposal is withdrawn. */
+  event('takenAfresh', { taken: z.array(takenFileSchema), edited: z.array(editedFileSchema), news: z.string() }),
+  /** `verdict` is that of the proof that covers exactly this content. */
+  event('proposed', { files: z.array(proposedFileSchema), verdict: verdictSchema.optional() }),
+  event('decided', { hunks: z.array(z.string()), state: hunkStateSchema }),
+]);
+
+export type RunEvent = z.infer<typeof eventSchema>;
+export type EventType = RunEvent['type'];
+export type EventOf<Type extends EventType> = Extract<RunEvent, { type: Type }>;
+export type Fields<Type extends EventType> = Omit<EventOf<Type>, 'type' | 'at' | 'key'>;

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { modelInfoSchema, failureKindSchema } from './model';
+import { modeSchema } from './task';
+import { variants } from './variants';
+
+const question = variants('kind', {});
+
+const estimateSchema = z.object({ lowUsd: z.number(), highUsd: z.number() });
+export type Estimate = z.infer<typeof estimateSchema>;
+
+/** Everything that a run can need from the user. `wording/questions.ts` words each one and names its choices. */
+export const questionSchema = z.discriminatedUnion('kind', [
+  question('command', {
+    command: z.string(),
+    cwd: z.string().optional(),
+    purpose: z.enum(['reproduce', 'check', 'suite', 'agent', 'interrupted']),
+    /** Throw-away edits that the command will see, as a diff. */
+    experiment: z.string().optional(),
+  }),
+  question('moreTime', { command: z.string(), seconds: z.number() }),
+  question('largeCopy', { files: z.number(), bytes: z.number() }),
+  question('brain', { text: z.string() }),
+  question('crew', {
+    /** How many workers the run has had before these. */
+    earlier: z.number(),
+    workers: z.array(z.object({ model: z.string(), task: z.string(), estimate: estimateSchema.optional() })),
+    /** What going ahead raises the budget to, when the estimate passes what is left. */
+    budgetUsd: z.number().optional(),
+  }),
+  question('budget', { spentUsd: z.number(), budgetUsd: z.number() }),
+  question('unpriced', { requests: z.number(), tokens: z.number() }),
+  question('retry', { cause: z.string(), failure: failureKindSchema, model: z.string().optional() }),
+  question('substitute', { missing: z.string(), model: modelInfoSchema }),
+  question('strongerBrain', { current: z.string(), model: modelInfoSchema }),
+  question('mode', { mode: modeSchema, why: z.string() }),
+  question('alone', { why: z.string() }),
+  question('amend', {}),
+  question('page', { url: z.string() }),
+]);
+export type Question = z.infer<typeof questionSchema>;
+
+export const answerSchema = z.object({
+  choice: z.enum(['yes', 'always', 'smaller', 'no']),
+  /** The edited command, the reply to the brain, or the amendment. */
+  text: z.string().optional(),
+});
+export type Answer = z.infer<typeof answerSchema>;
+
+export const agreed = ({ choice }: Answer): boolean => choice === 'yes' || choice === 'always';
