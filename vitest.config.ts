@@ -12,7 +12,7 @@ export default defineConfig({
           ...limits,
           name: 'core',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/fixtures/**', 'test/sample/**', ...IN_BROWSER],
+          exclude: ['test/fixtures/**', ...IN_BROWSER],
           // Most of these wait on child processes, so even two cores have room for two at a time.
           maxWorkers: '100%',
         },

@@ -1,7 +1,7 @@
 // The manifest, the extension and the sidebar's page each load their translations in a way of their own.
 import { cpSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SAMPLE, SAMPLE_ERROR, sampleScript } from '../sample-script';
+import { SAMPLE, SAMPLE_ERROR, sampleScript } from '../../demo/script';
 import { startServer } from '../server';
 import { openEditor } from './harness';
 import { button, choose, fileFolder, pictureEach, revealed, soon } from './support';

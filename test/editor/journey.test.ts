@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { FIXED_SAMPLE, SAMPLE, sampleScript } from '../sample-script';
+import { FIXED_SAMPLE, SAMPLE, sampleScript } from '../../demo/script';
 import { startServer } from '../server';
 import { allText } from '../server/script';
 import { openEditor, PATIENCE_MS } from './harness';

@@ -54,18 +54,18 @@ test('the list of files for an @ passes axe', async () => {
   expect(await violations()).toEqual([]);
 });
 
-const folder = process.env.FLEET_SCREENSHOTS;
+/** Names a folder to which the next test also saves a picture of every state in every theme. */
+const pictures = process.env.FLEET_SCREENSHOTS;
 
-test.runIf(folder)('pictures of every state, saved in FLEET_SCREENSHOTS', { timeout: 600_000 }, async () => {
+test.for([280, 640])('every state, as it first shows, fits %i px', { timeout: 600_000 }, async (width) => {
   await sidebar.open(STATES.empty);
-  for (const width of [280, 640]) {
-    await sidebar.page.setViewportSize({ width, height: 760 });
-    for (const name of Object.keys(STATES)) {
-      await sidebar.show(STATES[name]);
-      for (const theme of THEMES) {
-        await sidebar.theme(theme);
-        await sidebar.page.screenshot({ path: join(folder, `sidebar-${theme}-${width}-${name}.png`) });
-      }
+  await sidebar.page.setViewportSize({ width, height: 760 });
+  for (const name of Object.keys(STATES)) {
+    await sidebar.show(STATES[name]);
+    expect.soft(await overflowing(), name).toEqual([]);
+    for (const theme of pictures ? THEMES : []) {
+      await sidebar.theme(theme);
+      await sidebar.page.screenshot({ path: join(pictures, `sidebar-${theme}-${width}-${name}.png`) });
     }
   }
 });

@@ -2,13 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { Run } from '../../src/fleet/run';
-import { startServer } from '../server';
-import { isBrain } from '../server/prompt';
-import { call, say, script } from '../server/script';
-import { hostFor } from '../support/host';
-import { library, plan } from '../support/library';
-import { CHECK, ownFix, SHOP } from '../support/shop';
+import { Run } from '../src/fleet/run';
+import { startServer } from '../test/server';
+import { isBrain } from '../test/server/prompt';
+import { call, say, script } from '../test/server/script';
+import { hostFor } from '../test/support/host';
+import { library, plan } from '../test/support/library';
+import { CHECK, ownFix, SHOP } from '../test/support/shop';
 import { measureFleet, withProject } from './measure';
 import { median, printTable } from './table';
 

@@ -2,11 +2,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { countTokens } from '@anthropic-ai/tokenizer';
-import { gatherEvidence } from '../../src/evidence/gather';
-import { isTestFile } from '../../src/evidence/test-report';
-import { PrivateCopy } from '../../src/project/copy/private-copy';
-import { Project } from '../../src/project/project';
-import { ripgrep } from '../../src/project/ripgrep';
+import { gatherEvidence } from '../src/evidence/gather';
+import { isTestFile } from '../src/evidence/test-report';
+import { PrivateCopy } from '../src/project/copy/private-copy';
+import { Project } from '../src/project/project';
+import { ripgrep } from '../src/project/ripgrep';
 import { prepareBugs, touchesFix } from './bugs';
 
 const MANY_FILES = 50_000;

@@ -3,9 +3,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startServer } from '../server';
-import { relay } from '../server/relay';
-import { runFleet } from '../support/command-line';
+import { startServer } from '../test/server';
+import { relay } from '../test/server/relay';
+import { runFleet } from '../test/support/command-line';
 import { prepareBugs } from './bugs';
 import { mean, printTable, sum } from './table';
 

@@ -1,8 +1,8 @@
 // What a crew saved in one stored run, against the brain writing the same edits itself.
-import { NO_USAGE } from '../../src/models/ledger';
-import { costOf, LIST_PRICES } from '../../src/models/prices';
-import { RunLog } from '../../src/runs/log';
-import { countTokens } from '../server';
+import { NO_USAGE } from '../src/models/ledger';
+import { costOf, LIST_PRICES } from '../src/models/prices';
+import { RunLog } from '../src/runs/log';
+import { countTokens } from '../test/server';
 import { printTable, sum } from './table';
 
 export function run({ run: folder }) {

@@ -1,9 +1,9 @@
 // The brain's fixed prefix, system prompt plus tools, as the editor sends it.
-import { Run } from '../../src/fleet/run';
-import { prefixTokens, startServer } from '../server';
-import { say } from '../server/script';
-import { hostFor } from '../support/host';
-import { SHOP } from '../support/shop';
+import { Run } from '../src/fleet/run';
+import { prefixTokens, startServer } from '../test/server';
+import { say } from '../test/server/script';
+import { hostFor } from '../test/support/host';
+import { SHOP } from '../test/support/shop';
 import { withProject } from './measure';
 import { printTable } from './table';
 

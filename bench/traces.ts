@@ -1,8 +1,8 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { readTrace } from '../../src/evidence/trace';
-import { Project } from '../../src/project/project';
+import { readTrace } from '../src/evidence/trace';
+import { Project } from '../src/project/project';
 
 const MB = 2 ** 20;
 const MANY_FILES = 50_000;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FIXED_SAMPLE, SAMPLE, SAMPLE_ERROR, sampleScript } from './sample-script';
+import { FIXED_SAMPLE, SAMPLE, SAMPLE_ERROR, sampleScript } from '../demo/script';
 import { proposed, setUp } from './support/fleet';
 import { tempFolder, writeFiles } from './support/folders';
 

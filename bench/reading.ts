@@ -1,9 +1,9 @@
 // What an Orchestrator run costs beside the brain reading everything. The models are scripted, so this measures Fleet's share.
-import { LIST_PRICES } from '../../src/models/prices';
-import { countTokens } from '../server';
-import { isBrain } from '../server/prompt';
-import { say } from '../server/script';
-import { library, plan, reading } from '../support/library';
+import { LIST_PRICES } from '../src/models/prices';
+import { countTokens } from '../test/server';
+import { isBrain } from '../test/server/prompt';
+import { say } from '../test/server/script';
+import { library, plan, reading } from '../test/support/library';
 import { measureFleet, promptTokens, withProject } from './measure';
 import { printTable, sum } from './table';
 

@@ -1,10 +1,10 @@
-// Stands in for the models on the project in test/sample. It shows Fleet's machinery, and nothing about any model.
+// Stands in for the models on the project in demo/project. It shows Fleet's machinery, and nothing about any model.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isBrain, textOf, turnsOf } from './server/prompt';
-import { call, lastText, say } from './server/script';
+import { isBrain, textOf, turnsOf } from '../test/server/prompt';
+import { call, lastText, say } from '../test/server/script';
 
-export const SAMPLE = join(import.meta.dirname, 'sample');
+export const SAMPLE = join(import.meta.dirname, 'project');
 
 /** What `npm test` prints in the sample until it is fixed. */
 export const SAMPLE_ERROR = "Cannot read properties of undefined (reading 'dollars')";

@@ -1,8 +1,8 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { startServer } from '../server';
-import { runFleet } from '../support/command-line';
+import { startServer } from '../test/server';
+import { runFleet } from '../test/support/command-line';
 
 /** Calls `use` with a project that holds these files, or a copy of that folder, and a home for Fleet beside it. */
 export async function withProject(files, use) {

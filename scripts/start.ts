@@ -4,11 +4,11 @@ import { once } from 'node:events';
 import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { editorEnvironment, startCodeServer } from './editor/harness/code-server';
-import { CHECKOUT, createProfile, installBuild } from './editor/harness/profile';
-import { onPath } from './editor/harness/tools';
-import { SAMPLE, sampleScript } from './sample-script';
-import { startServer } from './server';
+import { SAMPLE, sampleScript } from '../demo/script';
+import { editorEnvironment, startCodeServer } from '../test/editor/harness/code-server';
+import { CHECKOUT, createProfile, installBuild } from '../test/editor/harness/profile';
+import { onPath } from '../test/editor/harness/tools';
+import { startServer } from '../test/server';
 
 const BANNER =
   'No API key is set, so a script plays the models. It knows only the bug in this sample, and nothing is charged.';

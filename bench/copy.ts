@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { PrivateCopy } from '../../src/project/copy/private-copy';
+import { PrivateCopy } from '../src/project/copy/private-copy';
 import { median } from './table';
 
 const FILES = 50_000;
