@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { countTokens } from '@anthropic-ai/tokenizer';
 import { gatherEvidence } from '../src/evidence/gather';
-import { isTestFile } from '../src/evidence/test-report';
 import { PrivateCopy } from '../src/project/copy/private-copy';
 import { Project } from '../src/project/project';
 import { ripgrep } from '../src/project/ripgrep';
+import { isTestFile } from '../src/runners/test-files';
 import { prepareBugs, touchesFix } from './bugs';
 
 const MANY_FILES = 50_000;

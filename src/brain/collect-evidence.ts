@@ -1,8 +1,8 @@
 import { gatherEvidence } from '../evidence/gather';
-import { testCommand } from '../evidence/test-command';
 import { readTrace } from '../evidence/trace';
 import { failedOtherwise, SLOW_SECONDS } from '../proof/reproduction';
 import type { Job } from '../round/job';
+import { testCommand } from '../runners/test-command';
 import type { Thread } from '../runs/thread';
 import type { EventOf } from '../schemas/events';
 import type { Command } from '../schemas/task';

@@ -4,9 +4,9 @@ import { delimiter, join } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../assets';
 import { toAbsolute, toProjectPath, type Root } from '../project/roots';
+import { bareTitle, type FailedTest } from '../runners/failed-tests';
 import type { CommandResult } from '../schemas/command-result';
-import type { FailedTest, Runner } from './failed-tests';
-import { bareTitle, type FailingTest } from './failing-test';
+import type { FailingTest } from './failing-test';
 
 export interface Check {
   command: string;
@@ -39,7 +39,6 @@ export interface Coverage {
 
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
 
-const PROBED: Runner[] = ['tap', 'nodeSpec', 'vitest', 'jest', 'mocha', 'pytest', 'unittest'];
 const QUICK_SECONDS = 5;
 const MAX_NEIGHBOURS = 6;
 const MAX_FAILED = 5;
@@ -55,7 +54,7 @@ export async function recordCoverage(
   test: FailingTest | undefined,
 ): Promise<Coverage | undefined> {
   const [first] = failed;
-  if (firstRun.ending !== 'exited' || (first && !PROBED.includes(first.runner))) return undefined;
+  if (firstRun.ending !== 'exited' || (first && !first.runner.hasCoverageProbe)) return undefined;
   const canNarrow = first && test;
   if (!canNarrow && firstRun.seconds > QUICK_SECONDS) return undefined;
 

@@ -1,8 +1,8 @@
 import type { Project } from '../project/project';
-import type { FailedTest } from './failed-tests';
+import { bareTitle, type FailedTest } from '../runners/failed-tests';
+import { isTestFile } from '../runners/test-files';
 import { TEST_CALL, type Definition } from './outline';
 import { holds, type Place, type Source, type Sources } from './source';
-import { isTestFile } from './test-report';
 
 interface TestDefinition extends Definition {
   title: string;
@@ -42,10 +42,6 @@ export async function findFailingTest(
   }
   return fallback;
 }
-
-/** A title without the arguments that some runners append to it. */
-export const bareTitle = ({ title, runner }: FailedTest): string =>
-  ['pytest', 'maven', 'gradle', 'dotnet'].includes(runner) ? title.replace(/(?!^)[[(].*/, '') : title;
 
 async function* likelyFiles(
   test: FailedTest | undefined,

@@ -1,4 +1,4 @@
-import { indentOf } from './trace/lists';
+import { indentOf } from '../lists';
 
 const oneOf = (names: string): string => `(?:${names.trim().split(/\s+/).join('|')})`;
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { failedTests } from './test-report';
+import { failedTests } from '../runners/failed-tests';
 
 const ERROR = /\b\w*(?:Error|Exception)\b(?: \[\w+\])?: .{3,40}/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;

@@ -1,8 +1,8 @@
 import type { Project } from '../project/project';
 import { ripgrep } from '../project/ripgrep';
 import { prefixOf } from '../project/roots';
+import { isTestFile } from '../runners/test-files';
 import { countTerms, countTermsOfEach, relevance, type Query } from './terms';
-import { isTestFile } from './test-report';
 
 const NOT_CODE =
   /\.(mdx?|rst|txt|adoc|lock|map|snap|svg|csv|tsv|log|pot?|d\.[cm]?ts|min\.\w+)$|[-.]lock\.\w+$|(^|\/)([A-Z]+|package\.json|\.[^/]*)$/;

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { indentOf } from '../lists';
 import type { Project } from '../project/project';
 import type { TextFile } from '../project/text-file';
 import { generatedRows } from './generated';
 import { outline, type Definition } from './outline';
 import { stretchName } from './stretch-name';
-import { indentOf } from './trace/lists';
 import { readIfAllowed } from './trace/read';
 
 export interface Place {

@@ -1,10 +1,15 @@
 import type { Project } from '../project/project';
 import { isSecretFile } from '../project/secrets';
+import {
+  plainOutput,
+  readFailedTests,
+  splitReport,
+  withoutPassingOutput,
+  type FailedTest,
+} from '../runners/failed-tests';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Check } from './coverage';
-import { plainOutput, readFailedTests, splitReport, type FailedTest } from './failed-tests';
 import { meantTests } from './meant-tests';
-import { withoutPassingOutput } from './passing-output';
 import { shorten } from './shorten';
 import type { Place } from './source';
 import { trimFailure } from './test-report';

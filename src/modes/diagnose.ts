@@ -6,10 +6,10 @@ import { collectEvidence } from '../brain/collect-evidence';
 import { followUp, opening } from '../brain/opening';
 import { reviewTool } from '../brain/review';
 import { specTool } from '../brain/spec';
-import { isTestFile } from '../evidence/test-report';
 import type { Ending } from '../round/ending';
 import type { Job } from '../round/job';
 import { askUserTool, runTool, switchTool } from '../round/tools';
+import { isTestFile } from '../runners/test-files';
 import { carryOut } from './carry-out';
 import { DIAGNOSE_PROMPT } from './diagnose.prompt';
 

@@ -1,4 +1,4 @@
-import { failedTests } from '../evidence/test-report';
+import { failedTests } from '../runners/failed-tests';
 import type { RunLog } from '../runs/log';
 import type { Check, CheckResult, Concern, Proof, Trial, Verdict } from '../schemas/documents';
 import { isIntermittent, rulesOutLuck } from './trial';

@@ -1,9 +1,9 @@
 // What the command that reproduced the problem means for the proof.
-import { readFailedTests } from '../evidence/failed-tests';
 import { failsOtherwise, lacksNewCode } from '../evidence/same-failure';
-import { testCommand } from '../evidence/test-command';
 import type { Job } from '../round/job';
+import { readFailedTests } from '../runners/failed-tests';
 import { ruleFor } from '../runners/permission';
+import { testCommand } from '../runners/test-command';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Check, Work } from '../schemas/documents';
 import type { EditedFile } from '../schemas/events';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Draft } from '../draft/draft';
 import { differences } from '../draft/hunks';
-import { isTestFile } from '../evidence/test-report';
+import { isTestFile } from '../runners/test-files';
 import type { CheckResult, Concern } from '../schemas/documents';
 
 const CONFIGURATION =

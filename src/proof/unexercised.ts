@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { Draft } from '../draft/draft';
-import { isTestFile } from '../evidence/test-report';
+import { isTestFile } from '../runners/test-files';
 import type { Concern } from '../schemas/documents';
 import { newTests } from './unfixed';
 

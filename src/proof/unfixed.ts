@@ -1,5 +1,5 @@
 import type { Draft } from '../draft/draft';
-import { isTestFile } from '../evidence/test-report';
+import { isTestFile } from '../runners/test-files';
 import type { Proof } from '../schemas/documents';
 import type { EditedFile } from '../schemas/events';
 

@@ -1,7 +1,8 @@
 import { parse } from 'shell-quote';
 import * as z from 'zod';
 import { isWindows, quoteArgument } from '../project/commands/shell';
-import { TEST_RUNNERS, type TestRunner } from './test-runners';
+import { RUNNERS } from './adapters';
+import type { CommandLine } from './adapters/runner';
 
 export const commandRuleSchema = z.object({
   command: z.string(),
@@ -51,12 +52,13 @@ function wordsOf(command: string): string[] | undefined {
   return arePlain ? words.map((word) => word.replaceAll('\0', '#')) : undefined;
 }
 
-function runnerOf(words: string[]): TestRunner | undefined {
+function runnerOf(words: string[]): CommandLine | undefined {
   if (words.some((word) => word.includes(' '))) return undefined;
-  return TEST_RUNNERS.find((runner) => runner.launch.test(words.join(' ')));
+  const commandLines = RUNNERS.flatMap(({ commandLine }) => commandLine ?? []);
+  return commandLines.find(({ launch }) => new RegExp(`^(?:${launch})$`).test(words.join(' ')));
 }
 
-function onlySelects(runner: TestRunner, words: string[]): boolean {
+function onlySelects(runner: CommandLine, words: string[]): boolean {
   let expectsValue = false;
   for (const word of words) {
     if (expectsValue) {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { readFailedTests } from '../../src/evidence/failed-tests';
 import { meantTests } from '../../src/evidence/meant-tests';
+import { readFailedTests } from '../../src/runners/failed-tests';
 import { tempFolder } from '../support/folders';
 import { gather, ranked } from './gathering';
 

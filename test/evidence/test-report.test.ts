@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { failedTests, isTestFile, trimFailure } from '../../src/evidence/test-report';
+import { trimFailure } from '../../src/evidence/test-report';
+import { failedTests } from '../../src/runners/failed-tests';
+import { isTestFile } from '../../src/runners/test-files';
 import { openProject, tempFolder } from '../support/folders';
 
 const tapFailure = (name, message) => `    # Subtest: ${name}

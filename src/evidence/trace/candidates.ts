@@ -1,5 +1,5 @@
+import { append } from '../../lists';
 import { locate, type Root } from '../../project/roots';
-import { append } from './lists';
 import { parsePath, type ForeignPath } from './paths';
 
 /** Of the files that share an ending, such as `index.js`, only the shallowest are weighed. */

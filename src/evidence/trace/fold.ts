@@ -1,5 +1,5 @@
+import { indentOf } from '../../lists';
 import { APPENDIX, BANNER, FRAME_WITHOUT_FILE } from './formats';
-import { indentOf } from './lists';
 
 /** The longest cycle of a recursion that is folded, in lines. */
 const MAX_PERIOD = 60;

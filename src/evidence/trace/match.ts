@@ -1,8 +1,8 @@
 import { builtinModules } from 'node:module';
+import { byScores } from '../../lists';
 import type { Root } from '../../project/roots';
 import { Endings, lastName, type Candidate } from './candidates';
 import { JVM_FILE } from './formats';
-import { byScores } from './lists';
 import { parsePath, type ForeignPath } from './paths';
 
 const CONTAINER_FOLDER = /^(?:[^/]+|(?:usr\/src|go\/src|opt|srv|workspaces?|home\/\w+)\/[^/]+|var\/(?:task|www.*))$/;

@@ -1,3 +1,4 @@
+import { indentOf } from '../../lists';
 import {
   ASIDE_HEADING,
   ASIDE,
@@ -10,7 +11,6 @@ import {
   STACK_BREAK,
   SUPPRESSED,
 } from './formats';
-import { indentOf } from './lists';
 import type { Located } from './locate';
 import type { Mention } from './mentions';
 

@@ -1,6 +1,6 @@
+import { indentOf } from '../../lists';
 import { asPattern } from '../../text';
 import { anyOf, ERROR_WORDS } from './formats';
-import { indentOf } from './lists';
 import { hasPlace } from './places';
 
 const TIME = /(?:\d{2,4}[-/]\d\d(?:[-/]\d\d)?[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| UTC| ?[+-]\d\d:?\d\d| [AP]M)?/;

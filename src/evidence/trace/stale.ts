@@ -1,5 +1,5 @@
+import { append, indentOf } from '../../lists';
 import type { Project } from '../../project/project';
-import { append, indentOf } from './lists';
 import type { Located } from './locate';
 import { readIfAllowed } from './read';
 

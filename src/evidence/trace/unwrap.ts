@@ -1,5 +1,5 @@
+import { append } from '../../lists';
 import { anyOf } from './formats';
-import { append } from './lists';
 import { hasPlace, placesIn } from './places';
 
 const MIN_WIDTH = 36;

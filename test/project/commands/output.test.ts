@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { failedTests } from '../../../src/evidence/test-report';
 import { Output } from '../../../src/project/commands/output';
 import { maskSecrets } from '../../../src/project/secrets';
+import { failedTests } from '../../../src/runners/failed-tests';
 import { tempFolder } from '../../support/folders';
 import { syncedCopyOf } from '../copy/support';
 

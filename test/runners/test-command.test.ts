@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { testCommand } from '../../src/evidence/test-command';
 import { Project } from '../../src/project/project';
+import { testCommand } from '../../src/runners/test-command';
 import { openProject, tempFolder } from '../support/folders';
 
 const PACKAGE = '{ "scripts": { "test": "vitest" } }';

@@ -1,0 +1,26 @@
+import { cargo } from './cargo';
+import { go } from './go';
+import { jest, mocha } from './jest-mocha';
+import { maven } from './maven';
+import { nodeTest } from './node-test';
+import { make, OTHERS } from './others';
+import { packageScript } from './package-script';
+import { pytest, unittest } from './python';
+import type { Runner } from './runner';
+import { vitest } from './vitest';
+
+/** Where a folder suits several, the first gives its test command. */
+export const RUNNERS: Runner[] = [
+  packageScript,
+  nodeTest,
+  vitest,
+  jest,
+  mocha,
+  go,
+  cargo,
+  maven,
+  ...OTHERS,
+  unittest,
+  pytest,
+  make,
+];
