@@ -1,6 +1,7 @@
 // What a crew saved in one stored run, against the brain writing the same edits itself.
+import { CLAUDE_MODELS } from '../src/models/anthropic/models';
 import { NO_USAGE } from '../src/models/ledger';
-import { costOf, LIST_PRICES } from '../src/models/prices';
+import { costOf } from '../src/models/prices';
 import { RunLog } from '../src/runs/log';
 import { countTokens } from '../test/server';
 import { printTable, sum } from './table';
@@ -29,7 +30,7 @@ export function run({ run: folder }) {
     ['claude-sonnet-5-6', 'claude-haiku-5-5'].map((model) => {
       const parts = [
         usd(planning),
-        sum(workers.map(({ usage }) => costOf(usage, LIST_PRICES[model]))),
+        sum(workers.map(({ usage }) => costOf(usage, CLAUDE_MODELS.get(model).price))),
         usd(brain) - usd(planning),
       ];
       const ratios = [most, least].map((alone) => (sum(parts) / alone).toFixed(2));

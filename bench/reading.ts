@@ -1,5 +1,5 @@
 // What an Orchestrator run costs beside the brain reading everything. The models are scripted, so this measures Fleet's share.
-import { LIST_PRICES } from '../src/models/prices';
+import { CLAUDE_MODELS } from '../src/models/anthropic/models';
 import { countTokens } from '../test/server';
 import { isBrain } from '../test/server/prompt';
 import { say } from '../test/server/script';
@@ -12,7 +12,7 @@ const percent = (share) => `${(share * 100).toFixed(2)}%`;
 export async function run() {
   const files = library(2000, 15);
   const tokens = countTokens(Object.values(files)[1]) * 2000;
-  const readingAlone = (tokens * LIST_PRICES['claude-fable-5-2'].input) / 1e6;
+  const readingAlone = (tokens * CLAUDE_MODELS.get('claude-fable-5-2').price.input) / 1e6;
   const report = say(
     Object.keys(files)
       .filter((_, index) => index % 10 === 0)

@@ -2,7 +2,6 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { converse, type Prompt, type Said } from '../agent/loop';
 import type { Tool } from '../agent/tool';
-import { isLowestTier } from '../models/catalogue';
 import type { Round } from '../round/round';
 import type { Thread } from '../runs/thread';
 import { BRAIN } from '../runs/view';
@@ -60,7 +59,7 @@ export class Brain {
   async offerStronger(thread: Thread): Promise<void> {
     const { round } = this;
     const stronger = await thread.remember(async (inner) => {
-      if (!isLowestTier(round.brain.id) || round.answersTo('strongerBrain').length) return undefined;
+      if (!round.models.isLowestTier(round.brain.id) || round.answersTo('strongerBrain').length) return undefined;
       const model = await round.models.strongerThan(round.brain);
       return model && agreed(await round.ask(inner, { kind: 'strongerBrain', current: round.brain.label, model }))
         ? model.id

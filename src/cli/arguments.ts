@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { asset } from '../assets';
-import { FIRST_BRAIN } from '../models/catalogue';
+import { FIRST_BRAIN } from '../models/services';
 import { TextFile } from '../project/text-file';
 import { messageOf, Refusal } from '../refusal';
 import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';

@@ -1,6 +1,7 @@
 import { DEFAULT_BUDGET_USD, Run } from '../fleet/run';
-import { preloadSdk } from '../models/anthropic';
+import { providerNameOf } from '../models/catalogue';
 import { spendOf } from '../models/ledger';
+import { keyInEnvironment, SERVICES } from '../models/services';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
 import type { Request } from './arguments';
@@ -8,13 +9,14 @@ import { narrate } from './narrate';
 import { progress, type Result } from './output';
 import { resultOf } from './result';
 import { terminalHost } from './terminal-host';
-import { apiKey, baseUrl } from './workspace';
 
 export async function runTask(request: Request, signal: AbortSignal): Promise<Result> {
-  if (!apiKey()) throw new Refusal('Set ANTHROPIC_API_KEY to your API key.');
-  const address = baseUrl();
-  if (address) checked('ANTHROPIC_BASE_URL', address);
-  void preloadSdk();
+  const service = SERVICES.find(({ name }) => name === providerNameOf(request.brain)) ?? SERVICES[0];
+  const { keyVariable, urlVariable = '' } = service;
+  if (keyVariable && !keyInEnvironment(service)) throw new Refusal(`Set ${keyVariable} to your API key.`);
+  const address = process.env[urlVariable]?.trim();
+  if (address) checked(urlVariable, address);
+  void service.preload?.();
   await honourProxy();
   signal.throwIfAborted();
   const budgetUsd = request.budgetUsd ?? DEFAULT_BUDGET_USD;

@@ -1,4 +1,5 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
+import { keysInEnvironment } from '../models/services';
 import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { Project } from '../project/project';
@@ -8,7 +9,7 @@ import { agreed } from '../schemas/questions';
 import type { Request } from './arguments';
 import { EXIT, printable, type Result } from './output';
 import { askInTerminal } from './terminal-questions';
-import { currentFolder, secrets } from './workspace';
+import { currentFolder } from './workspace';
 
 export async function showEvidence({ task, yes }: Request, signal: AbortSignal): Promise<Result> {
   const project = await Project.open(currentFolder());
@@ -21,11 +22,11 @@ export async function showEvidence({ task, yes }: Request, signal: AbortSignal):
         signal,
         confirmLarge: async (size) => agreed(await askInTerminal({ kind: 'largeCopy', ...size }, yes, signal)),
       });
-      const limits = { signal, timeLimitSeconds: TIME_LIMIT_SECONDS, secrets: secrets() };
+      const limits = { signal, timeLimitSeconds: TIME_LIMIT_SECONDS, secrets: keysInEnvironment() };
       check = { ...task.check, copyRoots: copy.roots, run: (command, env) => copy.run(command, { ...limits, env }) };
     }
     const { evidence } = await gatherEvidence({ ...task, project, check, signal });
-    const text = maskSecrets(evidence.text, secrets());
+    const text = maskSecrets(evidence.text, keysInEnvironment());
     return { exit: EXIT.done, text: `${printable(text)}\n`, json: { ...evidence, text } };
   } finally {
     await copy.release();

@@ -1,5 +1,5 @@
-import { anthropicProvider } from '../models/anthropic';
 import { Catalogue } from '../models/catalogue';
+import { keyInEnvironment, keysInEnvironment, SERVICES } from '../models/services';
 import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { Project } from '../project/project';
@@ -9,15 +9,15 @@ import { History } from '../runs/history';
 import { tierSchema } from '../schemas/model';
 import type { Request } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
-import { apiKey, baseUrl, currentFolder, secrets } from './workspace';
+import { currentFolder } from './workspace';
 
 export function terminalHost({ allowed, worker, yes }: Request): Host {
   const roots = currentFolder();
-  const provider = anthropicProvider({ name: '', baseUrl: baseUrl(), key: () => Promise.resolve(apiKey()) });
+  const providers = SERVICES.map((service) => service.open(() => Promise.resolve(keyInEnvironment(service))));
   const workers = Object.fromEntries(tierSchema.options.map((tier) => [tier, worker]));
   let permissions = { commands: allowed.map(ruleFor), alone: false };
   return {
-    models: new Catalogue([provider], { workers }),
+    models: new Catalogue(providers, { workers, fallback: providers[0] }),
     history: new History(fleetHome(), roots),
     copy: new PrivateCopy(roots, fleetHome()),
     openProject: () => Project.open(roots),
@@ -25,6 +25,6 @@ export function terminalHost({ allowed, worker, yes }: Request): Host {
     unattended: !hasTerminal(),
     permissions: () => permissions,
     savePermissions: (changed) => (permissions = changed),
-    secrets,
+    secrets: keysInEnvironment,
   };
 }

@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { providerNameOf } from '../models/catalogue';
 import { workspaceRoots } from './buffers';
-import { providerNameOf, type Models } from './models/models';
+import type { Models } from './models/models';
 import type { CommandName } from './names';
 import { wrongSetting } from './settings';
 
@@ -31,7 +32,7 @@ export async function findObstacle(models: Models, brain: string): Promise<Obsta
       mend: { title: t('Open settings'), command: 'workbench.action.openSettings', arguments: [wrong.name] },
     };
   }
-  if (!providerNameOf(brain) && !(await models.keys.get())) {
+  if (await models.lacksKey(providerNameOf(brain))) {
     return {
       text: t('Fleet needs an API key, or another way to reach a model.'),
       mend: { title: t('Connect a model'), command: 'fleet.connect' satisfies CommandName },

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { gatherEvidence } from '../evidence/gather';
 import { outline } from '../evidence/outline';
-import { preloadSdk } from '../models/anthropic';
+import { preloadSdk } from '../models/anthropic/client';
 import { openProject } from './buffers';
 import { pathOf } from './paths';
 

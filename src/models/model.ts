@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Effort, FailureKind, Image, ReplyBlock, ToolDefinition, Usage } from '../schemas/model';
+import type { Effort, FailureKind, Image, Price, ReplyBlock, ToolDefinition, Usage } from '../schemas/model';
 
 /** Stands in for an image that a model does not take. */
 export const UNSEEN_IMAGE = '[The user attached an image, which you cannot be shown. Say so if it matters.]';
@@ -36,16 +36,45 @@ export interface Listener {
   onUsage(usage: Usage, isFinal?: boolean): void;
 }
 
-/** Somewhere that serves models: the Anthropic API, a compatible endpoint, or the editor. */
+/** What a provider states about a model. What it does not know is left out. */
+export interface ModelFacts {
+  label?: string;
+  /** Who receives the requests, at a provider that stands for several vendors. */
+  vendor?: string;
+  tier?: 'mechanical' | 'routine' | 'hard' | 'top';
+  contextTokens?: number;
+  price?: Price;
+  /** Only a change of effort per message keeps the cache. */
+  effort?: 'none' | 'perRequest' | 'perMessage';
+  images?: boolean;
+}
+
+/** Somewhere that serves models: a maker's API, a gateway, or the editor. */
 export interface Provider {
-  /** Starts the ids of its models, as `name/model`. Empty for Anthropic. */
+  /** Starts the ids of its models, as `name/model`. Empty for the default provider. */
   name: string;
   list(): Promise<{ id: string; label: string }[]>;
-  /** Who receives a model's requests, at a provider that stands for several vendors. */
-  vendorOf?(model: string): string;
-  labelOf?(model: string): string | undefined;
-  /** Rejects with a `ModelError`, or with the signal's reason. */
+  /** What is known now, with no request. */
+  describe(model: string): ModelFacts;
+  /** The models that may work with this one unasked, each tier's best first. Code must reach no other vendor. */
+  peersOf(model: string): Promise<string[]>;
+  /** Rejects with a `ModelError`. */
   send(model: string, request: ModelRequest, listener: Listener): Promise<Reply>;
+}
+
+/** How a provider is set up, by the editor or the command line. */
+export interface Service {
+  name: string;
+  label: string;
+  /** The address of an endpoint that the user added. */
+  url?: string;
+  /** Absent where no key may be needed. */
+  keyVariable?: string;
+  urlVariable?: string;
+  keyHint(): string;
+  /** Begins to load its SDK. */
+  preload?(): Promise<unknown>;
+  open(key: () => Promise<string | undefined>): Provider;
 }
 
 export class ModelError extends Error {

@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
 import { clearCrew } from '../crew/cost-guard';
-import { contextTokensOf } from '../models/catalogue';
 import { estimateTokens } from '../models/prices';
 import { messageOf, Refusal } from '../refusal';
 import type { Job } from '../round/job';
@@ -87,6 +86,7 @@ async function cutToSize(
   const shares: Wave['shares'] = [];
   for (const [part, { tier, question, form }] of parts.entries()) {
     const limit = shareTokens(
+      round.models,
       await round.models.forTier(tier, round.brain),
       jobTokens,
       estimateTokens(background + question + form),
@@ -101,7 +101,7 @@ async function cutToSize(
   const heard = round.log
     .all('told')
     .reduce((sum, event) => sum + (event.agent === BRAIN ? estimateTokens(event.text) : 0), 0);
-  const room = contextTokensOf(round.brain.id) / 2 - heard;
+  const room = round.models.contextTokensOf(round.brain.id) / 2 - heard;
   if (shares.length * FINDINGS_TOKENS.least > room) {
     throw tooLarge(
       `It would take ${shares.length} workers, and your context holds the findings of ${Math.max(0, Math.floor(room / FINDINGS_TOKENS.least))}.`,

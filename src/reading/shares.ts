@@ -1,4 +1,4 @@
-import { contextTokensOf } from '../models/catalogue';
+import type { Catalogue } from '../models/catalogue';
 import { estimateTokens } from '../models/prices';
 import type { ModelInfo } from '../schemas/model';
 
@@ -22,8 +22,13 @@ export interface Share {
 }
 
 /** How much of a job one worker is given: within its context, and below the size at which its price rises. */
-export function shareTokens(model: ModelInfo | undefined, jobTokens: number, briefTokens: number): number {
-  const ceiling = Math.min(MOST_TOKENS, model?.price?.above?.tokens ?? Infinity, contextTokensOf(model?.id ?? '') / 2);
+export function shareTokens(
+  models: Catalogue,
+  model: ModelInfo | undefined,
+  jobTokens: number,
+  briefTokens: number,
+): number {
+  const ceiling = Math.min(MOST_TOKENS, model?.price?.above?.tokens ?? Infinity, models.contextTokensOf(model?.id) / 2);
   return Math.max(LEAST_TOKENS, Math.min(ceiling * 0.95 - briefTokens, Math.ceil((jobTokens * 1.1) / LEAST_WORKERS)));
 }
 

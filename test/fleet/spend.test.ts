@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { anthropicProvider } from '../../src/models/anthropic';
+import { anthropicProvider } from '../../src/models/anthropic/provider';
 import { Catalogue } from '../../src/models/catalogue';
 import { spendOf } from '../../src/models/ledger';
 import { formatCost } from '../../src/wording/labels';

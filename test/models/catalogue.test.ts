@@ -1,28 +1,9 @@
 import { expect, test } from 'vitest';
-import { Catalogue, contextTokensOf } from '../../src/models/catalogue';
+import { anthropicProvider } from '../../src/models/anthropic/provider';
+import { Catalogue } from '../../src/models/catalogue';
 
-const NAMES = {
-  'one/sonnet-5': 'Sonnet 5',
-  'one/haiku-4': 'Haiku 4',
-  'two/haiku-9': 'Haiku 9',
-  'two/opus-9': 'Opus 9',
-};
-const editor = {
-  name: 'editor',
-  list: async () => Object.entries(NAMES).map(([id, label]) => ({ id, label })),
-  vendorOf: (id) => id.split('/')[0],
-  labelOf: (id) => NAMES[id],
-};
-
-test('at a provider of several vendors, a default stays with the brain’s vendor and goes by its name', async () => {
-  const catalogue = new Catalogue([editor]);
-  const brain = catalogue.describe('editor/one/sonnet-5');
-
-  expect(await catalogue.forTier('mechanical', brain)).toEqual({ id: 'editor/one/haiku-4', label: 'Haiku 4' });
-  expect(await catalogue.strongerThan(brain)).toBeUndefined();
-});
-
-const gateway = (...ids) => new Catalogue([{ name: 'gate', list: async () => ids.map((id) => ({ id, label: id })) }]);
+const direct = new Catalogue([anthropicProvider({ name: '' })]);
+const gateway = (...models) => new Catalogue([anthropicProvider({ name: 'gate', models })]);
 
 test.for([
   ['claude-sonnet-4-6', 'claude-sonnet-4-20250514', 'claude-3-7-sonnet-20250219'],
@@ -41,11 +22,33 @@ test.for([
   ['claude-opus-5', 'Opus 5', 1_000_000],
   ['claude-haiku-4-5-20251001', 'Haiku 4.5', 200_000],
 ])('%s has a name, a price and a context', ([id, label, tokens]) => {
-  expect(new Catalogue([]).describe(id)).toEqual({ id, label, price: expect.any(Object) });
-  expect(contextTokensOf(id)).toBe(tokens);
+  expect(direct.describe(id)).toEqual({ id, label, price: expect.any(Object) });
+  expect(direct.contextTokensOf(id)).toBe(tokens);
 });
 
 test('nothing is stronger than Mythos', async () => {
-  const catalogue = new Catalogue([{ name: '' }]);
-  expect(await catalogue.strongerThan(catalogue.describe('claude-mythos-5-2'))).toBeUndefined();
+  expect(await direct.strongerThan(direct.describe('claude-mythos-5-2'))).toBeUndefined();
+});
+
+test('at a gateway that lists both, Haiku is not offered as stronger than GPT-5', async () => {
+  const catalogue = gateway('claude-haiku-5-5', 'gpt-5');
+  expect(await catalogue.strongerThan(catalogue.describe('gate/gpt-5'))).toBeUndefined();
+});
+
+test('an endpoint’s name says nothing about its models', async () => {
+  const models = ['claude-haiku-5-5', 'claude-opus-5-6'];
+  const catalogue = new Catalogue([anthropicProvider({ name: 'haiku-gw', models })]);
+  const [haiku, opus] = models.map((id) => catalogue.describe(`haiku-gw/${id}`));
+
+  expect([haiku, opus].map(({ id }) => catalogue.isLowestTier(id))).toEqual([true, false]);
+  expect(await catalogue.forTier('mechanical', opus)).toEqual(haiku);
+  expect(await catalogue.strongerThan(haiku)).toEqual(opus);
+});
+
+test('an id that names no provider is sent nowhere, unless one is the fallback', async () => {
+  const provider = { name: '', send: async (model) => model };
+  const send = (options) => new Catalogue([provider], options).send('maker/model', { messages: [] }, {});
+
+  await expect(send({})).rejects.toMatchObject({ kind: 'missingModel' });
+  expect(await send({ fallback: provider })).toBe('maker/model');
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { clientOptions } from '../../src/models/anthropic-client';
-import { costOf, LIST_PRICES } from '../../src/models/prices';
+import { clientOptions } from '../../src/models/anthropic/client';
+import { costOf } from '../../src/models/prices';
 import { FABLE } from '../server/harness';
 import { events, failure, otherEndpoint, strictEndpoint, user } from './endpoint';
 
@@ -28,10 +28,13 @@ test('effort rises without losing the cache', async () => {
   expect(messages.at(-1).usage.cacheRead).toBeGreaterThan(1200);
 });
 
-test('a model that lacks per-message effort is offered it once', async () => {
-  const { server, ask, last } = await strictEndpoint(['claude-opus-4-8', FABLE]);
-  await converse(ask, 'claude-opus-4-8', ['low', 'medium', 'medium', 'high']);
-  expect([server.refused.length, last().output_config]).toEqual([1, { effort: 'high' }]);
+test.for([
+  ['claude-opus-4-8', 0],
+  ['claude-opus-9', 1],
+])('%s, which lacks per-message effort, is offered it %i times', async ([id, times]) => {
+  const { server, ask, last } = await strictEndpoint([{ id, effortIn: ['request'] }, FABLE]);
+  await converse(ask, id, ['low', 'medium', 'medium', 'high']);
+  expect([server.refused.length, last().output_config]).toEqual([times, { effort: 'high' }]);
   await converse(ask, FABLE, ['low', 'high']);
   expect(last().output_config).toEqual({ effort: 'low' });
 });
@@ -48,9 +51,9 @@ test.for([
 });
 
 test.for(['claude-opus-5-5', 'claude-opus-4-8', 'claude-haiku-4-5-20251001'])('%s has its price', async (model) => {
-  const { server, ask } = await strictEndpoint([model]);
+  const { server, ask, provider } = await strictEndpoint([model]);
   const { usage } = (await converse(ask, model, ['low', 'low'])).at(-1);
-  expect(costOf(usage, LIST_PRICES[model])).toBeCloseTo(server.exchanges.at(-1).costUsd, 12);
+  expect(costOf(usage, provider.describe(model).price)).toBeCloseTo(server.exchanges.at(-1).costUsd, 12);
 });
 
 test('thinking that is refused stays out, and later thinking goes back', async () => {
@@ -92,6 +95,18 @@ test('an endpoint that takes no effort, long cache, image or long reply is met o
   await send();
   await send();
   expect([requests.length, requests.at(-1).max_tokens]).toEqual([6, 8000]);
+});
+
+test('what the Models API declares outweighs the id, and needs no refusal to be learnt', async () => {
+  const capabilities = { effort: { supported: true }, image_input: { supported: false } };
+  const declared = { id: 'opus-sized', line: 'haiku', max_input_tokens: 32_000, capabilities };
+  const { provider, ask, requests } = await otherEndpoint((request) =>
+    request ? events() : { body: { data: [declared] } },
+  );
+  await provider.list();
+  await ask('opus-sized', [{ role: 'user', blocks: [PNG], effort: 'low' }]);
+  expect(provider.describe('opus-sized')).toMatchObject({ tier: 'mechanical', contextTokens: 32_000 });
+  expect([requests.map(typesIn), requests[0].output_config]).toEqual([[['text']], { effort: 'low' }]);
 });
 
 test('nothing is learnt from a refusal that leaving things out does not mend', async () => {

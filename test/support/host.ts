@@ -1,4 +1,4 @@
-import { anthropicProvider } from '../../src/models/anthropic';
+import { anthropicProvider } from '../../src/models/anthropic/provider';
 import { Catalogue } from '../../src/models/catalogue';
 import { PrivateCopy } from '../../src/project/copy/private-copy';
 import { Project } from '../../src/project/project';

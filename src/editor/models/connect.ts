@@ -1,11 +1,12 @@
 // First use: the three ways to reach a model.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { baseUrlOf } from '../../models/anthropic-client';
-import { FIRST_BRAIN } from '../../models/catalogue';
+import { baseUrlOf } from '../../models/anthropic/client';
+import { providerNameOf } from '../../models/catalogue';
+import { FIRST_BRAIN, SERVICES } from '../../models/services';
 import { Refusal } from '../../refusal';
 import { EDITOR, endpointSchema, readSettings, saveSetting, wrongSetting, type Endpoint } from '../settings';
-import { providerNameOf, type Models } from './models';
+import { endpointService, type Models } from './models';
 import { chooseBrain } from './pickers';
 import { setKey } from './set-key';
 
@@ -34,7 +35,8 @@ export async function connect(models: Models): Promise<void> {
 }
 
 async function useAnthropic(models: Models): Promise<void> {
-  if ((await setKey(models)) && providerNameOf(readSettings().brain)) await saveSetting('brain', FIRST_BRAIN);
+  if ((await setKey(models, SERVICES[0])) && providerNameOf(readSettings().brain))
+    await saveSetting('brain', FIRST_BRAIN);
 }
 
 async function useEditor(models: Models): Promise<void> {
@@ -49,9 +51,10 @@ async function addEndpoint(models: Models): Promise<void> {
   if (wrong) throw new Refusal(wrong.text);
 
   const endpoint = await askForEndpoint();
-  if (!endpoint || !(await setKey(models, endpoint))) return;
-  const served = await models
-    .provider(endpoint)
+  const service = endpoint && endpointService(endpoint);
+  if (!service || !(await setKey(models, service))) return;
+  const served = await service
+    .open(() => models.keys.get(service))
     .list()
     .catch(() => []);
   if (!served.length) {

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { guessFromId, newestFirst } from '../../models/guess-from-id';
 import { NO_USAGE } from '../../models/ledger';
 import {
   contextFull,
@@ -7,6 +8,7 @@ import {
   UNSEEN_IMAGE,
   type Listener,
   type Message,
+  type ModelFacts,
   type ModelRequest,
   type PromptBlock,
   type Provider,
@@ -22,30 +24,32 @@ const { LanguageModelChatMessage: ChatMessage, LanguageModelTextPart: TextPart }
 const SILENT_VENDORS = ['claude-code', 'copilotcli'];
 
 const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
+const vendorOf = (id: string): string => id.split('/')[0]!;
 
 /** The editor's own models, such as Copilot's. They take no output limit, and report no usage but can count tokens. */
 export class EditorProvider implements Provider {
   readonly name = EDITOR;
   private readonly adopted = new Map<string, vscode.LanguageModelChat>();
-  private readonly labels = new Map<string, string>();
-
-  constructor(private readonly onRequest: (line: string) => void) {}
+  private readonly listed = new Map<string, vscode.LanguageModelChat>();
 
   async list(): Promise<{ id: string; label: string }[]> {
     const models = (await vscode.lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
-    for (const model of models) this.labels.set(idOf(model), model.name);
+    for (const model of models) this.listed.set(idOf(model), model);
     // Copilot follows a model with its aliases, under the same name.
     return models
       .filter((model) => model === models.find(({ vendor, name }) => vendor === model.vendor && name === model.name))
       .map((model) => ({ id: idOf(model), label: model.name }));
   }
 
-  vendorOf(id: string): string {
-    return id.split('/')[0]!;
+  /** The editor declares a model's name and context, but no tier. */
+  describe(id: string): ModelFacts {
+    const model = this.adopted.get(id) ?? this.listed.get(id);
+    const { tier, contextTokens } = guessFromId(id);
+    return { label: model?.name, vendor: vendorOf(id), tier, contextTokens: model?.maxInputTokens || contextTokens };
   }
 
-  labelOf(id: string): string | undefined {
-    return this.adopted.get(id)?.name ?? this.labels.get(id);
+  async peersOf(model: string): Promise<string[]> {
+    return newestFirst(await this.list()).filter((id) => vendorOf(id) === vendorOf(model));
   }
 
   /** Serves the model that is selected in the chat, which need not be a listed one. Returns its id in the catalogue. */
@@ -56,14 +60,11 @@ export class EditorProvider implements Provider {
 
   async send(id: string, request: ModelRequest, listener: Listener): Promise<Reply> {
     const { signal } = listener;
-    const vendor = this.vendorOf(id);
+    const vendor = vendorOf(id);
     const model = this.adopted.get(id) ?? (await vscode.lm.selectChatModels({ vendor })).find((m) => idOf(m) === id);
     signal.throwIfAborted();
     if (!model) throw new ModelError('missingModel', t('The editor has no model {0}.', id));
 
-    const started = performance.now();
-    const log = (result: string): void =>
-      this.onRequest(`${EDITOR}/${id}: ${result} in ${Math.round(performance.now() - started)} ms`);
     const cancellation = new vscode.CancellationTokenSource();
     // Stop must not wait for a model that ignores its token.
     const stopped = new Promise<never>((_, reject) => cancellation.token.onCancellationRequested(reject));
@@ -71,11 +72,8 @@ export class EditorProvider implements Provider {
     signal.addEventListener('abort', cancel);
     try {
       const blocks = await Promise.race([converse(model, request, listener, cancellation.token), stopped]);
-      log('answered');
       return { blocks, cutOff: false };
     } catch (error) {
-      log(signal.aborted ? 'stopped' : 'failed');
-      signal.throwIfAborted();
       throw toModelError(error);
     } finally {
       signal.removeEventListener('abort', cancel);

@@ -1,13 +1,11 @@
 import * as vscode from 'vscode';
-import type { Endpoint } from '../settings';
+import type { Service } from '../../models/model';
+import { keyInEnvironment, keysInEnvironment } from '../../models/services';
 
 /** A key is stored under its endpoint's address too, so that it never follows a name to another host. */
-const slotOf = (endpoint?: Endpoint): string =>
-  endpoint ? `key ${endpoint.name} ${new URL(endpoint.url).origin}` : 'key';
+const slotOf = ({ name, url }: Service): string => `key ${name} ${url ? new URL(url).origin : ''}`.trim();
 
-const fromEnvironment = (): string | undefined => process.env.ANTHROPIC_API_KEY?.trim() || undefined;
-
-/** The API keys, in SecretStorage. With no endpoint given, the key is Anthropic's. */
+/** The API keys, in SecretStorage. */
 export class Keys implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly saved = new vscode.EventEmitter<string>();
@@ -24,25 +22,25 @@ export class Keys implements vscode.Disposable {
   }
 
   /** A saved key comes before the environment's, so that a wrong one there can be mended without a restart. */
-  async get(endpoint?: Endpoint): Promise<string | undefined> {
-    const slot = slotOf(endpoint);
+  async get(service: Service): Promise<string | undefined> {
+    const slot = slotOf(service);
     if (!this.stored.has(slot)) this.stored.set(slot, this.storage.get(slot));
     const key = await this.stored.get(slot);
     if (key) this.seen.add(key);
-    return key ?? (endpoint ? undefined : fromEnvironment());
+    return key ?? keyInEnvironment(service);
   }
 
   /** An empty key removes the saved one. */
-  async save(key: string, endpoint?: Endpoint): Promise<void> {
-    const slot = slotOf(endpoint);
+  async save(key: string, service: Service): Promise<void> {
+    const slot = slotOf(service);
     await (key ? this.storage.store(slot, key) : this.storage.delete(slot));
     this.forget(slot);
-    this.saved.fire(endpoint?.name ?? '');
+    this.saved.fire(service.name);
   }
 
   /** Every key that has been read, to be kept out of prompts, logs and commands. */
   get known(): string[] {
-    return [...this.seen, fromEnvironment()].filter((key) => key !== undefined);
+    return [...this.seen, ...keysInEnvironment()];
   }
 
   dispose(): void {

@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { anthropicProvider } from '../../models/anthropic';
-import { Catalogue, prefixOf } from '../../models/catalogue';
-import type { Provider } from '../../models/model';
+import { anthropicProvider } from '../../models/anthropic/provider';
+import { Catalogue, prefixOf, providerNameOf } from '../../models/catalogue';
+import type { Provider, Service } from '../../models/model';
+import { SERVICES } from '../../models/services';
 import { maskSecrets } from '../../project/secrets';
 import { messageOf } from '../../refusal';
 import { EDITOR, onDidChangeSettings, readSettings, type Endpoint } from '../settings';
@@ -20,7 +21,7 @@ export interface UsableModel {
 export class Models implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  readonly editor = new EditorProvider((line) => this.record(line));
+  readonly editor = new EditorProvider();
 
   private cached?: Catalogue;
   private readonly listings = new Map<string, Promise<UsableModel[]>>();
@@ -38,45 +39,36 @@ export class Models implements vscode.Disposable {
   }
 
   get catalogue(): Catalogue {
-    return (this.cached ??= new Catalogue(this.providers(), readSettings()));
+    return (this.cached ??= new Catalogue(
+      // Each is given its own key and no other.
+      services()
+        .map((service) => service.open(() => this.keys.get(service)))
+        .toSpliced(SERVICES.length, 0, this.editor),
+      { ...readSettings(), onRequest: (line) => this.record(line) },
+    ));
   }
 
-  /** Anthropic, or a compatible endpoint. Each is given its own key and no other. */
-  provider(endpoint?: Endpoint, key = () => this.keys.get(endpoint)): Provider {
-    const provider = anthropicProvider({
-      name: endpoint?.name ?? '',
-      baseUrl: endpoint?.url ?? (process.env.ANTHROPIC_BASE_URL?.trim() || undefined),
-      key,
-      onRequest: (line) => this.record(line),
-    });
-    const listed = endpoint?.models?.map((id) => ({ id, label: id }));
-    return listed?.length ? { ...provider, list: () => Promise.resolve(listed) } : provider;
+  async lacksKey(provider: string): Promise<boolean> {
+    const service = serviceNamed(provider);
+    return !!service?.keyVariable && !(await this.keys.get(service));
   }
 
   /** What each provider says that it serves. One that cannot be reached serves nothing, and is asked again next time. */
   async usable(): Promise<UsableModel[]> {
-    const hasKey = !!(await this.keys.get());
-    const providers = this.providers().filter(({ name }) => name || hasKey);
-    return (await Promise.all(providers.map((provider) => this.listing(provider)))).flat();
+    const { providers } = this.catalogue;
+    const listings = providers.map(async (each) => ((await this.lacksKey(each.name)) ? [] : this.listing(each)));
+    return (await Promise.all(listings)).flat();
   }
 
   /** Learns what a run must know as it starts: the keys, and the name of a brain that is one of the editor's. */
   async prepare(brain: string): Promise<void> {
     const isUnnamed = providerNameOf(brain) === EDITOR && this.catalogue.describe(brain).label === brain;
-    await Promise.all([this.readKeys(), isUnnamed && this.listing(this.editor)]);
-  }
-
-  /** Reads every key, so that each can be masked in what is about to be stored or sent. */
-  private async readKeys(): Promise<void> {
-    await Promise.all([undefined, ...readSettings().endpoints].map((endpoint) => this.keys.get(endpoint)));
+    // Every key is read, so that each can be masked in what is about to be stored or sent.
+    await Promise.all([...services().map((service) => this.keys.get(service)), isUnnamed && this.listing(this.editor)]);
   }
 
   dispose(): void {
     vscode.Disposable.from(this.changed, ...this.watches).dispose();
-  }
-
-  private providers(): Provider[] {
-    return [this.provider(), this.editor, ...readSettings().endpoints.map((endpoint) => this.provider(endpoint))];
   }
 
   private listing(provider: Provider): Promise<UsableModel[]> {
@@ -85,11 +77,10 @@ export class Models implements vscode.Disposable {
       this.listings.get(provider.name) ??
       provider.list().then(
         (models) =>
-          models.map(({ id, label }) => ({
-            id: prefixOf(provider) + id,
-            label,
-            group: provider.vendorOf ? `${group} (${provider.vendorOf(id)})` : group,
-          })),
+          models.map(({ id, label }) => {
+            const { vendor } = provider.describe(id);
+            return { id: prefixOf(provider) + id, label, group: vendor ? `${group} (${vendor})` : group };
+          }),
         (error) => {
           this.record(`${group}: no list of models: ${messageOf(error)}`);
           this.listings.delete(provider.name);
@@ -112,7 +103,18 @@ export class Models implements vscode.Disposable {
   }
 }
 
-/** The name of the provider in a model's id, which is empty for Anthropic. */
-export const providerNameOf = (model: string): string => model.slice(0, Math.max(0, model.indexOf('/')));
+export const endpointService = ({ name, url, models }: Endpoint): Service => ({
+  name,
+  label: name,
+  url,
+  keyHint: () => t('It is sent only to {0}. Leave it empty if no key is needed.', new URL(url).host),
+  open: (key) => anthropicProvider({ name, baseUrl: url, models, key }),
+});
 
-export const groupOf = (provider: string): string => (provider === EDITOR ? t('This editor') : provider || 'Anthropic');
+export const services = (): Service[] => [...SERVICES, ...readSettings().endpoints.map(endpointService)];
+
+export const serviceNamed = (provider?: string): Service | undefined =>
+  services().find(({ name }) => name === provider);
+
+export const groupOf = (provider: string): string =>
+  provider === EDITOR ? t('This editor') : (serviceNamed(provider)?.label ?? provider);

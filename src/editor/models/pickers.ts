@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { providerNameOf } from '../../models/catalogue';
 import { readSettings, saveSetting } from '../settings';
-import { providerNameOf, type Models } from './models';
+import type { Models } from './models';
 
 type Item = vscode.QuickPickItem & { id?: string };
 

@@ -1,8 +1,10 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { SERVICES } from '../../models/services';
 import { runAsMarkdown } from '../../wording/markdown';
 import { confinement, FileSearch, mentionsIn } from '../mentions';
 import { keyQuestionsOf } from '../models/mend-key';
+import { serviceNamed } from '../models/models';
 import { setKey } from '../models/set-key';
 import { mend } from '../obstacles';
 import { openOutput } from '../outputs';
@@ -10,7 +12,7 @@ import type { Parts } from '../parts';
 import { openPlace } from '../paths';
 import type { Intent } from '../protocol';
 import { saveMarkdown } from '../save-markdown';
-import { readSettings, saveSetting } from '../settings';
+import { saveSetting } from '../settings';
 import { warmUp } from '../warm-up';
 
 type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
@@ -53,10 +55,7 @@ export function intentHandler(parts: Parts): (intent: Intent) => unknown {
     mend: () => launcher.obstacle && mend(launcher.obstacle),
     setKey() {
       const provider = runs.shown && keyQuestionsOf(runs.shown)[0]?.provider;
-      return setKey(
-        models,
-        readSettings().endpoints.find(({ name }) => name === provider),
-      );
+      return setKey(models, serviceNamed(provider) ?? SERVICES[0]);
     },
 
     answer: ({ id, answer }) => runs.shown && runs.answer(runs.shown.view.id, id, answer),

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
+import { providerNameOf } from '../../models/catalogue';
 import type { RunView } from '../../runs/view';
 import type { ModelInfo } from '../../schemas/model';
 import type { Launcher } from '../launcher';
-import { groupOf, providerNameOf, type Models, type UsableModel } from '../models/models';
+import { groupOf, type Models, type UsableModel } from '../models/models';
 import type { ListedRun, SidebarState } from '../protocol';
 import type { Review } from '../review';
 import type { Runs } from '../runs';

@@ -1,6 +1,7 @@
 // Against a stand-in that behaves as GitHub Copilot's models do. entry-points.test.ts goes through the real API.
 import { expect, test, vi } from 'vitest';
 import { EditorProvider } from '../../../src/editor/models/editor-provider';
+import { Catalogue } from '../../../src/models/catalogue';
 
 const offered = vi.hoisted(() => []);
 vi.mock('vscode', () => ({
@@ -31,7 +32,7 @@ const model = (more = {}) => ({
 
 function providerOf(...models) {
   offered.splice(0, Infinity, ...models);
-  return new EditorProvider(() => {});
+  return new EditorProvider();
 }
 
 const text = (text) => ({ type: 'text', text });
@@ -51,6 +52,24 @@ test('aliases, and models that serve only the editor’s agent sessions, are not
   );
 
   expect((await provider.list()).map(({ id }) => id)).toEqual(['copilot/large', 'own/large']);
+});
+
+test('a default stays with the brain’s vendor, and has the name and context that the editor declares', async () => {
+  const catalogue = new Catalogue([
+    providerOf(
+      model({ vendor: 'one', id: 'sonnet-5', name: 'Sonnet 5' }),
+      model({ vendor: 'one', id: 'haiku-4', name: 'Haiku 4' }),
+      model({ vendor: 'two', id: 'haiku-9', name: 'Haiku 9' }),
+      model({ vendor: 'two', id: 'opus-9', name: 'Opus 9' }),
+      model({ vendor: 'two', id: 'gpt-5', name: 'GPT-5' }),
+    ),
+  ]);
+  const brain = catalogue.describe('editor/one/sonnet-5');
+
+  expect(await catalogue.forTier('mechanical', brain)).toEqual({ id: 'editor/one/haiku-4', label: 'Haiku 4' });
+  expect(catalogue.contextTokensOf(brain.id)).toBe(1000);
+  expect(await catalogue.strongerThan(brain)).toBeUndefined();
+  expect(await catalogue.strongerThan(catalogue.describe('editor/two/gpt-5'))).toBeUndefined();
 });
 
 test('a conversation that would be cut to fit is not sent', async () => {

@@ -1,6 +1,6 @@
 import type { Anthropic, ClientOptions } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
-import { ModelError } from './model';
+import { ModelError } from '../model';
 
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 /** Anthropic sends pings while a model thinks. Others can be silent while a model loads or writes a long tool call. */
@@ -12,8 +12,8 @@ export interface Endpoint {
   baseUrl?: string;
   /** Read for each request, so that a key that has been mended takes effect. */
   key(): Promise<string | undefined>;
-  /** Gets a line about each request, with no key or content in it. */
-  onRequest?(line: string): void;
+  /** For an endpoint that has no Models API. */
+  models?: string[];
 }
 
 /** Loading the SDK takes longer than the rest of Fleet's start, so it can be begun early. */

@@ -1,8 +1,8 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
-import type { ReplyBlock } from '../schemas/model';
-import { toUsage, updateCounts, type Counts } from './anthropic-usage';
-import { contextFull, ModelError, type Listener, type Reply } from './model';
+import type { ReplyBlock } from '../../schemas/model';
+import { contextFull, ModelError, type Listener, type Reply } from '../model';
+import { toUsage, updateCounts, type Counts } from './usage';
 
 interface Arriving {
   block: Anthropic.ContentBlock;

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
+import type { ModelFacts } from '../model';
 
 /**
- * What a request can do without, and the words by which a refusal blames it. Which of these a model takes varies by its
- * age and by every gateway on the way, and few endpoints will say in advance. The first that fits is left out first.
+ * What a request can do without, and the words by which a refusal blames it. This covers what cannot be declared: one
+ * bad image or signature, or a gateway that takes less than its model. The first that fits is left out first.
  */
 const EXTRAS = [
   ['thinking', /signature|thinking/i],
@@ -19,12 +20,13 @@ export type Allows = (extra: Extra, instance?: unknown) => boolean;
 
 const idOf = (extra: Extra, instance?: unknown): string => hash('sha256', JSON.stringify([extra, instance]));
 
-/** What one model has refused, so that it is not offered again. */
+/** What one model is declared to lack or has refused, so that it is not offered again. */
 export class Extras {
-  private readonly refused: Set<string>;
+  private readonly refused = new Set<string>();
+  private readonly declared: Partial<Record<Extra, boolean>>;
 
-  constructor(withheld: Extra[]) {
-    this.refused = new Set(withheld.map((extra) => idOf(extra)));
+  constructor({ effort, images }: ModelFacts) {
+    this.declared = { effort: effort !== 'none', effortByMessage: effort === 'perMessage', image: images };
   }
 
   /** Sends a request until it is accepted, each time without the extra that the last refusal blamed. */
@@ -38,7 +40,7 @@ export class Extras {
       try {
         const response = await send((extra, instance) => {
           const id = idOf(extra, instance);
-          if (!this.refused.has(id) && !suspects.has(id)) sent.set(id, extra);
+          if (this.declared[extra] !== false && !this.refused.has(id) && !suspects.has(id)) sent.set(id, extra);
           return sent.has(id);
         });
         // Only a success shows that the blame was right.

@@ -1,12 +1,10 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
-import type { Effort, ReplyBlock } from '../schemas/model';
-import type { Allows } from './anthropic-extras';
-import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from './model';
+import type { Effort, ReplyBlock } from '../../schemas/model';
+import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from '../model';
+import type { Allows } from './extras';
 
 /** Lets effort change in mid-conversation. Changing the request's own effort would lose the cached history. */
 const EFFORT_BETA = 'mid-conversation-output-config-2026-07-01';
-/** Claude from 4.6 on, also as gateways spell it. To other makers' models the levels mean something else, or nothing. */
-const TAKES_EFFORT = /claude-[a-z]+-(4[-.][6-9]|[5-9]|\d\d)\b/;
 /** No model's own output limit is lower. */
 const LEAST_OUTPUT_TOKENS = 4096;
 
@@ -20,7 +18,7 @@ export function toParams(
 ): { params: Anthropic.MessageCreateParamsStreaming; headers: Record<string, string> } {
   const mark: Mark = { type: 'ephemeral', ttl: request.cache === 'long' && allows('longCache') ? '1h' : undefined };
   const efforts = request.messages.flatMap((message) => (message.role === 'user' && message.effort) || []);
-  const hasEffort = TAKES_EFFORT.test(model) && efforts.length > 0 && allows('effort');
+  const hasEffort = efforts.length > 0 && allows('effort');
   const byMessage = hasEffort && new Set(efforts).size > 1 && allows('effortByMessage');
   const messages: Anthropic.MessageParam[] = [];
 
