@@ -4,14 +4,15 @@ import { NO_USAGE } from '../src/models/ledger';
 import { costOf } from '../src/models/prices';
 import { RunLog } from '../src/runs/log';
 import { countTokens } from '../test/server';
+import { eventsOf, lastEvent } from '../test/support/events';
 import { printTable, sum } from './table';
 
 export function run({ run: folder }) {
   if (!folder) return console.log('Skipped: it needs --run, the folder of a stored run that had workers.');
   const log = RunLog.open(folder);
-  const { price } = log.all('started')[0].brain;
+  const { price } = eventsOf(log, 'started')[0].brain;
   const [brain, workers] = [true, false].map((isBrain) =>
-    log.all('replied').filter(({ agent }) => (agent === 'brain') === isBrain),
+    eventsOf(log, 'replied').filter(({ agent }) => (agent === 'brain') === isBrain),
   );
   const planning = brain.filter(({ at }) => at < workers[0].at);
   const edits = workers.flatMap(({ blocks }) => blocks.filter(({ name }) => name === 'edit'));
@@ -21,9 +22,9 @@ export function run({ run: folder }) {
   const written = sum(edits.map(({ input }) => countTokens(JSON.stringify(input.edits))));
   const least = usd(planning) + costOf({ ...NO_USAGE, output: written - planning.at(-1).usage.output }, price);
   // To write those edits it would have to read some of what the workers read, and at most all of it.
-  const heard = [...log.all('told'), ...log.all('called')].filter(({ agent }) => agent !== 'brain');
+  const heard = [...eventsOf(log, 'told'), ...eventsOf(log, 'called')].filter(({ agent }) => agent !== 'brain');
   const most = least + costOf({ ...NO_USAGE, cacheWrite: sum(heard.map(({ text }) => countTokens(text))) }, price);
-  const lines = sum(log.last('proposed').files.flatMap(({ hunks }) => hunks.map(({ added }) => added)));
+  const lines = sum(lastEvent(log, 'proposed').files.flatMap(({ hunks }) => hunks.map(({ added }) => added)));
   console.log(`${lines} lines written. The brain alone: $${least.toFixed(3)} to $${most.toFixed(3)}, modelled.\n`);
   printTable(
     ['Workers priced as', 'Reading and brief', 'Workers', 'Review', 'Against the brain alone'],

@@ -6,6 +6,7 @@ import { Run } from '../src/fleet/run';
 import { startServer } from '../test/server';
 import { isBrain } from '../test/server/prompt';
 import { call, say, script } from '../test/server/script';
+import { eventsOf } from '../test/support/events';
 import { hostFor } from '../test/support/host';
 import { library, plan } from '../test/support/library';
 import { CHECK, ownFix, SHOP } from '../test/support/shop';
@@ -92,7 +93,7 @@ function storedRuns(events, runCount) {
     const host = hostFor({ roots: [{ name: 'docs', folder: project }], home, server, answers: { crew: 'yes' } });
     const run = Run.start({ mode: 'orchestrate', problem: 'Anything?' }, OPTIONS, host);
     const stalls = monitorEventLoopDelay();
-    run.watch(() => run.log.all('replied').length === 3 && stalls.enable());
+    run.watch(() => eventsOf(run.log, 'replied').length === 3 && stalls.enable());
     await run.idle;
     stalls.disable();
     await server.close();

@@ -1,10 +1,10 @@
 import type { Message, PromptBlock } from '../models/model';
-import type { RunLog } from '../runs/log';
-import type { EventOf } from '../schemas/events';
+import type { Agent } from '../runs/state';
+import type { Prompt } from '../schemas/events';
 import type { Effort } from '../schemas/model';
 
 /** An agent's history as the log has it. Later events only ever add to its end, so a provider's cache holds. */
-export function conversationOf(log: RunLog, agent: string): Message[] {
+export function conversationOf({ history }: Agent): Message[] {
   const messages: Message[] = [];
   const unanswered = new Set<string>();
 
@@ -21,8 +21,7 @@ export function conversationOf(log: RunLog, agent: string): Message[] {
     unanswered.clear();
   };
 
-  for (const event of log.events) {
-    if (!('agent' in event) || event.agent !== agent) continue;
+  for (const event of history) {
     if (event.type === 'called' && unanswered.delete(event.callId)) {
       add([{ type: 'result', callId: event.callId, text: event.text, failed: event.failed }]);
     } else if (event.type === 'told' && (event.text || event.images?.length)) {
@@ -37,7 +36,7 @@ export function conversationOf(log: RunLog, agent: string): Message[] {
   return messages;
 }
 
-function promptOf({ shared, text, images = [] }: EventOf<'told'>): PromptBlock[] {
+function promptOf({ shared, text, images = [] }: Prompt): PromptBlock[] {
   return [
     ...(shared ? [{ type: 'text', text: shared, shared: true } as const] : []),
     ...images.map((image) => ({ type: 'image', ...image }) as const),

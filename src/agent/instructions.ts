@@ -4,7 +4,7 @@ import { Refusal } from '../refusal';
 
 /** The project's instructions for these files, whole, leaving out those that the agent already has. */
 export async function unseenInstructions({ log, project }: Draft, agent: string, files: string[]): Promise<string> {
-  const heard = [...log.all('told'), ...log.all('called')].filter((event) => event.agent === agent);
+  const heard = log.state.agent(agent).history.filter((event) => event.type !== 'replied');
   return (await instructionsFor(project, files))
     .map(({ path, text }) => ({ title: `The project's instructions in ${path}:`, text }))
     .filter(({ title }) => !heard.some((event) => event.text.includes(title)))

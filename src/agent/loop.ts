@@ -1,11 +1,11 @@
 import { t } from '@vscode/l10n';
+import * as z from 'zod';
 import { errorCode, messageOf, Refusal } from '../refusal';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
-import type { Fields } from '../schemas/events';
+import type { Fields, Prompt } from '../schemas/events';
 import type { Call } from '../schemas/model';
-import { request, type RequestOptions } from './request';
-import type { Surroundings } from './surroundings';
+import { request, type RequestOptions, type AgentRuntime } from './request';
 import type { Tool } from './tool';
 
 const FIRST_OUTPUT_TOKENS = 16_000;
@@ -16,13 +16,9 @@ const MAX_FAILED_REPLIES = 5;
 
 const CUT_OFF = 'Your reply reached the output limit, so nothing in it was done. Send it in smaller pieces.';
 
-export type Prompt = Omit<Fields<'told'>, 'agent'>;
-
 /** An agent's turn that ended in words alone. */
-export interface Said {
-  kind: 'said';
-  text: string;
-}
+export const saidSchema = z.object({ kind: z.literal('said'), text: z.string() });
+export type Said = z.infer<typeof saidSchema>;
 
 /** An agent that is getting nowhere. */
 export class Stuck extends Error {}
@@ -36,14 +32,14 @@ export interface Turn<Delivery> extends Omit<RequestOptions, 'outputTokens'> {
 
 /** The one loop that the brain and every worker run: tell the agent something, and go on until it delivers or answers. */
 export async function converse<Delivery>(
-  around: Surroundings,
+  runtime: AgentRuntime,
   parent: Thread,
   turn: Turn<Delivery>,
 ): Promise<Delivery | Said> {
   const { agent, prompt, tools, ...options } = turn;
   const thread = parent.branch(`turn-${agent}`);
   const tell = ({ text, shared, ...rest }: Prompt): Promise<unknown> =>
-    thread.step('told', () => ({ ...rest, agent, text: around.mask(text), shared: shared && around.mask(shared) }));
+    thread.step('told', () => ({ ...rest, agent, text: runtime.mask(text), shared: shared && runtime.mask(shared) }));
   const taken = new Set<string>();
   let repeats = 0;
   let cutOffs = 0;
@@ -52,7 +48,7 @@ export async function converse<Delivery>(
   await tell(prompt);
   while (failedReplies < MAX_FAILED_REPLIES) {
     const outputTokens = FIRST_OUTPUT_TOKENS * 2 ** cutOffs;
-    const reply = await thread.step('replied', (inner) => request(around, inner, agent, { ...options, outputTokens }));
+    const reply = await thread.step('replied', (inner) => request(runtime, inner, agent, { ...options, outputTokens }));
     if (reply.cutOff && ++cutOffs > MAX_CUT_OFFS) throw new Stuck(t('The model kept reaching its output limit.'));
 
     const calls = reply.blocks.filter((block) => block.type === 'call');
@@ -64,25 +60,22 @@ export async function converse<Delivery>(
     if (!calls.length) await tell({ text: reply.cutOff ? CUT_OFF : 'Your reply was empty. Go on.' });
 
     const results: Fields<'called'>[] = [];
+    let delivery: Delivery | undefined;
     for (const call of calls) {
+      const tool = tools.find(({ name }) => name === call.name);
       const result = await thread.step('called', async (inner) => {
-        const obstacle = reply.cutOff
-          ? CUT_OFF
-          : obstacleAfter(
-              results,
-              tools.find(({ name }) => name === call.name),
-            );
+        const obstacle = reply.cutOff ? CUT_OFF : obstacleAfter(results, tool);
         const outcome = obstacle ? { text: obstacle, failed: true } : await execute(call, tools, agent, inner);
-        return { ...outcome, agent, callId: call.id, text: around.mask(outcome.text) };
+        return { ...outcome, agent, callId: call.id, text: runtime.mask(outcome.text) };
       });
+      if (result.delivered) delivery = tool!.delivery.parse(result.delivered);
       results.push(result);
       const signature = digest(JSON.stringify([call.name, call.input, result.text]));
       repeats = taken.has(signature) ? repeats + 1 : 0;
       taken.add(signature);
       if (repeats === MAX_REPEATS) throw new Stuck(t('The model kept repeating its steps, and was stopped.'));
     }
-    const delivery = results.find((result) => result.delivered);
-    if (delivery) return delivery.delivered as Delivery;
+    if (delivery) return delivery;
     failedReplies = results.every((result) => result.failed) ? failedReplies + 1 : 0;
   }
   throw new Stuck(t('The model’s steps kept failing, and it was stopped.'));

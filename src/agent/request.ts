@@ -1,19 +1,44 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelError } from '../models/model';
+import type { Catalogue } from '../models/catalogue';
+import { ModelError, type ModelRequest } from '../models/model';
 import { costOf, estimateMessages, estimateTokens, promptTokens } from '../models/prices';
 import { messageOf } from '../refusal';
 import type { RunLog } from '../runs/log';
+import type { Agent, RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
 import type { Fields } from '../schemas/events';
 import type { ModelInfo, Usage } from '../schemas/model';
 import { conversationOf } from './conversation';
-import type { Surroundings } from './surroundings';
 
 const RETRIES = 5;
 /** A longer wait than this is the user's to decide on. */
 const MAX_WAIT_SECONDS = 300;
 /** Bounds what a reply that broke off can have written, which the provider bills and never reports. */
 const FASTEST_TOKENS_PER_SECOND = 200;
+/** A command this slow, run a few times, outlasts the provider's usual five minutes of cache. */
+const SLOW_COMMAND_SECONDS = 100;
+
+export interface Reservation {
+  /** The output limit that the money covers, which may be less than was asked for. */
+  outputTokens: number;
+  /** Output that may have been billed without being reported stays set aside. */
+  release(unknownOutputTokens: number): void;
+}
+
+/** What the loop needs from the run around it. */
+export interface AgentRuntime {
+  models: Catalogue;
+  /** When each rate-limited model may be called again. All agents share it, so they slow down together. */
+  notBefore: Map<string, number>;
+  mask: (text: string) => string;
+  budget: {
+    reserve(thread: Thread, model: ModelInfo, inputTokens: number, outputTokens: number): Promise<Reservation>;
+  };
+  /** Pauses on a failure that is not transient. True means try again. */
+  recovery: { recover(thread: Thread, agent: Agent, error: ModelError): Promise<boolean> };
+  /** The next piece of what an agent is writing, or undefined when it has finished. */
+  progress: { showWriting(agent: string, text: string | undefined): void };
+}
 
 export interface RequestOptions {
   outputTokens: number;
@@ -25,30 +50,27 @@ export interface RequestOptions {
   onStart?(): void;
 }
 
-export function modelOf(log: RunLog, agent: string): ModelInfo {
-  const isOwn = (event: { agent: string }): boolean => event.agent === agent;
-  return (log.all('modelChanged').findLast(isOwn) ?? log.all('joined').find(isOwn))!.model;
-}
+export const cacheFor = (state: RunState): ModelRequest['cache'] =>
+  state.longestCommandSeconds > SLOW_COMMAND_SECONDS ? 'long' : 'short';
 
-/** Gets an agent's next reply. What can pass is retried, and the rest is put to the user. */
+/** Gets an agent's next reply. A transient failure is retried, and the rest is put to the user. */
 export async function request(
-  around: Surroundings,
+  runtime: AgentRuntime,
   thread: Thread,
   agent: string,
   options: RequestOptions,
 ): Promise<Fields<'replied'>> {
-  const { log, signal } = thread;
+  const { log, state, signal } = thread;
   for (let failures = 0; ;) {
-    const model = modelOf(log, agent);
-    const wait = (around.notBefore.get(model.id) ?? 0) - Date.now();
+    const { role, model, system, tools } = state.agent(agent);
+    const wait = (runtime.notBefore.get(model.id) ?? 0) - Date.now();
     // A timer can fire a moment early, and the provider's wait is a minimum.
     if (wait > 0) await sleep(wait + 5, undefined, { signal });
 
-    if (!options.isAside) around.deliverMail(agent);
-    const { system, tools } = log.all('joined').find((event) => event.agent === agent)!;
-    const prompt = { system, tools, messages: conversationOf(log, agent) };
+    if (role === 'brain' && !options.isAside) deliverMail(log, agent, runtime.mask);
+    const prompt = { system, tools, messages: conversationOf(state.agent(agent)) };
     const inputTokens = estimateTokens(system + JSON.stringify(tools)) + estimateMessages(prompt.messages);
-    const reservation = await around.reserve(thread, model, inputTokens, options.outputTokens);
+    const reservation = await runtime.budget.reserve(thread, model, inputTokens, options.outputTokens);
     const sentAt = Date.now();
     let usage: Usage | undefined;
     let whole = true;
@@ -62,12 +84,12 @@ export async function request(
     try {
       signal.throwIfAborted();
       log.append('requested', { agent });
-      const reply = await around.models.send(
+      const reply = await runtime.models.send(
         model.id,
-        { ...prompt, maxOutputTokens: reservation.outputTokens, cache: options.isLast ? 'none' : around.cache },
+        { ...prompt, maxOutputTokens: reservation.outputTokens, cache: options.isLast ? 'none' : cacheFor(state) },
         {
           signal,
-          onText: (text) => around.showWriting(agent, text),
+          onText: (text) => runtime.progress.showWriting(agent, text),
           onUsage(soFar, isFinal = false) {
             [usage, whole] = [soFar, isFinal];
             options.onStart?.();
@@ -78,11 +100,11 @@ export async function request(
       return { agent, ...reply, ...bill() };
     } catch (error) {
       failure = error instanceof ModelError ? error : new ModelError('other', messageOf(error));
-      failure.message = around.mask(failure.message);
+      failure.message = runtime.mask(failure.message);
       const seconds = Math.max(failure.retryAfterSeconds ?? 0, 2 ** failures);
-      const passes =
+      const retries =
         !signal.aborted && failure.kind === 'transient' && failures++ < RETRIES && seconds <= MAX_WAIT_SECONDS;
-      const retryAt = passes ? Date.now() + seconds * 1000 : undefined;
+      const retryAt = retries ? Date.now() + seconds * 1000 : undefined;
       log.append('requestFailed', {
         agent,
         cause: failure.message,
@@ -91,18 +113,26 @@ export async function request(
         ...bill(),
       });
       if (retryAt) {
-        around.notBefore.set(model.id, Math.max(retryAt, around.notBefore.get(model.id) ?? 0));
+        runtime.notBefore.set(model.id, Math.max(retryAt, runtime.notBefore.get(model.id) ?? 0));
         continue;
       }
     } finally {
-      around.showWriting(agent, undefined);
+      runtime.progress.showWriting(agent, undefined);
       const unknownTokens = whole ? 0 : ((Date.now() - sentAt) / 1000) * FASTEST_TOKENS_PER_SECOND;
       // Not before the reply's cost is in the log, or another request could take the same money.
       setImmediate(() => reservation.release(unknownTokens));
     }
 
     signal.throwIfAborted();
-    if (!(await around.recover(thread, agent, failure))) throw failure;
+    if (!(await runtime.recovery.recover(thread, state.agent(agent), failure))) throw failure;
     failures = 0;
   }
+}
+
+/** Puts what the user has typed into the brain's history. */
+function deliverMail(log: RunLog, agent: string, mask: AgentRuntime['mask']): void {
+  const { unheard, userSaid } = log.state;
+  if (!unheard.length) return;
+  const text = mask(unheard.map((message) => `The user says: ${message.text}`).join('\n\n'));
+  log.append('told', { agent, text, images: unheard.flatMap(({ images }) => images ?? []), heard: userSaid.length });
 }

@@ -16,6 +16,8 @@ export interface Tool<Delivery = never> {
   name: string;
   /** It changes nothing, so it is worth doing even after another call in the same reply has failed. */
   onlyLooks?: boolean;
+  /** What it can deliver, for reading that back from the log. */
+  delivery: z.ZodType<Delivery>;
   define(): ToolDefinition;
   /** A `Refusal` goes back to the model as the call's error. */
   execute(input: unknown, caller: Caller): Promise<ToolResult<Delivery>>;
@@ -25,10 +27,12 @@ export function tool<Schema extends z.ZodType, Delivery = never>(
   name: string,
   description: string,
   schema: Schema,
-  execute: (input: z.output<Schema>, caller: Caller) => Promise<ToolResult<Delivery>>,
+  execute: (input: z.output<Schema>, caller: Caller) => Promise<ToolResult<NoInfer<Delivery>>>,
+  delivery: z.ZodType<Delivery> = z.never(),
 ): Tool<Delivery> {
   return {
     name,
+    delivery,
     define: () => ({ name, description, inputSchema: toJsonSchema(schema) }),
     async execute(input, caller) {
       const parsed = schema.safeParse(input);
@@ -40,7 +44,6 @@ export function tool<Schema extends z.ZodType, Delivery = never>(
 
 /** Every request pays for the schema, so what a rare error message can say instead is left out. */
 const UNSAID = [
-  '$schema',
   'additionalProperties',
   'default',
   'minimum',
@@ -52,8 +55,9 @@ const UNSAID = [
 ];
 
 function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
-  const json = JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), (key, value: unknown) =>
-    UNSAID.includes(key) ? undefined : value,
-  );
-  return JSON.parse(json) as Record<string, unknown>;
+  const json = z.toJSONSchema(schema, {
+    io: 'input',
+    override: ({ jsonSchema }) => UNSAID.forEach((keyword) => delete jsonSchema[keyword]),
+  });
+  return JSON.parse(JSON.stringify({ ...json, $schema: undefined })) as Record<string, unknown>;
 }

@@ -1,18 +1,22 @@
 import { gatherEvidence } from '../evidence/gather';
 import { readTrace } from '../evidence/trace';
+import type { Project } from '../project/project';
 import { failedOtherwise, SLOW_SECONDS } from '../proof/reproduction';
+import type { Host } from '../round/host';
 import type { Job } from '../round/job';
 import { testCommand } from '../runners/test-command';
+import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
 import type { EventOf } from '../schemas/events';
-import type { Command } from '../schemas/task';
+import type { Command, Task } from '../schemas/task';
 
 /** Reproduces the failure, if the user allows, and logs all that code can find out before a model is paid. */
-export function collectEvidence(job: Job, thread: Thread): Promise<EventOf<'evidence'>> {
-  const { round, draft, commands } = job;
+export function collectEvidence(
+  { host, given, draft, commands, mask }: Pick<Job, 'host' | 'given' | 'draft' | 'commands' | 'mask'>,
+  thread: Thread,
+): Promise<EventOf<'evidence'>> {
   return thread.step('evidence', async (inner) => {
-    const { host, given } = round;
-    const proposed = await reproducingCommand(job);
+    const proposed = await reproducingCommand(thread.state.task, draft.project);
     const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
     const canRun = command && !(await commands.prepare());
     const cwd = proposed?.cwd;
@@ -31,7 +35,7 @@ export function collectEvidence(job: Job, thread: Thread): Promise<EventOf<'evid
       signal: inner.signal,
     });
     return {
-      evidence: { ...evidence, text: round.mask(evidence.text) },
+      evidence: { ...evidence, text: mask(evidence.text) },
       check: command && checkResult ? { command, cwd, result: checkResult } : undefined,
     };
   });
@@ -42,7 +46,7 @@ const QUOTED_COMMAND =
   /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
 
 /** The one that failed or that the user quotes, else the test command of the folder that the failure lies in. */
-async function reproducingCommand({ round: { task }, draft: { project } }: Job): Promise<Command | undefined> {
+async function reproducingCommand(task: Task, project: Project): Promise<Command | undefined> {
   if (task.check || task.mode !== 'fix') return task.check;
   const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
   // A quoted path is more often a file than a program.
@@ -54,13 +58,12 @@ async function reproducingCommand({ round: { task }, draft: { project } }: Job):
 }
 
 /** What the brain needs to know to choose its checks. */
-export function aboutChecks(job: Job): string {
-  const { host, log } = job.round;
-  const check = log.last('evidence')?.check;
+export function aboutChecks(state: RunState, host: Host): string {
+  const check = state.evidence?.check;
   const allowed = host.permissions().commands.map(({ command }) => `\`${command}\``);
   const lines = [
     check && `Fleet already has the check \`${check.command}\`${check.cwd ? ` in ${check.cwd}` : ''}.`,
-    failedOtherwise(job) && 'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
+    failedOtherwise(state) && 'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
     check &&
       check.result.seconds > SLOW_SECONDS &&
       `It takes ${Math.round(check.result.seconds)} s, so name a narrower check.`,

@@ -2,19 +2,16 @@ import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
 import type { WorkerReport } from '../crew/supervise';
 import { diffBetween } from '../draft/diff-text';
-import { trimFailure } from '../evidence/test-report';
-import { isIntermittent } from '../proof/trial';
+import type { Draft } from '../draft/draft';
+import { describeProof } from '../proof/describe';
 import { Refusal } from '../refusal';
-import type { Job } from '../round/job';
-import type { Round } from '../round/round';
 import { BRAIN } from '../runs/view';
-import type { Concern, Proof, Review } from '../schemas/documents';
+import { reviewSchema, type Concern, type Proof } from '../schemas/documents';
 
 const MAX_DIFF_CHARACTERS = 60_000;
 
-export interface Reviewed extends Review {
-  kind: 'review';
-}
+const reviewedSchema = reviewSchema.extend({ kind: z.literal('review') });
+export type Reviewed = z.infer<typeof reviewedSchema>;
 
 const reviewInput = z.object({
   note: z.string(),
@@ -27,32 +24,37 @@ const verdictsInput = reviewInput.extend({
 });
 
 /** With `itemsToJudge`, the review must give a verdict on each of them. */
-export function reviewTool(round: Round, itemsToJudge?: () => string[]): Tool<Reviewed> {
+export function reviewTool(itemsToJudge?: () => string[]): Tool<Reviewed> {
   const description = 'Judge the diff. No corrections accepts it.';
-  return tool('review', description, itemsToJudge ? verdictsInput : reviewInput, async (input, { thread }) => {
-    const corrections = input.corrections.map(({ worker, text }) => ({ worker: String(worker), text }));
-    const stranger = corrections.find(({ worker }) => !round.view.agents.some(({ id }) => id === worker));
-    if (stranger) throw new Refusal(`There is no worker ${stranger.worker}.`);
-    const items = itemsToJudge?.() ?? [];
-    const given = 'verdicts' in input ? (input as z.output<typeof verdictsInput>).verdicts : [];
-    if (given.length !== items.length)
-      throw new Refusal(`Give ${items.length} verdicts, in this order: ${items.join(' | ')}`);
-    if (!corrections.length && given.some(({ holds, note }) => !holds && !note?.trim())) {
-      throw new Refusal('What does not hold needs a correction, or a note that says why it may stand.');
-    }
-    const review = {
-      note: input.note,
-      corrections,
-      verdicts: given.map((verdict, index) => ({ ...verdict, item: items[index]! })),
-    };
-    await thread.record('review', { review });
-    return { delivered: { kind: 'review', ...review } as const };
-  });
+  return tool(
+    'review',
+    description,
+    itemsToJudge ? verdictsInput : reviewInput,
+    async (input, { thread }) => {
+      const corrections = input.corrections.map(({ worker, text }) => ({ worker: String(worker), text }));
+      const stranger = corrections.find(({ worker }) => !thread.state.agents.has(worker));
+      if (stranger) throw new Refusal(`There is no worker ${stranger.worker}.`);
+      const items = itemsToJudge?.() ?? [];
+      const given = 'verdicts' in input ? (input as z.output<typeof verdictsInput>).verdicts : [];
+      if (given.length !== items.length)
+        throw new Refusal(`Give ${items.length} verdicts, in this order: ${items.join(' | ')}`);
+      if (!corrections.length && given.some(({ holds, note }) => !holds && !note?.trim())) {
+        throw new Refusal('What does not hold needs a correction, or a note that says why it may stand.');
+      }
+      const review = {
+        note: input.note,
+        corrections,
+        verdicts: given.map((verdict, index) => ({ ...verdict, item: items[index]! })),
+      };
+      await thread.record('review', { review });
+      return { delivered: { kind: 'review', ...review } as const };
+    },
+    reviewedSchema,
+  );
 }
 
 /** What the brain reviews: the workers' own words, what they changed since `since` in the log, and what Fleet saw. */
-export async function forReview(job: Job, reports: WorkerReport[], proof: Proof, since: number): Promise<string> {
-  const { draft } = job;
+export async function forReview(draft: Draft, reports: WorkerReport[], proof: Proof, since: number): Promise<string> {
   const earlier = draft.before((agent) => agent !== BRAIN, since);
   const from = (path: string): string | null => (earlier.find((file) => file.path === path) ?? draft.entry(path)).blob;
   let room = MAX_DIFF_CHARACTERS;
@@ -63,7 +65,7 @@ export async function forReview(job: Job, reports: WorkerReport[], proof: Proof,
   return [
     ...reports.map(({ worker, state, conclusion }) => `Worker ${worker} ${ENDED[state]} ${conclusion}`.trim()),
     reports.length && (diffs.join('') || 'They changed nothing.'),
-    await describeProof(job, proof),
+    await describeProof(draft, proof),
     ...proof.concerns.map(({ kind, subject }) => `Flag: ${subject} ${CONCERNS[kind]}`),
   ]
     .filter(Boolean)
@@ -85,39 +87,10 @@ function foldRepeats(diffs: string[]): string[] {
   });
 }
 
-/** Each check in a line, with the trimmed output where it went wrong. */
-export async function describeProof({ draft }: Job, { checks, concerns }: Proof): Promise<string> {
-  const lines: string[] = [];
-  for (const { command, verdict, before, after, newFailures, oldFailures } of checks) {
-    if (!after) continue;
-    const counts =
-      before && [before, after].some(isIntermittent)
-        ? ` (${before.failures} of ${before.runs} runs failed before, ${after.failures} of ${after.runs} after)`
-        : '';
-    const result = verdict === 'checksPass' && after.failures ? 'has no new failure' : RESULTS[verdict];
-    lines.push(`\`${command}\` ${result}${counts}.`);
-    if (newFailures.length) lines.push(`Newly failing: ${newFailures.slice(0, 10).join('; ')}`);
-    if (oldFailures.length) lines.push(`Failing before too: ${oldFailures.slice(0, 10).join('; ')}`);
-    const failedOtherwise = concerns.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
-    const telling = verdict === 'checksFail' || !after.started ? after : failedOtherwise ? before : undefined;
-    if (telling && telling === before) lines.push('On the unfixed code, with any new tests, it gave:');
-    if (telling)
-      lines.push(await trimFailure(draft.log.blob(telling.output).toString(), draft.project, newFailures[0]));
-  }
-  return lines.join('\n') || 'No check was run.';
-}
-
 const ENDED = {
   done: 'concludes:',
   stopped: 'was stopped by the user, and its edits were taken back.',
   failed: 'failed:',
-};
-
-const RESULTS = {
-  proven: 'fails without the change and passes with it',
-  checksPass: 'passes',
-  checksFail: 'FAILS',
-  unchecked: 'could not be judged',
 };
 
 const CONCERNS: Record<Concern['kind'], string> = {

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
-import { inFile } from '../agent/tools/same-file';
+import { inFile } from '../agent/tools/edit-input';
+import type { Hiring } from '../crew/cost-guard';
 import type { Draft } from '../draft/draft';
 import { Refusal } from '../refusal';
-import type { Job } from '../round/job';
-import type { Spec } from '../schemas/documents';
+import { specSchema, orderSchema, type Spec, type Order } from '../schemas/documents';
+import { editedFileSchema } from '../schemas/events';
 import { formatPlace, type Place } from '../schemas/place';
-import { commitWork, readWork, resolvePlace, workInput, type Order } from './work';
+import { commitWork, readWork, resolvePlace, workInput } from './work';
 
 /** Not where the word is a name in the code, as in `Maybe.of`. */
 const HEDGE = /(?<![`.])\b(probably|perhaps|presumably|maybe|most likely)\b(?![`(<]|\.\w)|大概|也许|或许|可能是/i;
@@ -22,24 +23,32 @@ const specInput = z.object({
   ...workInput.shape,
 });
 
-export function specTool(job: Job): Tool<Order> {
+const stagedSchema = z.object({ spec: specSchema, staged: z.array(editedFileSchema) });
+
+export function specTool(draft: Draft, hiring: Hiring): Tool<Order> {
   const description =
     'An edit with no why shares the last one. checks: any that Fleet lacks; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
-  return tool('spec', description, specInput, async ({ cause, chain: links, ...input }, { thread }) => {
-    const { spec, staged } = await thread.remember(async () => {
-      if (HEDGE.test(cause))
-        throw new Refusal('A guess is not a root cause. Make sure, or end by saying what you have ruled out.');
-      const chain = await readChain(job.draft, links);
-      const { work, staged } = await readWork(job, input);
-      return { spec: { cause, chain, ...work }, staged };
-    });
-    await thread.record('spec', { spec });
-    const background = [
-      `Root cause: ${spec.cause}`,
-      ...spec.chain.map(({ place, text }) => `- ${formatPlace(place)} ${text}`),
-    ].join('\n');
-    return { delivered: { ...(await commitWork(job, thread, spec, staged)), background, frozen: [] } };
-  });
+  return tool(
+    'spec',
+    description,
+    specInput,
+    async ({ cause, chain: links, ...input }, { thread }) => {
+      const { spec, staged } = await thread.remember('staged', stagedSchema, async () => {
+        if (HEDGE.test(cause))
+          throw new Refusal('A guess is not a root cause. Make sure, or end by saying what you have ruled out.');
+        const chain = await readChain(draft, links);
+        const { work, staged } = await readWork(draft, input);
+        return { spec: { cause, chain, ...work }, staged };
+      });
+      await thread.record('spec', { spec });
+      const background = [
+        `Root cause: ${spec.cause}`,
+        ...spec.chain.map(({ place, text }) => `- ${formatPlace(place)} ${text}`),
+      ].join('\n');
+      return { delivered: { ...(await commitWork(hiring, thread, spec, staged)), background, frozen: [] } };
+    },
+    orderSchema,
+  );
 }
 
 /** Each link is tied to a place that is really there. Words with no place of their own go on from the link before. */

@@ -1,10 +1,9 @@
 // The part of the brain's delivery that a fix spec and an architecture brief share: who changes what, and the checks.
 import * as z from 'zod';
 import { requireInstructions } from '../agent/instructions';
-import { editSchema } from '../agent/tools/edit-schema';
-import { placed } from '../agent/tools/same-file';
-import { clearCrew } from '../crew/cost-guard';
-import { inDependencyOrder, targetsOf } from '../crew/schedule';
+import { editSchema, placed } from '../agent/tools/edit-input';
+import { clearCrew, type Hiring } from '../crew/cost-guard';
+import { inDependencyOrder, taskOf } from '../crew/schedule';
 import type { Draft } from '../draft/draft';
 import { differences } from '../draft/hunks';
 import { pathMatcher } from '../draft/search';
@@ -13,13 +12,12 @@ import { outline } from '../evidence/outline';
 import { locate } from '../project/roots';
 import { isSecretFile } from '../project/secrets';
 import { Refusal } from '../refusal';
-import type { Job } from '../round/job';
 import { isTestFile } from '../runners/test-files';
 import type { Thread } from '../runs/thread';
 import { BRAIN } from '../runs/view';
-import type { Assignment, Change, Work } from '../schemas/documents';
+import { targetsOf, type Assignment, type Work, type Order, type PlannedChange } from '../schemas/documents';
 import type { EditedFile } from '../schemas/events';
-import { tierSchema, type ModelInfo } from '../schemas/model';
+import { tierSchema } from '../schemas/model';
 import { parsePlace, type Place } from '../schemas/place';
 
 /** The prompts ask for fewer. An edit that is a little over is taken, since it has been paid for. */
@@ -52,21 +50,9 @@ export const workInput = z.object({
   startOver: z.boolean().optional(),
 });
 
-/** Work that has been accepted from the brain, and whose crew is cleared to start. */
-export interface Order {
-  kind: 'order';
-  work: Work;
-  /** Each assignment's model. */
-  models: ModelInfo[];
-  /** The brain's words that every worker starts with (R10, R14). */
-  background: string;
-  /** Patterns of files that no worker may change. */
-  frozen: string[];
-}
-
 /** Checks the work against the project, and works out the brain's own edits without making them yet. */
 export async function readWork(
-  { draft }: Job,
+  draft: Draft,
   input: z.output<typeof workInput>,
 ): Promise<{ work: Work; staged: EditedFile[] }> {
   if (!input.edits.length && !input.assignments.length && !draft.entries.length)
@@ -108,7 +94,7 @@ export async function readWork(
 
 /** Clears the crew with the user, and only then makes the brain's own edits. */
 export async function commitWork(
-  { round }: Job,
+  hiring: Hiring,
   thread: Thread,
   work: Work,
   staged: EditedFile[],
@@ -117,15 +103,13 @@ export async function commitWork(
     const size = changes.flatMap(targetsOf).length;
     return { tier, task: taskOf(changes), inputTokens: 4000 + size * 3000, outputTokens: size * 800 };
   });
-  const models = await clearCrew(round, thread, openings);
+  const models = await clearCrew(hiring, thread, openings);
   await thread.record('edited', { agent: BRAIN, files: staged });
   return { kind: 'order', work, models };
 }
 
-export const taskOf = (changes: Change[]): string => [...new Set(changes.map(({ what }) => what))].join(' ');
-
 /** A pattern is worked out now, so that its worker starts with the files and no other worker gets them meanwhile. */
-async function whereIs(draft: Draft, at: string): Promise<Pick<Change, 'place' | 'matches'>> {
+async function whereIs(draft: Draft, at: string): Promise<Pick<PlannedChange, 'place' | 'matches'>> {
   const place = await resolvePlace(draft, at);
   if (!/\*|\{.*,.*\}/.test(place.file)) return { place };
   const paths = new Set([...(await draft.project.files()), ...draft.entries.map(({ path }) => path)]);

@@ -1,6 +1,6 @@
 import { gitPatch } from '../draft/patch';
 import type { Run } from '../fleet/run';
-import { BRAIN, type AgentView, type RunView } from '../runs/view';
+import type { AgentView, RunView } from '../runs/view';
 import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';
 import { EXIT, printable, progress, type Result } from './output';
@@ -48,12 +48,18 @@ function lastWords({ cards, status }: RunView): string {
 
 /** A path that names nothing, a key that is not accepted, or a model that is not there. */
 function isSetUpFault({ log }: Run): boolean {
-  const question = log.last('asked')?.question;
-  if (!log.all('joined').length || question?.kind === 'substitute') return true;
+  const question = log.state.lastQuestion;
+  if (!log.state.agents.size || question?.kind === 'substitute') return true;
   return question?.kind === 'retry' && ['key', 'missingModel'].includes(question.failure);
 }
 
-function describeAgent({ id, model, spend: { requests, usage, usd, unpriced, atLeast } }: AgentView): object {
-  const role = id === BRAIN ? 'brain' : 'worker';
-  return { role, model: model.id, requests, costUsd: unpriced ? null : usd, atLeast, tokens: usage };
+function describeAgent({ role, model, spend: { requests, usage, usd, unpriced, atLeast } }: AgentView): object {
+  return {
+    role: role === 'brain' ? role : 'worker',
+    model: model.id,
+    requests,
+    costUsd: unpriced ? null : usd,
+    atLeast,
+    tokens: usage,
+  };
 }

@@ -1,10 +1,11 @@
 import { t } from '@vscode/l10n';
+import * as z from 'zod';
 import { NO_USAGE } from '../models/ledger';
 import { costOf } from '../models/prices';
 import { Refusal } from '../refusal';
-import type { Round } from '../round/round';
+import type { Job } from '../round/job';
 import type { Thread } from '../runs/thread';
-import type { ModelInfo, Tier } from '../schemas/model';
+import { modelInfoSchema, type ModelInfo, type Tier } from '../schemas/model';
 import { agreed, type Estimate } from '../schemas/questions';
 import type { Mode } from '../schemas/task';
 
@@ -19,12 +20,16 @@ export interface Opening {
   outputTokens: number;
 }
 
+export type Hiring = Pick<Job, 'round' | 'user' | 'models' | 'budget' | 'recovery'>;
+
 /** The model for each opening, once the crew is cleared to start. A `Refusal` tells the brain to make do with fewer. */
-export function clearCrew(round: Round, thread: Thread, openings: Opening[]): Promise<ModelInfo[]> {
-  return thread.remember(async (inner) => {
+export function clearCrew(hiring: Hiring, thread: Thread, openings: Opening[]): Promise<ModelInfo[]> {
+  const { round, user, budget, recovery } = hiring;
+  const { state } = thread;
+  return thread.remember('crew', z.array(modelInfoSchema), async (inner) => {
     const byTier = new Map<Tier, ModelInfo>();
     for (const tier of new Set(openings.map((opening) => opening.tier))) {
-      byTier.set(tier, (await round.models.forTier(tier, round.brain)) ?? (await round.substitute(inner, tier)));
+      byTier.set(tier, (await hiring.models.forTier(tier, state.brain)) ?? (await recovery.substitute(inner, tier)));
     }
     const models = openings.map(({ tier }) => byTier.get(tier)!);
     const workers = openings.map((opening, index) => ({
@@ -32,16 +37,16 @@ export function clearCrew(round: Round, thread: Thread, openings: Opening[]): Pr
       task: opening.task,
       estimate: estimate(opening, models[index]!),
     }));
-    const earlier = round.view.agents.length - 1;
+    const earlier = state.workers.length;
     const highUsd = workers.reduce((sum, worker) => sum + (worker.estimate?.highUsd ?? 0), 0);
-    const passesBudget = highUsd > round.budget.leftUsd;
-    if (!openings.length || (!passesBudget && earlier + openings.length <= UNCONFIRMED_CREW[round.task.mode]))
+    const passesBudget = highUsd > budget.leftUsd;
+    if (!openings.length || (!passesBudget && earlier + openings.length <= UNCONFIRMED_CREW[state.task.mode]))
       return models;
 
     // The brain's review has to be paid for as well.
-    const review = estimate({ inputTokens: workers.length * 500, outputTokens: 2000 }, round.brain)?.highUsd ?? 0;
-    const budgetUsd = passesBudget ? Math.ceil((round.budget.spentUsd + highUsd + review) * 10) / 10 : undefined;
-    const answer = await round.ask(inner, { kind: 'crew', earlier, workers, budgetUsd });
+    const review = estimate({ inputTokens: workers.length * 500, outputTokens: 2000 }, state.brain)?.highUsd ?? 0;
+    const budgetUsd = passesBudget ? Math.ceil((budget.spentUsd + highUsd + review) * 10) / 10 : undefined;
+    const answer = await user.ask(inner, { kind: 'crew', earlier, workers, budgetUsd });
     if (answer.choice === 'smaller')
       throw new Refusal('Nothing was dispatched. The user wants a smaller or cheaper crew.');
     if (!agreed(answer))

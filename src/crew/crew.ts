@@ -1,21 +1,21 @@
+import * as z from 'zod';
 import type { Said } from '../agent/loop';
-import type { Tool } from '../agent/tool';
-import type { Brain } from '../brain/brain';
-import { taskOf, type Order } from '../brain/work';
 import { pathMatcher } from '../draft/search';
+import { describeProof } from '../proof/describe';
 import { Refusal } from '../refusal';
 import type { Job } from '../round/job';
 import type { Thread } from '../runs/thread';
-import type { Assignment, Check } from '../schemas/documents';
-import { covers, filesOf, schedule, targetsOf } from './schedule';
-import { hire, supervise, type WorkerReport } from './supervise';
-import { untilConclusion, workerTools, type Territory } from './worker';
+import { filesOf, targetsOf, type Assignment, type Check, type Order, type Proof } from '../schemas/documents';
+import { builder, untilConclusion, type Territory, type AskBrain } from './builder';
+import { covers, schedule, taskOf } from './schedule';
+import { hire, supervise, type WorkerReport, type WorkerRole } from './supervise';
 import { criteria, workerBrief } from './worker-brief';
-import { WORKER_PROMPT } from './worker.prompt';
+
+const handBackSchema = z.object({ worker: z.string(), text: z.string() });
 
 /** The workers that change code, and who may edit what. */
 export class Crew implements Territory {
-  private readonly tools: Tool<Said>[];
+  private readonly role: WorkerRole<Said>;
   private readonly assignments = new Map<string, Assignment>();
   /** The files and folders of each worker that has not finished. */
   private readonly held = new Map<string, string[]>();
@@ -23,9 +23,9 @@ export class Crew implements Territory {
 
   constructor(
     private readonly job: Job,
-    brain: Brain,
+    askBrain: AskBrain,
   ) {
-    this.tools = workerTools(job, brain, this);
+    this.role = builder(job, askBrain, this);
   }
 
   /** Runs the assignments side by side where they are independent. Resolves when no worker is writing any more. */
@@ -34,13 +34,12 @@ export class Crew implements Territory {
     { work, models, background, frozen }: Order,
     checks: Check[],
   ): Promise<WorkerReport[]> {
-    const { round, draft } = this.job;
+    const { draft } = this.job;
     this.frozen = frozen;
     const workers: string[] = [];
     for (const [index, assignment] of work.assignments.entries()) {
       const [task, files] = [taskOf(assignment.changes), filesOf(assignment)];
-      const tools = this.tools.map((tool) => tool.define());
-      const worker = await hire(round, thread, { model: models[index]!, system: WORKER_PROMPT, tools, task, files });
+      const worker = await hire(thread, this.role, { model: models[index]!, task, files });
       workers.push(worker);
       this.assignments.set(worker, assignment);
       this.held.set(worker, files);
@@ -60,8 +59,10 @@ export class Crew implements Territory {
       }
       const done = earlier.filter(({ state }) => state === 'done');
       return supervise(this.job, own, worker, async (inner) => {
-        const text = await inner.remember(() => workerBrief(draft, worker, work.assignments[index]!, done));
-        return untilConclusion(this.job, inner, worker, this.tools, { shared, text, effort: 'low' });
+        const text = await inner.remember('assignment', z.string(), () =>
+          workerBrief(draft, worker, work.assignments[index]!, done),
+        );
+        return untilConclusion(this.job, inner, worker, this.role.tools, { shared, text, effort: 'low' });
       });
     };
     for (const { index, after } of schedule(work.assignments)) {
@@ -77,8 +78,27 @@ export class Crew implements Territory {
   /** Sends work back to the same worker, its context intact (R15). */
   sendBack(thread: Thread, worker: string, text: string): Promise<WorkerReport> {
     const work = (inner: Thread): Promise<string> =>
-      untilConclusion(this.job, inner, worker, this.tools, { text, effort: 'medium' });
+      untilConclusion(this.job, inner, worker, this.role.tools, { text, effort: 'medium' });
     return supervise(this.job, thread, worker, work).finally(() => this.held.delete(worker));
+  }
+
+  /** A failed check goes to the worker whose file it names first, else to the last one to finish (R15). */
+  async handBack(thread: Thread, proof: Proof, reports: WorkerReport[]): Promise<WorkerReport> {
+    const { draft } = this.job;
+    const { worker, text } = await thread.remember('handBack', handBackSchema, async () => {
+      const failure = await describeProof(draft, proof);
+      const [named] = reports
+        .flatMap(({ worker }) =>
+          draft.before((agent) => agent === worker, 0).map(({ path }) => ({ worker, at: failure.indexOf(path) })),
+        )
+        .filter(({ at }) => at >= 0)
+        .sort((a, b) => a.at - b.at);
+      return {
+        worker: (named ?? reports.at(-1)!).worker,
+        text: `${failure}\n\nMend it if it comes from your work. If the brief itself is at fault, say so and change nothing.`,
+      };
+    });
+    return this.sendBack(thread, worker, text);
   }
 
   claim(worker: string, paths: string[]): void {

@@ -1,9 +1,7 @@
 import { Refusal } from '../refusal';
-import type { Assignment, Change } from '../schemas/documents';
+import { filesOf, type Assignment, type PlannedChange } from '../schemas/documents';
 
-export const targetsOf = ({ place, matches = [place.file] }: Change): string[] => matches;
-
-export const filesOf = ({ changes }: Assignment): string[] => [...new Set(changes.flatMap(targetsOf))];
+export const taskOf = (changes: PlannedChange[]): string => [...new Set(changes.map(({ what }) => what))].join(' ');
 
 /** Whether a path is one of these files, or lies in one of these folders. */
 export const covers = (places: string[], path: string): boolean =>

@@ -1,35 +1,49 @@
+import * as z from 'zod';
 import { Stuck } from '../agent/loop';
+import type { Tool } from '../agent/tool';
 import { ModelError } from '../models/model';
-import { endingFor } from '../round/ending';
 import type { Job } from '../round/job';
-import type { Round } from '../round/round';
+import { endingFor } from '../round/round';
 import type { Thread } from '../runs/thread';
-import type { AgentState, Fields } from '../schemas/events';
+import type { Fields, Role } from '../schemas/events';
 
-export interface WorkerReport {
-  worker: string;
-  state: Extract<AgentState, 'done' | 'stopped' | 'failed'>;
-  conclusion: string;
+/** What makes a kind of worker. Its tools are all that it can do. */
+export interface WorkerRole<Delivery> {
+  name: Exclude<Role, 'brain'>;
+  system: string;
+  tools: Tool<Delivery>[];
 }
+
+const workerReportSchema = z.object({
+  worker: z.string(),
+  state: z.enum(['done', 'stopped', 'failed']),
+  conclusion: z.string(),
+});
+export type WorkerReport = z.infer<typeof workerReportSchema>;
 
 /** Whether each worker's latest report is that it is done. */
 export const isFinished = (reports: WorkerReport[]): boolean =>
   [...new Map(reports.map(({ worker, state }) => [worker, state])).values()].every((state) => state === 'done');
 
 /** Numbers a new worker. Its model has come from the cost guard, which only a delivery of the brain's reaches (R9). */
-export async function hire(round: Round, thread: Thread, worker: Omit<Fields<'joined'>, 'agent'>): Promise<string> {
-  return (await thread.step('joined', () => ({ ...worker, agent: String(round.view.agents.length) }))).agent;
+export async function hire(
+  thread: Thread,
+  { name, system, tools }: WorkerRole<unknown>,
+  post: Pick<Fields<'joined'>, 'model' | 'task' | 'files'>,
+): Promise<string> {
+  const joining = { ...post, role: name, system, tools: tools.map((tool) => tool.define()) };
+  return (await thread.step('joined', () => ({ ...joining, agent: String(thread.state.agents.size) }))).agent;
 }
 
-/** Sees one stretch of a worker's work to a report. If the user stops it, its edits in that stretch are taken back. */
+/** Sees one shift of a worker's to a report. If the user stops it, its edits in that shift are taken back. */
 export function supervise(
-  { round, draft }: Job,
+  { round, draft }: Pick<Job, 'round' | 'draft'>,
   thread: Thread,
   worker: string,
   work: (thread: Thread) => Promise<string>,
 ): Promise<WorkerReport> {
-  return thread.remember(async (inner) => {
-    const since = await inner.remember(() => round.log.events.length);
+  return thread.remember('shift', workerReportSchema, async (inner) => {
+    const since = await inner.mark();
     const own = inner.branch('work', round.partSignal(worker));
     let report: WorkerReport;
     try {

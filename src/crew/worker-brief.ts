@@ -1,9 +1,8 @@
 import { unseenInstructions } from '../agent/instructions';
 import { readPlace } from '../agent/tools/read';
 import type { Draft } from '../draft/draft';
-import type { Assignment, Check } from '../schemas/documents';
+import { filesOf, targetsOf, type Assignment, type Check } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
-import { filesOf, targetsOf } from './schedule';
 import type { WorkerReport } from './supervise';
 
 /** A file up to this long is given whole, which costs less than the turn that reading the rest would take. */
@@ -35,7 +34,7 @@ export async function workerBrief(
   return [
     `Your assignment:\n${changes.join('\n')}`,
     ...earlier.map((report) => `Worker ${report.worker} has finished before you: ${report.conclusion}`),
-    ...draft.log.all('ruling').map(({ question, text }) => `The brain was asked: ${question}\nIt ruled: ${text}`),
+    ...draft.log.state.rulings.map(({ question, text }) => `The brain was asked: ${question}\nIt ruled: ${text}`),
     await unseenInstructions(draft, worker, filesOf(assignment)),
     ...code,
   ]

@@ -17,6 +17,8 @@ export class Draft {
   private readonly taken = new Map<string, TakenFile>();
   private readonly edited = new Map<string, EditedFile>();
   private replaced: { at: number; agent: string; previous: EditedFile }[] = [];
+  /** The versions of each file that each agent has seen. */
+  private readonly shown = new Map<string, Map<string, string[]>>();
   private applied = 0;
 
   constructor(
@@ -26,9 +28,9 @@ export class Draft {
 
   /** `path` has been through `Project.resolve`. */
   async read(path: string): Promise<TextFile | undefined> {
-    if (!this.state.taken.has(path)) {
+    if (!this.upToDate.taken.has(path)) {
       const file = await this.project.read(path);
-      if (!this.state.taken.has(path)) this.log.append('taken', { file: this.describe(path, file) });
+      if (!this.upToDate.taken.has(path)) this.log.append('taken', { file: this.describe(path, file) });
     }
     return this.current(path);
   }
@@ -46,6 +48,10 @@ export class Draft {
     if (!this.versionsShown(agent, path).includes(blob)) this.log.append('shown', { agent, path, blob });
   }
 
+  wasShown(path: string): boolean {
+    return this.upToDate.shown.has(path);
+  }
+
   /** Whether lines up to this one mean the same in every version of the file that the agent has seen. */
   numbering(agent: string, path: string, line: number, current: TextFile): 'holds' | 'moved' | 'unseen' {
     const versions = this.versionsShown(agent, path);
@@ -60,16 +66,16 @@ export class Draft {
 
   /** The state of a file that has been read. */
   entry(path: string): EditedFile {
-    return this.state.edited.get(path) ?? this.untouched(path);
+    return this.upToDate.edited.get(path) ?? this.untouched(path);
   }
 
   untouched(path: string): EditedFile {
-    return { path, blob: this.state.taken.get(path)!.blob, reasons: [] };
+    return { path, blob: this.upToDate.taken.get(path)!.blob, reasons: [] };
   }
 
   /** Every file that an edit has touched, the old path of a moved one included. */
   get entries(): EditedFile[] {
-    return [...this.state.edited.values()].filter(({ path, blob }) => blob !== this.untouched(path).blob);
+    return [...this.upToDate.edited.values()].filter(({ path, blob }) => blob !== this.untouched(path).blob);
   }
 
   get changes(): ChangedFile[] {
@@ -95,12 +101,12 @@ export class Draft {
 
   /** The files as they were before some agents' edits since that point in the log. */
   before(isTheirs: (agent: string) => boolean, since: number): EditedFile[] {
-    const own = this.state.replaced.filter((edit) => isTheirs(edit.agent) && edit.at >= since);
+    const own = this.upToDate.replaced.filter((edit) => isTheirs(edit.agent) && edit.at >= since);
     return [...new Map(own.reverse().map(({ previous }) => [previous.path, previous])).values()];
   }
 
   encodingOf({ path, movedFrom }: EditedFile): string {
-    return this.state.taken.get(movedFrom ?? path)!.encoding;
+    return this.upToDate.taken.get(movedFrom ?? path)!.encoding;
   }
 
   load(blob: string | null, encoding: string): TextFile | undefined {
@@ -117,17 +123,21 @@ export class Draft {
   }
 
   private versionsShown(agent: string, path: string): string[] {
-    return this.log.all('shown').flatMap((event) => (event.agent === agent && event.path === path ? [event.blob] : []));
+    return this.upToDate.shown.get(path)?.get(agent) ?? [];
   }
 
   /** This draft, caught up with the log. */
-  private get state(): this {
+  private get upToDate(): this {
     while (this.applied < this.log.events.length) this.apply(this.log.events[this.applied]!, this.applied++);
     return this;
   }
 
   private apply(event: RunEvent, at: number): void {
     if (event.type === 'taken') this.taken.set(event.file.path, event.file);
+    if (event.type === 'shown') {
+      const versions = this.shown.get(event.path) ?? new Map<string, string[]>();
+      this.shown.set(event.path, versions.set(event.agent, [...(versions.get(event.agent) ?? []), event.blob]));
+    }
     if (event.type === 'takenAfresh') {
       this.taken.clear();
       this.edited.clear();

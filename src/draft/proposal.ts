@@ -29,7 +29,7 @@ export class Proposal {
   ) {}
 
   stateOf(hunk: Hunk): HunkState {
-    return this.log.all('decided').findLast(({ hunks }) => hunks.includes(hunk.id))?.state ?? 'pending';
+    return this.log.state.hunkStates.get(hunk.id) ?? 'pending';
   }
 
   hunksIn(file: ProposedFile, state: HunkState): Hunk[] {

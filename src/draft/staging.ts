@@ -51,7 +51,7 @@ export async function stage(draft: Draft, edits: Edit[], { agent, startOver }: S
       if (!entry.blob) throw new Refusal('there is no such file to move.');
       if ((await entryOf(target)).blob) throw new Refusal(`${target} already exists.`);
       const movedFrom = entry.movedFrom ?? (draft.untouched(path).blob ? path : undefined);
-      staged.set(target, { ...entry, path: target, movedFrom, testsOnly: undefined });
+      staged.set(target, { ...entry, path: target, movedFrom });
       staged.set(path, { path, blob: null, reasons: entry.reasons });
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(`Nothing was changed. In ${path}, ${error.message}`) : error;
@@ -67,7 +67,7 @@ const deletesFile = (edit: Edit): boolean => edit.new === null && isWholeFile(ed
 function changed(draft: Draft, entry: EditedFile, edits: Edit[], agent: string): EditedFile {
   const reasons = [
     ...entry.reasons,
-    ...edits.map((edit) => ({ text: withLineFeeds(edit.new || edit.old || ''), why: edit.why ?? '' })),
+    ...edits.map((edit) => ({ text: withLineFeeds(edit.new || edit.old || ''), why: edit.why ?? '', test: edit.test })),
   ];
   const encoding = draft.encodingOf(entry);
   const file = draft.load(entry.blob, encoding);
@@ -90,19 +90,9 @@ function changed(draft: Draft, entry: EditedFile, edits: Edit[], agent: string):
     return { ...(numbering !== 'moved' && { from, to }), old, new: text ?? '', every };
   };
 
-  const apply = (some: Edit[]): string => {
-    const result = applyEdits(file ?? new TextFile(Buffer.alloc(0)), some.map(toTextEdit));
-    // A file that is deleted and written anew is still the user's, with its encoding and line endings.
-    const replaced = file ? undefined : draft.load(draft.untouched(entry.path).blob, encoding);
-    return draft.log.store((replaced ? applyEdits(replaced, [{ from: 1, new: result.text }]) : result).bytes);
-  };
-  const tests = textEdits.filter((edit) => edit.test);
-  // Tests can be told from the fix only while the file holds nothing of the fix yet.
-  const isUnfixed = entry.blob === (entry.testsOnly ?? draft.untouched(entry.path).blob);
-  return {
-    ...entry,
-    blob: apply(textEdits),
-    testsOnly: tests.length && isUnfixed ? apply(tests) : entry.testsOnly,
-    reasons,
-  };
+  const result = applyEdits(file ?? new TextFile(Buffer.alloc(0)), textEdits.map(toTextEdit));
+  // A file that is deleted and written anew is still the user's, with its encoding and line endings.
+  const replaced = file ? undefined : draft.load(draft.untouched(entry.path).blob, encoding);
+  const { bytes } = replaced ? applyEdits(replaced, [{ from: 1, new: result.text }]) : result;
+  return { ...entry, blob: draft.log.store(bytes), reasons };
 }

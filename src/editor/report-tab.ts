@@ -25,7 +25,7 @@ export class ReportTab implements vscode.Disposable {
   private markdown = '';
 
   async open(run: Run): Promise<void> {
-    const markdown = inert(run.log.last('report')?.report.text ?? '');
+    const markdown = inert(run.log.state.report ?? '');
     const linked = relink(markdown, (file, from) => {
       return `command:${OPEN_PLACE}?${encodeURIComponent(JSON.stringify({ file: pathOf(file), from }))}`;
     });

@@ -27,26 +27,18 @@ export function handOver(task: Task, log: RunLog, mode: Mode): Task {
         return [];
     }
   });
-  const words = [
-    ...log.all('userSaid'),
-    ...log
-      .all('answered')
-      .filter(({ id }) => isBrainQuestion(log, id))
-      .map(({ answer }) => answer),
-  ];
+  const { state } = log;
+  const words = [...state.userSaid, ...state.answersTo('brain').map(({ answer }) => answer)];
   const earlier = {
     title: 'What an earlier run tried and ruled out. Its edits are gone unless the user accepted them',
     text: learnt.slice(-KEPT).join('\n'),
   };
-  const reproduced = log.last('evidence')?.check;
+  const reproduced = state.evidence?.check;
   return {
     ...task,
     mode,
-    problem: [task.problem, ...words.flatMap((said) => said?.text ?? [])].join('\n'),
+    problem: [task.problem, ...words.flatMap((said) => said.text ?? [])].join('\n'),
     check: task.check && reproduced ? { command: reproduced.command, cwd: reproduced.cwd } : task.check,
     notes: [...(task.notes ?? []), ...(learnt.length ? [earlier] : [])],
   };
 }
-
-const isBrainQuestion = (log: RunLog, id: string): boolean =>
-  log.all('asked').some((event) => event.id === id && event.question.kind === 'brain');

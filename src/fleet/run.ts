@@ -1,17 +1,18 @@
 import { t } from '@vscode/l10n';
-import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Proposal } from '../draft/proposal';
 import { maskSecrets } from '../project/secrets';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
-import { Round, unheard } from '../round/round';
+import { openJob } from '../round/job';
+import { Round, type Ending } from '../round/round';
 import { storeSummary } from '../runs/history';
 import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
+import { Progress } from '../runs/progress';
 import { firstView, reduce, settle } from '../runs/reducer';
 import type { Live, RunView } from '../runs/view';
-import { FORMAT, type EventOf, type HunkState } from '../schemas/events';
+import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
 import { refuseIfUnfit, type Mode, type Task } from '../schemas/task';
 import { keepEnds } from '../text';
@@ -29,11 +30,11 @@ const STORED_ENDS = 100_000;
 /** One job with one brain, from the user's request through every follow-up. Nothing here happens unprompted (R1). */
 export class Run {
   readonly view: RunView;
-  readonly live: Live = { writing: {} };
   /** Settles, and never rejects, once no round is under way. */
   idle: Promise<void> = Promise.resolve();
 
   private round?: Round;
+  private readonly progress = new Progress(() => this.changed());
   private readonly watchers = new Set<() => void>();
 
   private constructor(
@@ -41,7 +42,7 @@ export class Run {
     private readonly host: Host,
     private readonly given: Task,
   ) {
-    this.view = firstView(basename(log.folder), log.all('started')[0]!);
+    this.view = firstView(log);
     log.follow((event) => {
       reduce(this.view, event);
       this.changed();
@@ -70,12 +71,16 @@ export class Run {
   static open(id: string, host: Host): Run {
     const log = host.history.open(id);
     log.keys = () => host.secrets();
-    const run = new Run(log, host, log.all('started')[0]!.task);
+    const run = new Run(log, host, log.state.task);
     if (run.view.status === 'running' && !isHeldElsewhere(log.folder)) {
       settle(run.view);
       run.view.status = 'interrupted';
     }
     return run;
+  }
+
+  get live(): Live {
+    return this.progress.live;
   }
 
   get isWorking(): boolean {
@@ -84,7 +89,7 @@ export class Run {
 
   /** Every proposal of the run, oldest first. Only the last can be open, and only while `view.proposal` is set. */
   get proposals(): Proposal[] {
-    return this.log.all('proposed').map(({ files }) => new Proposal(this.log, files));
+    return this.log.state.proposals.map(({ files }) => new Proposal(this.log, files));
   }
 
   /** Calls back whenever `view` or `live` changes. Returns how to stop. */
@@ -134,8 +139,8 @@ export class Run {
   }
 
   /** The run that the brain or the user has agreed should take over from this one. */
-  get successor(): EventOf<'roundEnded'>['successor'] {
-    return this.view.status === 'handedOver' ? this.log.last('roundEnded')?.successor : undefined;
+  get successor(): Ending['successor'] {
+    return this.log.state.successor;
   }
 
   /** A new run that starts with this one's evidence and what it ruled out: in another mode, or with another brain. */
@@ -155,26 +160,19 @@ export class Run {
     this.refuseIfElsewhere();
     const letGo = hold(this.log.folder);
     // Checking again is no reason to take up what the user said to a run that was then stopped.
-    const setAside = kind === 'recheck' ? unheard(this.log).length : 0;
-    if (kind === 'resume' && this.log.last('roundStarted')) this.log.append('resumed', {});
+    const setAside = kind === 'recheck' ? this.log.state.unheard.length : 0;
+    if (kind === 'resume' && this.log.state.round) this.log.append('resumed', {});
     else this.log.append('roundStarted', { kind: kind === 'recheck' ? kind : 'work' });
     storeSummary(this.log.folder, this.view);
-    const round = new Round({
-      log: this.log,
-      view: this.view,
-      live: this.live,
-      given: this.given,
-      host: this.host,
-      changed: () => this.changed(),
-    });
-    this.round = round;
-    this.idle = play(round).then((ending) => {
+    const { log, view, host, given, progress } = this;
+    const round = (this.round = new Round(log));
+    this.idle = play(round, openJob(round, view, { host, given, progress })).then((ending) => {
       this.round = undefined;
       this.log.append('roundEnded', ending);
       storeSummary(this.log.folder, this.view);
       letGo();
       const goesOn = !['stopped', 'failed', 'contextFull', 'handedOver'].includes(ending.outcome);
-      if (!goesOn || unheard(this.log).length <= setAside) return;
+      if (!goesOn || this.log.state.unheard.length <= setAside) return;
       this.begin('work');
       return this.idle;
     });

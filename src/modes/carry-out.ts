@@ -1,19 +1,19 @@
 import { t } from '@vscode/l10n';
+import * as z from 'zod';
 import type { Said } from '../agent/loop';
 import type { Tool } from '../agent/tool';
 import type { Brain } from '../brain/brain';
-import { describeProof, forReview, type Reviewed } from '../brain/review';
-import type { Order } from '../brain/work';
+import { forReview, type Reviewed } from '../brain/review';
 import { Crew } from '../crew/crew';
-import { handBack } from '../crew/hand-back';
 import { isFinished, type WorkerReport } from '../crew/supervise';
+import { describeProof } from '../proof/describe';
 import { Prover } from '../proof/prover';
 import { checksFor } from '../proof/reproduction';
 import { withSuite } from '../proof/suite';
-import type { Ending } from '../round/ending';
 import type { Job } from '../round/job';
 import { propose, takeAfresh } from '../round/propose';
-import type { Check, Proof, Work } from '../schemas/documents';
+import type { Ending } from '../round/round';
+import type { Check, Proof, Work, Order } from '../schemas/documents';
 
 const MAX_ATTEMPTS = 5;
 const HAND_BACKS = 2;
@@ -35,13 +35,13 @@ const isInstruction = (turn: Instruction | Said): turn is Instruction =>
 
 /** From the brain's order to an outcome: crew, checks, review, and round again until the change stands or is given up. */
 export async function carryOut(job: Job, order: Order, manner: Manner): Promise<Ending> {
-  const change = new Change(job, manner, order.work);
+  const attempts = new Attempts(job, manner, order.work);
   let next: Instruction | Ending = order;
-  for (let attempt = 1; 'kind' in next; attempt++) next = await change.attempt(next, attempt === MAX_ATTEMPTS);
+  for (let attempt = 1; 'kind' in next; attempt++) next = await attempts.attempt(next, attempt === MAX_ATTEMPTS);
   return next;
 }
 
-class Change {
+class Attempts {
   private readonly crew: Crew;
   private readonly prover: Prover;
   private failedProofs = 0;
@@ -53,13 +53,13 @@ class Change {
     private readonly manner: Manner,
     private work: Work,
   ) {
-    this.crew = new Crew(job, manner.brain);
+    this.crew = new Crew(job, (...question) => manner.brain.rule(...question));
     this.prover = new Prover(job);
   }
 
   async attempt(instruction: Instruction, isLast: boolean): Promise<Instruction | Ending> {
-    const { thread, log } = this.job.round;
-    const since = await thread.remember(() => log.events.length);
+    const { round, draft } = this.job;
+    const since = await round.thread.mark();
     const { reports, proof } =
       instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
     const hasFailed = proof.verdict === 'checksFail';
@@ -67,7 +67,7 @@ class Change {
 
     // The brain's own edit, once it has passed with nothing for it to rule on, needs no further request.
     if (reports.length || hasFailed || proof.concerns.some(({ kind }) => kind !== 'unexercised')) {
-      const turn = await this.consult(proof, () => forReview(this.job, reports, proof, since));
+      const turn = await this.consult(proof, () => forReview(draft, reports, proof, since));
       if (isInstruction(turn)) {
         return isLast
           ? { outcome: 'failed', cause: t('The brain was still not satisfied after {0} attempts.', MAX_ATTEMPTS) }
@@ -92,8 +92,7 @@ class Change {
       back < HAND_BACKS && proof.verdict === 'checksFail' && reports.length && isFinished(reports);
       back++
     ) {
-      const { worker, text } = await thread.remember(() => handBack(this.job, proof, reports));
-      reports.push(await this.crew.sendBack(thread, worker, text));
+      reports.push(await this.crew.handBack(thread, proof, reports));
       proof = await this.prove();
     }
     return { reports, proof };
@@ -109,7 +108,7 @@ class Change {
   /** The user can review the hunks meanwhile. */
   private async runSuite(proof: Proof, isLast: boolean): Promise<Instruction | Ending> {
     const { round, draft } = this.job;
-    await round.thread.remember(() => propose(draft));
+    await round.thread.remember('proposal', z.void(), () => propose(draft));
     const whole = await withSuite(this.job, this.prover, proof);
     if (whole.verdict !== 'checksFail') return { outcome: whole.verdict };
     if (isLast) return givenUp();
@@ -118,7 +117,7 @@ class Change {
     this.regression = { command, cwd };
     this.prover.earlier = proof;
     const news = await takeAfresh(this.job, round.thread);
-    const turn = await this.consult(whole, async () => news + (await describeProof(this.job, whole)));
+    const turn = await this.consult(whole, async () => news + (await describeProof(draft, whole)));
     return isInstruction(turn) ? turn : { outcome: 'checksFail' };
   }
 
@@ -128,7 +127,7 @@ class Change {
     if (proof.verdict === 'checksFail' && ++this.failedProofs === 1) await brain.offerStronger(thread);
     return brain.converse(
       thread,
-      { text: await thread.remember(describe), effort: EFFORTS[this.failedProofs] ?? 'high' },
+      { text: await thread.remember('forReview', z.string(), describe), effort: EFFORTS[this.failedProofs] ?? 'high' },
       tools,
     );
   }
@@ -138,7 +137,7 @@ class Change {
   }
 
   private get checks(): Check[] {
-    return [...checksFor(this.job, this.work), ...(this.regression ? [this.regression] : [])];
+    return [...checksFor(this.job.state, this.work), ...(this.regression ? [this.regression] : [])];
   }
 }
 

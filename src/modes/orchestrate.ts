@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Prompt } from '../agent/loop';
 import { tool, type Tool } from '../agent/tool';
 import { readTool } from '../agent/tools/read';
 import { searchTool } from '../agent/tools/search';
@@ -8,11 +7,18 @@ import { Material } from '../reading/material';
 import { planTool } from '../reading/plan';
 import { writeReport } from '../reading/report';
 import { readWave } from '../reading/wave';
-import type { Ending } from '../round/ending';
 import type { Job } from '../round/job';
-import type { Round } from '../round/round';
-import { askUserTool, isAlone, mayGoAlone, switchTool } from '../round/tools';
-import { ORCHESTRATE_PROMPT } from './orchestrate.prompt';
+import type { Ending } from '../round/round';
+import { askUserTool, switchTool } from '../round/tools';
+import type { User } from '../round/user';
+import { promptSchema, type Prompt } from '../schemas/events';
+import type { Task } from '../schemas/task';
+
+const ORCHESTRATE_PROMPT = `You are the brain of Fleet, directing a reading job. You see a map of the material, not its contents.
+Deliver a plan: for each part, what to read (globs, folders, files or web addresses), the question, the form of the answer (Fleet adds each finding's source, line and quotation), and the cheapest tier that suffices. Fleet cuts the parts to size and has workers read them, so make no part for each folder, and ask all that you want of the same files in one. The background must hold all that a worker needs to judge.
+When the findings come, remove duplicates, reread the sources where they conflict or a quotation was not found, and rule. Plan another wave if something is missing.
+Then reply with the report in Markdown: the answer first, each claim cited as [path:line], and last what you cross-checked. Fleet adds the account of the files.
+Don't narrate. Answer a plain question plainly. Use the user's language.`;
 
 /** What the brain may read itself, in characters: enough to plan, and later to cross-check. */
 const ALLOWANCE = { planning: 30_000, checking: 200_000 };
@@ -20,36 +26,38 @@ const MAX_WAVES = 4;
 
 /** Orchestrator: the brain splits, read-only workers read in waves, and the brain cross-checks, rules and reports. */
 export async function orchestrate(job: Job): Promise<Ending> {
-  const { round, draft } = job;
-  const { thread, log } = round;
+  const { round, state, user, draft } = job;
+  const { thread } = round;
   const material = await Material.open(job);
-  const [plan, alone] = [planTool(job, material), aloneTool(round)];
-  const elsewhere = switchTool(round, 'fix for any symptom to explain, advise for a change to the code.');
+  const [plan, alone] = [planTool(job, material), aloneTool(user)];
+  const elsewhere = switchTool(round, user, 'fix for any symptom to explain, advise for a change to the code.');
   const read = readTool(draft, {
     edits: false,
-    allowance: () => (isAlone(round) || round.view.agents.length > 1 ? ALLOWANCE.checking : ALLOWANCE.planning),
+    allowance: () => (user.letsGoAlone || state.workers.length ? ALLOWANCE.checking : ALLOWANCE.planning),
     otherSource: (name) => material.linesOfDocument(name),
   });
   const brain = Brain.join(
-    round,
+    job,
     ORCHESTRATE_PROMPT,
-    [read, searchTool(draft), askUserTool(round)],
+    [read, searchTool(draft), askUserTool(user)],
     [plan, alone, elsewhere],
   );
 
-  const prompt = (await brain.isFresh(thread)) ? await thread.remember(() => opening(round, material)) : { text: '' };
+  const prompt = (await brain.isFresh(thread))
+    ? await thread.remember('opening', promptSchema, () => opening(state.task, material))
+    : { text: '' };
   let turn = await brain.converse(thread, prompt, [plan, alone, elsewhere]);
   for (let wave = 1; turn.kind === 'wave'; wave++) {
     const text = await readWave(job, material, turn);
     turn = await brain.converse(thread, { text }, wave < MAX_WAVES ? [plan] : []);
   }
   const { text } = turn;
-  if (!log.all('plan').length && !isAlone(round)) return { outcome: 'answered' };
-  await thread.step('report', async () => ({ report: { text: await writeReport(log, material, text) } }));
+  if (!state.hasPlan && !user.letsGoAlone) return { outcome: 'answered' };
+  await thread.step('report', async () => ({ report: { text: await writeReport(state, material, text) } }));
   return { outcome: 'reported' };
 }
 
-async function opening({ task }: Round, material: Material): Promise<Prompt> {
+async function opening(task: Task, material: Material): Promise<Prompt> {
   const notes = task.notes?.map(({ title, text }) => `${title}\n${text}`) ?? [];
   const text = [task.problem, task.trace, ...notes, `The material:\n${await material.map()}`]
     .filter(Boolean)
@@ -57,12 +65,12 @@ async function opening({ task }: Round, material: Material): Promise<Prompt> {
   return { text, images: task.images, effort: 'low' };
 }
 
-function aloneTool(round: Round): Tool {
+function aloneTool(user: User): Tool {
   return tool(
     'alone',
     'Ask leave to read a small job yourself.',
     z.object({ why: z.string() }),
     async ({ why }, { thread }) =>
-      (await mayGoAlone(round, thread, why)) ? 'Go on alone.' : 'The user wants a crew. Deliver a plan.',
+      (await user.askToGoAlone(thread, why)) ? 'Go on alone.' : 'The user wants a crew. Deliver a plan.',
   );
 }

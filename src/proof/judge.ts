@@ -1,6 +1,15 @@
+import * as z from 'zod';
 import { failedTests } from '../runners/failed-tests';
 import type { RunLog } from '../runs/log';
-import type { Check, CheckResult, Concern, Proof, Trial, Verdict } from '../schemas/documents';
+import {
+  proofSchema,
+  type Check,
+  type CheckResult,
+  type Concern,
+  type Proof,
+  type Trial,
+  type Verdict,
+} from '../schemas/documents';
 import { isIntermittent, rulesOutLuck } from './trial';
 
 /** What is known of a check from before any change. */
@@ -15,10 +24,11 @@ export interface Expectation {
   isNewTestsFailure?(output: string): boolean;
 }
 
-export interface Finding {
-  result: CheckResult;
-  concerns: Concern[];
-}
+export const findingSchema = z.object({
+  result: proofSchema.shape.checks.element,
+  concerns: proofSchema.shape.concerns,
+});
+export type Finding = z.infer<typeof findingSchema>;
 
 export const notRun = (check: Check): Finding => ({
   result: { ...check, verdict: 'unchecked', newFailures: [], oldFailures: [] },

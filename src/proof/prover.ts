@@ -1,17 +1,20 @@
+import type { Draft } from '../draft/draft';
 import { overlayOf } from '../draft/overlay-of';
 import { Proposal } from '../draft/proposal';
-import type { Ending } from '../round/ending';
+import { testEdits } from '../draft/test-edits';
 import type { Job } from '../round/job';
+import type { Ending } from '../round/round';
+import { isTestFile } from '../runners/test-files';
 import type { Thread } from '../runs/thread';
 import type { CommandResult } from '../schemas/command-result';
-import type { Check, Concern, Proof, Trial } from '../schemas/documents';
+import { proofSchema, type Check, type Concern, type Proof, type Trial } from '../schemas/documents';
+import type { EditedFile } from '../schemas/events';
 import type { Command } from '../schemas/task';
 import { conclude, judge, notRun, type Finding } from './judge';
 import { expectationOf, firstRunOf, sameCommand, suiteCommand } from './reproduction';
 import { tampering } from './tampering';
 import { runTrial, wantsMoreAfter, wantsMoreBefore } from './trial';
 import { unexercised } from './unexercised';
-import { hasSameTests, newTests, unfixed } from './unfixed';
 
 type WantsMore = (trial: Trial) => boolean;
 
@@ -27,7 +30,7 @@ export class Prover {
 
   /** In order, and no further than the first that fails. */
   async prove(checks: Check[], { needsTest = false } = {}): Promise<Proof> {
-    const { draft, round } = this.job;
+    const { draft, round, state } = this.job;
     const { proof } = await round.thread.step('proof', async (inner) => {
       const findings: Finding[] = [];
       for (const check of checks) {
@@ -41,9 +44,9 @@ export class Prover {
       const passesIdly = proof.verdict === 'checksPass' && proof.concerns.every(({ kind }) => kind === 'testChanged');
       // A test that is added after its fix was accepted has nothing left to fail on.
       const isAfterthought =
-        newTests(draft).length > 0 && round.log.all('proof').some((event) => event.proof.verdict === 'proven');
+        testEdits(draft).length > 0 && state.proofs.some((event) => event.proof.verdict === 'proven');
       const suite =
-        needsTest && (passesIdly || !checks.length) && !isAfterthought ? await suiteCommand(this.job) : undefined;
+        needsTest && (passesIdly || !checks.length) && !isAfterthought ? await suiteCommand(draft) : undefined;
       if (suite) proof.concerns.push({ kind: 'noTest', subject: suite.command });
       if (proof.verdict === 'proven') proof.concerns.push(...unexercised(draft));
       return { proof };
@@ -54,7 +57,7 @@ export class Prover {
   /** The unfixed code is tried once for each state of the tests. */
   async trialBefore(thread: Thread, check: Command, wantsMore: WantsMore): Promise<Trial> {
     const { draft } = this.job;
-    const key = JSON.stringify([check.command, check.cwd, newTests(draft).map(({ path, blob }) => [path, blob])]);
+    const key = JSON.stringify([check.command, check.cwd, testEdits(draft).map(({ path, blob }) => [path, blob])]);
     const earlier = this.earlier && hasSameTests(draft, this.earlier) ? this.earlier.checks : [];
     const known = earlier.find((result) => sameCommand(result, check))?.before ?? this.trialsBefore.get(key);
     const trial = known ?? (await this.trial(thread, check, 'before', wantsMore));
@@ -68,7 +71,7 @@ export class Prover {
     const files = overlayOf(draft.log, purpose === 'before' ? unfixed(draft) : draft.entries);
     const execution = { ...check, files, purpose };
     const run = (): Promise<CommandResult> => commands.run(own, execution);
-    return runTrial(draft.log, run, wantsMore, purpose === 'before' ? firstRunOf(this.job, check) : undefined);
+    return runTrial(draft.log, run, wantsMore, purpose === 'before' ? firstRunOf(draft, check) : undefined);
   }
 
   private async examine(thread: Thread, wanted: Check): Promise<Finding> {
@@ -79,7 +82,7 @@ export class Prover {
     });
     if (!command) return notRun(wanted);
     const check = { ...wanted, command };
-    const expected = expectationOf(this.job, check);
+    const expected = expectationOf(this.job.draft, check);
     const before = await this.trialBefore(thread, check, wantsMoreBefore(!!check.failsWith || expected.required));
     const after = await this.trial(thread, check, 'after', wantsMoreAfter(before));
     const { result, concerns } = judge(thread.log, check, before, after, expected);
@@ -89,18 +92,17 @@ export class Prover {
   }
 
   private wasProvenInEarlierRound(check: Command): boolean {
-    const { round, draft } = this.job;
-    return round.log
-      .all('proof')
-      .filter(({ key }) => !key?.startsWith(`${round.thread.name}/`))
+    const { state, draft } = this.job;
+    return state.proofs
+      .filter(({ round }) => round !== state.round)
       .filter(({ proof }) => proof.verdict === 'proven' && hasSameTests(draft, proof))
       .some(({ proof }) => proof.checks.some((result) => sameCommand(result, check) && result.verdict === 'proven'));
   }
 
   /** What was flagged stays so once the user has accepted it, though it is no longer in the draft. */
   private standingFlags(): Concern[] {
-    const { log } = this.job.round;
-    const proposal = new Proposal(log, log.last('proposed')?.files ?? []);
+    const { log } = this.job.draft;
+    const proposal = new Proposal(log, log.state.proposals.at(-1)?.files ?? []);
     const accepted = proposal.files.filter((file) => proposal.hunksIn(file, 'accepted').length);
     return (
       this.earlier?.concerns.filter(({ subject }) =>
@@ -112,8 +114,20 @@ export class Prover {
 
 /** The last proof's checks again, on what the user has accepted or left pending. */
 export async function recheck(job: Job): Promise<Ending> {
-  const { log, thread } = job.round;
-  const earlier = await thread.remember(() => log.last('proof')?.proof);
+  const earlier = await job.round.thread.remember(
+    'lastProof',
+    proofSchema.optional(),
+    () => job.state.proofs.at(-1)?.proof,
+  );
   const checks = (earlier?.checks ?? []).map(({ command, cwd, failsWith }) => ({ command, cwd, failsWith }));
   return { outcome: (await new Prover(job, earlier).prove(checks)).verdict };
 }
+
+/** The user's bytes are named too, in case a hunk has been accepted since the copy was made. */
+const unfixed = (draft: Draft): EditedFile[] => [
+  ...draft.entries.map(({ path }) => draft.untouched(path)),
+  ...testEdits(draft),
+];
+
+const hasSameTests = (draft: Draft, { covers }: Proof): boolean =>
+  draft.entries.every(({ path, blob }) => !isTestFile(path) || covers[path] === blob);

@@ -12,11 +12,16 @@ const findingsInput = z.object({
   note: z.string().optional(),
 });
 
-export type Findings = z.infer<typeof findingsInput> & { kind: 'findings' };
+const findingsSchema = findingsInput.extend({ kind: z.literal('findings') });
+export type Findings = z.infer<typeof findingsSchema>;
 
 /** Only a large fan-out answers to a schema (R17). */
-export const findingsTool: Tool<Findings> = tool('findings', 'Your answer.', findingsInput, (input) =>
-  Promise.resolve({ delivered: { kind: 'findings', ...input } as const }),
+export const findingsTool: Tool<Findings> = tool(
+  'findings',
+  'Your answer.',
+  findingsInput,
+  (input) => Promise.resolve({ delivered: { kind: 'findings', ...input } as const }),
+  findingsSchema,
 );
 
 /** The worker's words, unchanged, with each quotation's line added by Fleet or a mark that it is not there. */

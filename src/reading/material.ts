@@ -13,18 +13,20 @@ import { isAddress, pageText } from './web-page';
 
 const MAP_LINES = 150;
 
+type MaterialJob = Pick<Job, 'draft' | 'round' | 'state' | 'user' | 'mask'>;
+
 /** What an Orchestrator run may read: the workspace's files, within any paths that the user named, and allowed web pages. */
 export class Material {
   private readonly texts = new Map<string, Promise<string>>();
 
   private constructor(
-    private readonly job: Job,
+    private readonly job: MaterialJob,
     readonly files: string[],
   ) {}
 
-  static async open(job: Job): Promise<Material> {
+  static async open(job: MaterialJob): Promise<Material> {
     const { project } = job.draft;
-    const named = job.round.task.paths ?? [];
+    const named = job.state.task.paths ?? [];
     const all = await project.files();
     const files = new Set(named.length ? [] : all);
     for (const name of named.filter((path) => !isAddress(path))) {
@@ -43,7 +45,7 @@ export class Material {
 
   /** Paths and sizes, with large folders folded into counts. */
   async map(): Promise<string> {
-    const addresses = this.job.round.task.paths?.filter(isAddress) ?? [];
+    const addresses = this.job.state.task.paths?.filter(isAddress) ?? [];
     return [folderMap(await this.sized(this.files), MAP_LINES), ...addresses].filter(Boolean).join('\n') || 'No files.';
   }
 
@@ -67,7 +69,7 @@ export class Material {
     if (!this.texts.has(source))
       this.texts.set(
         source,
-        this.load(source).then((text) => this.job.round.mask(withLineFeeds(text))),
+        this.load(source).then((text) => this.job.mask(withLineFeeds(text))),
       );
     return this.texts.get(source)!;
   }
@@ -92,17 +94,15 @@ export class Material {
 
   /** An address counts as given only if the user wrote all of it: a longer one could carry the project's text away. */
   private async allows(address: string): Promise<boolean> {
-    const { round } = this.job;
-    const words = [
-      round.task.problem,
-      ...(round.task.paths ?? []),
-      ...round.log.all('userSaid').map(({ text }) => text),
-    ].join(' ');
+    const { round, state, user } = this.job;
+    const words = [state.task.problem, ...(state.task.paths ?? []), ...state.userSaid.map(({ text }) => text)].join(
+      ' ',
+    );
     const given = words
       .match(/https?:\/\/[^\s<>"'，。；、）]+/gi)
       ?.flatMap((url) => [url, url.replace(/[.,;:!?)\]]+$/, '')]);
     if (given?.includes(address)) return true;
-    const earlier = round.answersTo('page').find(({ question }) => question.url === address)?.answer;
-    return agreed(earlier ?? (await round.ask(round.thread.branch(`page-${address}`), { kind: 'page', url: address })));
+    const earlier = state.answersTo('page').find(({ question }) => question.url === address)?.answer;
+    return agreed(earlier ?? (await user.ask(round.thread.branch(`page-${address}`), { kind: 'page', url: address })));
   }
 }

@@ -2,16 +2,17 @@ import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
-import { clearCrew } from '../crew/cost-guard';
+import { clearCrew, type Hiring } from '../crew/cost-guard';
+import { type Catalogue } from '../models/catalogue';
 import { estimateTokens } from '../models/prices';
 import { messageOf, Refusal } from '../refusal';
-import type { Job } from '../round/job';
+import type { Thread } from '../runs/thread';
 import { BRAIN } from '../runs/view';
-import type { Plan } from '../schemas/documents';
-import type { Fields } from '../schemas/events';
-import { tierSchema, type ModelInfo } from '../schemas/model';
+import { planSchema, type Plan } from '../schemas/documents';
+import { unreadSchema } from '../schemas/events';
+import { tierSchema, modelInfoSchema } from '../schemas/model';
 import type { Material } from './material';
-import { cutIntoShares, shareTokens, type Share } from './shares';
+import { cutIntoShares, shareTokens, shareSchema } from './shares';
 
 /** The room that one worker's findings need at least, and may take at most, in the brain's context. */
 const FINDINGS_TOKENS = { least: 1000, most: 8000 };
@@ -19,15 +20,15 @@ const FINDINGS_TOKENS = { least: 1000, most: 8000 };
 const MAX_MATERIAL_MB = 500;
 const LOADS_AT_ONCE = 16;
 
+const cutSchema = z.object({
+  shares: z.array(shareSchema.extend({ part: z.number() })),
+  skipped: unreadSchema,
+  findingsTokens: z.number(),
+});
+
 /** A plan that has been cut to size, and whose crew is cleared to start. */
-export interface Wave {
-  kind: 'wave';
-  plan: Plan;
-  shares: (Share & { part: number })[];
-  models: ModelInfo[];
-  skipped: Fields<'accounted'>['skipped'];
-  findingsTokens: number;
-}
+const waveSchema = cutSchema.extend({ kind: z.literal('wave'), plan: planSchema, models: z.array(modelInfoSchema) });
+export type Wave = z.infer<typeof waveSchema>;
 
 const text = z.string().trim().min(1);
 const planInput = z.object({
@@ -35,19 +36,25 @@ const planInput = z.object({
   parts: z.array(z.object({ read: z.array(text).min(1), question: text, form: text, tier: tierSchema })).min(1),
 });
 
-export function planTool(job: Job, material: Material): Tool<Wave> {
-  return tool('plan', 'Every worker gets the background verbatim.', planInput, async (input, { thread }) => {
-    const plan = { ...input, parts: joinAlike(input.parts) };
-    const cut = await thread.remember(() => cutToSize(job, material, plan));
-    await thread.record('plan', { plan });
-    const openings = cut.shares.map(({ part, tokens }) => ({
-      tier: plan.parts[part]!.tier,
-      task: plan.parts[part]!.question,
-      inputTokens: tokens + estimateTokens(plan.background),
-      outputTokens: FINDINGS_TOKENS.least,
-    }));
-    return { delivered: { kind: 'wave', plan, ...cut, models: await clearCrew(job.round, thread, openings) } as const };
-  });
+export function planTool(hiring: Hiring, material: Material): Tool<Wave> {
+  return tool(
+    'plan',
+    'Every worker gets the background verbatim.',
+    planInput,
+    async (input, { thread }) => {
+      const plan = { ...input, parts: joinAlike(input.parts) };
+      const cut = await thread.remember('shares', cutSchema, () => cutToSize(thread, hiring.models, material, plan));
+      await thread.record('plan', { plan });
+      const openings = cut.shares.map(({ part, tokens }) => ({
+        tier: plan.parts[part]!.tier,
+        task: plan.parts[part]!.question,
+        inputTokens: tokens + estimateTokens(plan.background),
+        outputTokens: FINDINGS_TOKENS.least,
+      }));
+      return { delivered: { kind: 'wave', plan, ...cut, models: await clearCrew(hiring, thread, openings) } as const };
+    },
+    waveSchema,
+  );
 }
 
 /** The material is most of the cost, so questions about the same files go to the same workers. */
@@ -62,10 +69,11 @@ function joinAlike(parts: Plan['parts']): Plan['parts'] {
 }
 
 async function cutToSize(
-  { round }: Job,
+  { state, signal }: Thread,
+  models: Catalogue,
   material: Material,
   { background, parts }: Plan,
-): Promise<Pick<Wave, 'shares' | 'skipped' | 'findingsTokens'>> {
+): Promise<z.infer<typeof cutSchema>> {
   const named = parts.map(({ read }) => [...new Set(read.flatMap((pattern) => material.expand(pattern)))]);
   const megabytes = (await material.sized(named.flat())).reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
   if (megabytes > MAX_MATERIAL_MB)
@@ -74,7 +82,7 @@ async function cutToSize(
   const texts = new Map<string, string>();
   const skipped: Wave['skipped'] = [];
   await pLimit(LOADS_AT_ONCE).map(new Set(named.flat()), async (source) => {
-    round.thread.signal.throwIfAborted();
+    signal.throwIfAborted();
     await material.text(source).then(
       (content) => (content.trim() ? texts.set(source, content) : skipped.push({ source, why: t('it is empty') })),
       (error: unknown) => skipped.push({ source, why: messageOf(error) }),
@@ -86,8 +94,8 @@ async function cutToSize(
   const shares: Wave['shares'] = [];
   for (const [part, { tier, question, form }] of parts.entries()) {
     const limit = shareTokens(
-      round.models,
-      await round.models.forTier(tier, round.brain),
+      models,
+      await models.forTier(tier, state.brain),
       jobTokens,
       estimateTokens(background + question + form),
     );
@@ -98,10 +106,10 @@ async function cutToSize(
   }
 
   // The other half is for cross-checking and the report.
-  const heard = round.log
-    .all('told')
-    .reduce((sum, event) => sum + (event.agent === BRAIN ? estimateTokens(event.text) : 0), 0);
-  const room = round.models.contextTokensOf(round.brain.id) / 2 - heard;
+  const heard = state
+    .agent(BRAIN)
+    .history.reduce((sum, event) => sum + (event.type === 'told' ? estimateTokens(event.text) : 0), 0);
+  const room = models.contextTokensOf(state.brain.id) / 2 - heard;
   if (shares.length * FINDINGS_TOKENS.least > room) {
     throw tooLarge(
       `It would take ${shares.length} workers, and your context holds the findings of ${Math.max(0, Math.floor(room / FINDINGS_TOKENS.least))}.`,

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { isAbsolute } from 'node:path';
 import { folderMap } from '../project/folder-map';
-import type { RunLog } from '../runs/log';
+import type { RunState } from '../runs/state';
 import { code, fenced, inert, plain } from '../wording/markdown-text';
 import { NOT_FOUND } from './findings';
 import type { Material } from './material';
@@ -13,7 +13,7 @@ const CITATION = /(```[^]*?```|`[^`\n]*`)|\[((?:[^[\]\n]|\[[^[\]\n]*\])+?):(\d+(
 const UNPLANNED_LINES = 20;
 
 /** The brain's words with each citation made a link, and Fleet's own account of every source. */
-export async function writeReport(log: RunLog, material: Material, text: string): Promise<string> {
+export async function writeReport(state: RunState, material: Material, text: string): Promise<string> {
   const links: string[] = [];
   for (const [whole, isCode, source, lines] of text.matchAll(CITATION)) {
     const each = isCode
@@ -22,7 +22,7 @@ export async function writeReport(log: RunLog, material: Material, text: string)
     links.push(each.join(', '));
   }
   const linked = text.replace(CITATION, () => links.shift()!);
-  return [inert(linked), account(log, material)].filter(Boolean).join('\n\n');
+  return [inert(linked), account(state, material)].filter(Boolean).join('\n\n');
 }
 
 async function link(material: Material, source: string, range: string): Promise<string> {
@@ -38,8 +38,7 @@ async function link(material: Material, source: string, range: string): Promise<
   return `[${plain(t('{0}, page {1}', source, pageAt(lines, line)))}](${target})`;
 }
 
-function account(log: RunLog, material: Material): string {
-  const waves = log.all('accounted');
+function account({ waves, conclusions }: RunState, material: Material): string {
   if (!waves.length) return '';
   // A later wave can make up for what an earlier one missed.
   const fates = new Map<string, { fate: 'read' | 'skipped' | 'failed'; why?: string }>();
@@ -55,9 +54,7 @@ function account(log: RunLog, material: Material): string {
       .sort();
   const [read, skipped, failed] = [withFate('read'), withFate('skipped'), withFate('failed')];
   const unplanned = material.files.filter((path) => !fates.has(path)).map((path) => ({ path }));
-  const unfound = log
-    .all('stateChanged')
-    .reduce((sum, { conclusion = '' }) => sum + conclusion.split(NOT_FOUND).length - 1, 0);
+  const unfound = conclusions.reduce((sum, conclusion) => sum + conclusion.split(NOT_FOUND).length - 1, 0);
   return [
     `## ${t('What was read')}`,
     t(

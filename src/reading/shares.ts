@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Catalogue } from '../models/catalogue';
 import { estimateTokens } from '../models/prices';
 import type { ModelInfo } from '../schemas/model';
@@ -9,17 +10,12 @@ const LEAST_TOKENS = 8000;
 const LEAST_WORKERS = 4;
 
 /** Characters `start` to `end` of a source. */
-export interface Piece {
-  source: string;
-  start: number;
-  end: number;
-}
+const pieceSchema = z.object({ source: z.string(), start: z.number(), end: z.number() });
+export type Piece = z.infer<typeof pieceSchema>;
 
 /** What one worker reads. */
-export interface Share {
-  pieces: Piece[];
-  tokens: number;
-}
+export const shareSchema = z.object({ pieces: z.array(pieceSchema), tokens: z.number() });
+export type Share = z.infer<typeof shareSchema>;
 
 /** How much of a job one worker is given: within its context, and below the size at which its price rises. */
 export function shareTokens(

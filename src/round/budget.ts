@@ -1,14 +1,16 @@
 import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import { untilAborted } from '../abort';
-import type { Reservation } from '../agent/surroundings';
+import { cacheFor, type Reservation } from '../agent/request';
 import { NO_USAGE, spendOf } from '../models/ledger';
+import type { ModelRequest } from '../models/model';
 import { costOf, promptTokens } from '../models/prices';
 import type { Thread } from '../runs/thread';
+import type { RunView } from '../runs/view';
 import type { ModelInfo, Price } from '../schemas/model';
 import { agreed } from '../schemas/questions';
 import { formatUsd } from '../wording/labels';
-import type { Round } from './round';
+import type { User } from './user';
 
 /** The output limit shrinks to what the budget covers, but not below room for a useful reply. */
 const LEAST_OUTPUT_TOKENS = 4000;
@@ -21,28 +23,27 @@ export class Budget {
   private readonly turns = pLimit(1);
   private unreportedUsd = 0;
 
-  constructor(private readonly round: Round) {}
+  constructor(
+    private readonly view: RunView,
+    private readonly user: User,
+  ) {}
 
   get spentUsd(): number {
-    return spendOf(this.round.view.agents).usd;
+    return spendOf(this.view.agents).usd;
   }
 
   get leftUsd(): number {
-    return this.round.view.budgetUsd - this.spentUsd - this.unreportedUsd;
+    return this.view.budgetUsd - this.spentUsd - this.unreportedUsd;
   }
 
-  /** Decisions about money are made one at a time, so that parallel workers cannot slip past the budget together. */
-  inTurn<Value>({ signal }: Thread, decide: () => Promise<Value>): Promise<Value> {
-    return this.turns(() => {
-      signal.throwIfAborted();
-      return decide();
-    });
-  }
-
+  /** One at a time, so that parallel workers cannot slip past the budget together. */
   reserve(thread: Thread, { price }: ModelInfo, inputTokens: number, outputTokens: number): Promise<Reservation> {
-    return this.inTurn(thread, async () => {
+    return this.turns(async () => {
+      thread.signal.throwIfAborted();
+      await this.untilStored(thread);
       await this.boundUnpriced(thread);
-      const atMost = (output: number): number => (price ? this.worstCase(price, inputTokens, output) : 0);
+      const atMost = (output: number): number =>
+        price ? worstCase(price, cacheFor(thread.state), inputTokens, output) : 0;
       for (;;) {
         const free = this.leftUsd - [...this.reserved.values()].reduce((sum, usd) => sum + usd, 0);
         if (!atMost(outputTokens) || atMost(outputTokens) <= free)
@@ -60,11 +61,6 @@ export class Budget {
     });
   }
 
-  private worstCase(price: Price, inputTokens: number, output: number): number {
-    const kinds = ['input', this.round.cache === 'long' ? 'longCacheWrite' : 'cacheWrite'];
-    return Math.max(...kinds.map((kind) => costOf({ ...NO_USAGE, [kind]: inputTokens, output }, price)));
-  }
-
   private take(usd: number, outputTokens: number, price?: Price): Reservation {
     let end!: () => void;
     const ended = new Promise<void>((resolve) => (end = resolve));
@@ -77,23 +73,26 @@ export class Budget {
     return { outputTokens, release };
   }
 
-  private async askForMore(thread: Thread, neededUsd: number): Promise<void> {
-    const { round, spentUsd } = this;
-    const budgetUsd = Math.max(round.view.budgetUsd * 2, Math.ceil((spentUsd + neededUsd) * 10) / 10);
-    if (!agreed(await round.ask(thread, { kind: 'budget', spentUsd, budgetUsd }))) {
-      throw round.stop({
-        outcome: 'stopped',
-        cause: t('The next request could pass the budget of {0}.', formatUsd(round.view.budgetUsd)),
-      });
+  /** Nothing is bought while the run could not keep it. */
+  private async untilStored(thread: Thread): Promise<void> {
+    while (thread.log.unsavedBecause) {
+      const cause = t('Fleet cannot store this run: {0}', thread.log.unsavedBecause);
+      await this.user.mustAgree(thread, { kind: 'retry', cause, failure: 'other' }, { outcome: 'failed', cause });
     }
+  }
+
+  private async askForMore(thread: Thread, neededUsd: number): Promise<void> {
+    const { view, spentUsd } = this;
+    const budgetUsd = Math.max(view.budgetUsd * 2, Math.ceil((spentUsd + neededUsd) * 10) / 10);
+    const cause = t('The next request could pass the budget of {0}.', formatUsd(view.budgetUsd));
+    await this.user.mustAgree(thread, { kind: 'budget', spentUsd, budgetUsd }, { outcome: 'stopped', cause });
     await thread.record('budgetRaised', { budgetUsd });
   }
 
   private async boundUnpriced(thread: Thread): Promise<void> {
-    const { round } = this;
-    const { requests, usage } = spendOf(round.view.agents.filter(({ spend }) => spend.unpriced));
+    const { requests, usage } = spendOf(this.view.agents.filter(({ spend }) => spend.unpriced));
     const tokens = promptTokens(usage) + usage.output;
-    const granted = round.answersTo('unpriced').findLast(({ answer }) => agreed(answer))?.question ?? {
+    const granted = thread.state.answersTo('unpriced').findLast(({ answer }) => agreed(answer))?.question ?? {
       requests: 0,
       tokens: 0,
     };
@@ -102,10 +101,12 @@ export class Budget {
       tokens - granted.tokens < UNPRICED_ALLOWANCE.tokens
     )
       return;
-    if (agreed(await round.ask(thread, { kind: 'unpriced', requests, tokens }))) return;
-    throw round.stop({
-      outcome: 'stopped',
-      cause: t('Models with no known price have used {0} requests and {1} tokens.', requests, tokens),
-    });
+    const cause = t('Models with no known price have used {0} requests and {1} tokens.', requests, tokens);
+    await this.user.mustAgree(thread, { kind: 'unpriced', requests, tokens }, { outcome: 'stopped', cause });
   }
+}
+
+function worstCase(price: Price, cache: ModelRequest['cache'], inputTokens: number, output: number): number {
+  const kinds = ['input', cache === 'long' ? 'longCacheWrite' : 'cacheWrite'];
+  return Math.max(...kinds.map((kind) => costOf({ ...NO_USAGE, [kind]: inputTokens, output }, price)));
 }

@@ -1,23 +1,29 @@
 import pLimit from 'p-limit';
+import * as z from 'zod';
 import { untilAborted } from '../abort';
 import { isAllowed, ruleFor } from '../runners/permission';
+import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
 import { agreed, type Answer, type Question } from '../schemas/questions';
-import type { Round } from './round';
+import type { Host } from './host';
+import type { User } from './user';
 
 export type CommandRequest = Omit<Extract<Question, { kind: 'command' }>, 'kind'>;
 
-/** The user's leave to run commands (R1). Nobody is asked the same thing twice. */
-export class Leave {
+/** Which commands the user allows (R1). Nobody is asked the same thing twice. */
+export class CommandPermissions {
   private readonly oneAtATime = pLimit(1);
   /** A no lasts until the user next speaks. */
   private readonly refused = new Set<string>();
 
-  constructor(private readonly round: Round) {}
+  constructor(
+    private readonly host: Host,
+    private readonly user: User,
+  ) {}
 
   /** The command as the user allows it, which may be an edited one, or undefined. */
-  for(thread: Thread, request: CommandRequest): Promise<string | undefined> {
-    return thread.remember((inner) =>
+  permit(thread: Thread, request: CommandRequest): Promise<string | undefined> {
+    return thread.remember('permit', z.string().optional(), (inner) =>
       untilAborted(
         this.oneAtATime(() => this.decide(inner, request)),
         inner.signal,
@@ -26,24 +32,23 @@ export class Leave {
   }
 
   private async decide(thread: Thread, request: CommandRequest): Promise<string | undefined> {
-    const { round } = this;
     const { command } = request;
-    if (isAllowed(command, round.host.permissions().commands)) return command;
-    const granted = this.grantedEarlier(request);
+    if (isAllowed(command, this.host.permissions().commands)) return command;
+    const granted = this.grantedEarlier(thread.state, request);
     if (granted || this.refused.has(command)) return granted;
 
-    const answer = await round.ask(thread, { kind: 'command', ...request });
+    const answer = await this.user.ask(thread, { kind: 'command', ...request });
     if (!agreed(answer)) return void this.refused.add(command);
     const allowed = asEdited(command, answer);
-    const permissions = round.host.permissions();
+    const permissions = this.host.permissions();
     if (answer.choice === 'always')
-      round.host.savePermissions({ ...permissions, commands: [...permissions.commands, ruleFor(allowed)] });
+      this.host.savePermissions({ ...permissions, commands: [...permissions.commands, ruleFor(allowed)] });
     return allowed;
   }
 
   /** A yes covers the rest of the run, but one to an experiment covers only the script that the user saw. */
-  private grantedEarlier({ command, cwd, experiment }: CommandRequest): string | undefined {
-    return this.round
+  private grantedEarlier(state: RunState, { command, cwd, experiment }: CommandRequest): string | undefined {
+    return state
       .answersTo('command')
       .filter(({ question, answer }) => agreed(answer) && question.cwd === cwd && question.purpose !== 'interrupted')
       .filter(({ question }) => !question.experiment || question.experiment === experiment)

@@ -3,13 +3,15 @@ import { untilAborted } from '../abort';
 import type { Draft } from '../draft/draft';
 import type { Overlay } from '../project/copy/private-copy';
 import { messageOf, Refusal } from '../refusal';
+import type { Progress } from '../runs/progress';
 import type { Thread } from '../runs/thread';
 import type { CommandResult } from '../schemas/command-result';
 import type { EventOf } from '../schemas/events';
 import { agreed } from '../schemas/questions';
 import type { Command } from '../schemas/task';
-import { Leave, type CommandRequest } from './command-permissions';
-import type { Round } from './round';
+import { CommandPermissions, type CommandRequest } from './command-permissions';
+import type { Host } from './host';
+import type { User } from './user';
 
 export const TIME_LIMIT_SECONDS = 300;
 const HEAD_START_MS = 200;
@@ -20,20 +22,24 @@ interface Execution extends Command {
   env?: Record<string, string>;
 }
 
-/** The only way to run a command: with the user's leave, in the private copy. */
+/** The only way to run a command: with the user's permission, in the private copy. */
 export class Commands {
   /** Settles with why there is no copy, if there is none. */
   private copy?: Promise<string | undefined>;
   /** The last command to have seen a change. What it built or wrote must not sway a different check. */
   private taint?: Execution;
   private headStart?: NodeJS.Timeout;
-  private readonly leave: Leave;
+  private readonly permissions: CommandPermissions;
 
   constructor(
-    private readonly round: Round,
+    /** The round's own. The copy outlasts the step that first needs it. */
+    private readonly thread: Thread,
+    private readonly host: Host,
+    private readonly user: User,
     private readonly draft: Draft,
+    private readonly progress: Progress,
   ) {
-    this.leave = new Leave(round);
+    this.permissions = new CommandPermissions(host, user);
   }
 
   /** Copying starts with the run, but lets the evidence and the first request go ahead of it. */
@@ -53,19 +59,18 @@ export class Commands {
 
   /** The command as the user allows it, or undefined. */
   permit(thread: Thread, request: CommandRequest): Promise<string | undefined> {
-    return this.leave.for(thread, request);
+    return this.permissions.permit(thread, request);
   }
 
   /** Runs a command that `permit` has returned. Repeats of a check pass the same `execution`. */
   async run(thread: Thread, execution: Execution): Promise<CommandResult> {
-    const { round } = this;
     const { command, cwd, purpose } = execution;
     const { result } = await thread.step('commandEnded', async (inner) => {
       const id = inner.name;
-      const wasInterrupted = round.log.all('commandStarted').some((event) => event.id === id);
+      const wasInterrupted = inner.state.startedCommands.has(id);
       if (
         wasInterrupted &&
-        !agreed(await round.ask(inner, { kind: 'command', command, cwd, purpose: 'interrupted' }))
+        !(await this.user.agrees(inner, { kind: 'command', command, cwd, purpose: 'interrupted' }))
       ) {
         return { id, result: notStarted(t('It was interrupted, and was not run again.')) };
       }
@@ -73,7 +78,7 @@ export class Commands {
       if (purpose !== 'reproduce' && purpose !== 'before') this.taint = execution;
       const obstacle = await untilAborted(this.prepare(), inner.signal);
       if (obstacle) return { id, result: notStarted(obstacle) };
-      round.log.append('commandStarted', { id, command, purpose });
+      inner.log.append('commandStarted', { id, command, purpose });
       return { id, result: await this.execute(inner, execution) };
     });
     return result;
@@ -83,20 +88,19 @@ export class Commands {
   async release(): Promise<void> {
     clearTimeout(this.headStart);
     await this.copy;
-    await this.round.host.copy.release();
+    await this.host.copy.release();
   }
 
   private async execute(thread: Thread, { command, cwd, files, env }: Execution): Promise<CommandResult> {
-    const { round } = this;
     let seconds = 0;
     const extend = async (signal: AbortSignal): Promise<boolean> => {
       const question = { kind: 'moreTime', command, seconds: (seconds += TIME_LIMIT_SECONDS) } as const;
-      return round
-        .ask(thread.branch('more', AbortSignal.any([signal, thread.signal])), question)
-        .then(agreed, () => false);
+      return this.user
+        .agrees(thread.branch('more', AbortSignal.any([signal, thread.signal])), question)
+        .catch(() => false);
     };
     const { signal } = thread;
-    return round.host.copy
+    return this.host.copy
       .run(command, {
         cwd,
         files,
@@ -104,7 +108,7 @@ export class Commands {
         signal,
         extend,
         timeLimitSeconds: TIME_LIMIT_SECONDS,
-        secrets: round.host.secrets(),
+        secrets: this.host.secrets(),
       })
       .catch((error: unknown) => {
         signal.throwIfAborted();
@@ -113,16 +117,16 @@ export class Commands {
   }
 
   private async sync(): Promise<string | undefined> {
-    const { round } = this;
+    const { log, state, signal } = this.thread;
     try {
-      await round.host.copy.sync({
+      await this.host.copy.sync({
         unsaved: this.draft.project.unsaved,
-        signal: round.thread.signal,
-        onProgress: (done, total) => round.showCopying({ done, total }),
+        signal,
+        onProgress: (done, total) => this.progress.showCopying({ done, total }),
         confirmLarge: async (size) =>
           agreed(
-            round.answersTo('largeCopy')[0]?.answer ??
-              (await round.ask(round.thread.branch('copy'), { kind: 'largeCopy', ...size })),
+            state.answersTo('largeCopy')[0]?.answer ??
+              (await this.user.ask(this.thread.branch('copy'), { kind: 'largeCopy', ...size })),
           ),
       });
       return undefined;
@@ -130,10 +134,10 @@ export class Commands {
       const cause =
         error instanceof Refusal ? error.message : t('Fleet could not make its private copy: {0}', messageOf(error));
       const text = t('{0} The run goes on without checks.', cause);
-      if (!round.thread.signal.aborted && round.log.last('noted')?.text !== text) round.log.append('noted', { text });
+      if (!signal.aborted && state.lastNote !== text) log.append('noted', { text });
       return cause;
     } finally {
-      round.showCopying(undefined);
+      this.progress.showCopying(undefined);
     }
   }
 }

@@ -1,19 +1,17 @@
-import { filesOf } from '../crew/schedule';
 import type { ChangedFile, Draft } from '../draft/draft';
 import { differences, joinNeighbours, type Difference } from '../draft/hunks';
 import { Proposal } from '../draft/proposal';
 import type { TextFile } from '../project/text-file';
-import type { RunLog } from '../runs/log';
 import { kindOf } from '../runs/reducer';
 import type { Thread } from '../runs/thread';
-import type { Verdict } from '../schemas/documents';
+import { filesOf, type Verdict } from '../schemas/documents';
 import type { EditedFile, Fields, Hunk, ProposedFile } from '../schemas/events';
 import type { Job } from './job';
 
 /** Puts the draft to the user as hunks, unless it already has been. */
 export function propose(draft: Draft): void {
   const { log } = draft;
-  const open = openProposal(log);
+  const { openProposal: open, works } = log.state;
   const verdict = verdictFor(draft);
   if (open) {
     // Its hunks keep their ids, and so the user's decisions, when only the verdict is new.
@@ -21,7 +19,6 @@ export function propose(draft: Draft): void {
     return;
   }
   // The user meets the files in the brain's order, which starts at the cause.
-  const works = [...log.all('spec').map(({ spec }) => spec), ...log.all('brief').map(({ brief }) => brief)];
   const named = works.flatMap(({ edits, assignments }) => [
     ...edits.map(({ place }) => place.file),
     ...assignments.flatMap(filesOf),
@@ -37,12 +34,14 @@ export function propose(draft: Draft): void {
  * Starts the draft again from the user's files as they are now, keeping the hunks that are still pending.
  * Returns what the brain should know about the rest.
  */
-export async function takeAfresh(job: Job, thread: Thread): Promise<string> {
-  const { draft, round } = job;
+export async function takeAfresh(
+  { draft, host, commands }: Pick<Job, 'draft' | 'host' | 'commands'>,
+  thread: Thread,
+): Promise<string> {
   const { news } = await thread.step('takenAfresh', async () => {
-    draft.project = await round.host.openProject();
-    job.commands.invalidate();
-    const proposal = new Proposal(draft.log, openProposal(draft.log)?.files ?? []);
+    draft.project = await host.openProject();
+    commands.invalidate();
+    const proposal = new Proposal(draft.log, thread.state.openProposal?.files ?? []);
     const fresh: Fields<'takenAfresh'> = { taken: [], edited: [], news: '' };
     for (const file of proposal.files) await carry(draft, proposal, file, fresh);
     return fresh;
@@ -72,43 +71,29 @@ async function carry(
   tell('The user has edited the same lines, so Fleet dropped your change to', conflicts);
   if (conflicts.length === pending.length) return;
 
-  const { reasons, testsOnly } = draft.entry(file.path);
+  const { reasons } = draft.entry(file.path);
   const blob = result ? draft.log.store(result.bytes) : null;
-  const taken = draft.describe(source, current);
-  fresh.taken.push(taken);
-  fresh.edited.push({
-    path: file.path,
-    blob,
-    movedFrom: file.movedFrom,
-    reasons,
-    testsOnly: taken.blob === file.base ? testsOnly : undefined,
-  });
+  fresh.taken.push(draft.describe(source, current));
+  fresh.edited.push({ path: file.path, blob, movedFrom: file.movedFrom, reasons });
   if (!file.movedFrom) return;
   fresh.taken.push(draft.describe(file.path, undefined));
   fresh.edited.push({ path: source, blob: null, reasons: [] });
 }
 
-function openProposal(log: RunLog): Fields<'proposed'> | undefined {
-  const last = log.events.findLast(({ type }) => type === 'proposed' || type === 'takenAfresh');
-  return last?.type === 'proposed' ? last : undefined;
-}
-
 /** A proof counts only for the very content that it covers. */
 function verdictFor(draft: Draft): Verdict | undefined {
-  const proof = draft.log.last('proof')?.proof;
+  const proof = draft.log.state.proofs.at(-1)?.proof;
   if (!proof) return undefined;
   const content = new Map(draft.entries.map(({ path, blob }) => [path, blob]));
   const accepted = (path: string): boolean =>
-    draft.log
-      .all('proposed')
-      .some(({ files }) =>
-        files.some(
-          (file) =>
-            file.path === path &&
-            file.result === proof.covers[path] &&
-            !new Proposal(draft.log, files).hunksIn(file, 'rejected').length,
-        ),
-      );
+    draft.log.state.proposals.some(({ files }) =>
+      files.some(
+        (file) =>
+          file.path === path &&
+          file.result === proof.covers[path] &&
+          !new Proposal(draft.log, files).hunksIn(file, 'rejected').length,
+      ),
+    );
   const paths = new Set([...content.keys(), ...Object.keys(proof.covers)]);
   const isCovered = (path: string): boolean =>
     content.has(path) ? content.get(path) === proof.covers[path] : accepted(path);

@@ -1,25 +1,25 @@
-// The tools that need the user's leave or attention.
+// The tools that need the user's permission or attention.
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
-import { editSchema } from '../agent/tools/edit-schema';
-import { placed } from '../agent/tools/same-file';
+import { editSchema, placed } from '../agent/tools/edit-input';
 import { diffBetween } from '../draft/diff-text';
+import type { Draft } from '../draft/draft';
 import { overlayOf } from '../draft/overlay-of';
 import { stage } from '../draft/staging';
 import { trimFailure } from '../evidence/test-report';
 import type { Project } from '../project/project';
 import { Refusal } from '../refusal';
-import type { Thread } from '../runs/thread';
 import type { CommandResult } from '../schemas/command-result';
 import { agreed } from '../schemas/questions';
 import { modeSchema, type Mode } from '../schemas/task';
-import type { Job } from './job';
+import type { Commands } from './commands';
 import type { Round } from './round';
+import type { User } from './user';
 
 /** Output up to this long is passed on whole, since an experiment's logging is what it was run for. */
 const WHOLE_OUTPUT = 1500;
 
-export function runTool({ draft, commands }: Job): Tool {
+export function runTool(draft: Draft, commands: Commands): Tool {
   const input = z.object({
     command: z.string().min(1),
     cwd: z.string().optional(),
@@ -46,37 +46,25 @@ async function describeResult({ ending, exitCode, output }: CommandResult, proje
   return `${how}\n${output.length > WHOLE_OUTPUT ? await trimFailure(output, project) : output}`.trimEnd();
 }
 
-export function askUserTool(round: Round): Tool {
+export function askUserTool(user: User): Tool {
   return tool('ask', 'Ask the user.', z.object({ question: z.string().min(1) }), async ({ question }, { thread }) => {
-    const answer = await round.ask(thread, { kind: 'brain', text: question });
+    const answer = await user.ask(thread, { kind: 'brain', text: question });
     return (agreed(answer) && answer.text) || 'The user gave no answer.';
   });
 }
 
 /** Hands the job to a new run in another mode (R3). A symptom goes to Diagnose & Fix at once; the user decides the rest. */
-export function switchTool(round: Round, description: string): Tool {
-  const others = modeSchema.options.filter((mode) => mode !== round.task.mode) as [Mode, Mode];
+export function switchTool(round: Round, user: User, description: string): Tool {
+  const { task, brain } = round.thread.state;
+  const others = modeSchema.options.filter((mode) => mode !== task.mode) as [Mode, Mode];
   return tool(
     'switch',
     description,
     z.object({ to: z.enum(others), why: z.string() }),
     async ({ to, why }, { thread }) => {
-      if (to !== 'fix' && !agreed(await round.ask(thread, { kind: 'mode', mode: to, why })))
+      if (to !== 'fix' && !(await user.agrees(thread, { kind: 'mode', mode: to, why })))
         return 'The user wants you to stay. Go on here.';
-      throw round.stop({ outcome: 'handedOver', cause: why, successor: { mode: to, brain: round.brain.id } });
+      throw round.stop({ outcome: 'handedOver', cause: why, successor: { mode: to, brain: brain.id } });
     },
   );
 }
-
-/** Whether the brain may do without a crew (R2). The user is asked once, and the answer can be remembered. */
-export function mayGoAlone(round: Round, thread: Thread, why: string): Promise<boolean> {
-  return thread.remember(async (inner) => {
-    if (isAlone(round)) return true;
-    const answer = await round.ask(inner, { kind: 'alone', why });
-    if (answer.choice === 'always') round.host.savePermissions({ ...round.host.permissions(), alone: true });
-    return agreed(answer);
-  });
-}
-
-export const isAlone = (round: Round): boolean =>
-  round.host.permissions().alone || round.answersTo('alone').some(({ answer }) => agreed(answer));

@@ -54,7 +54,7 @@ export class History {
     } catch {
       try {
         const log = RunLog.open(folder);
-        const view = firstView(id, log.all('started')[0]!);
+        const view = firstView(log);
         for (const event of log.events) reduce(view, event);
         return summarise(
           view.status === 'running' && !isHeldElsewhere(folder) ? { ...view, status: 'interrupted' } : view,

@@ -8,17 +8,23 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
+  renameSync,
   statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { MASK } from '../project/secrets';
 import { messageOf, Refusal } from '../refusal';
 import { eventSchema, FORMAT, type EventOf, type EventType, type Fields, type RunEvent } from '../schemas/events';
+import { fromFormat1, type StoredEvent } from './format-1';
+import { RunState } from './state';
 
 /** A shorter one is a local server's stand-in, and may be a word of the log's own. */
 const MIN_KEY_LENGTH = 16;
+
+/** Each takes a run from one format to the next, starting at format 1. */
+const MIGRATIONS = [fromFormat1];
 
 export const digest = (content: Buffer | string): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 32);
@@ -26,19 +32,21 @@ export const digest = (content: Buffer | string): string =>
 /** A run as it is stored: `events.jsonl`, only ever appended to, and the bytes that its events name, in `blobs/`. */
 export class RunLog {
   readonly events: RunEvent[] = [];
+  readonly state = new RunState();
   /** Why the newest events are not on disk yet. They stay in memory, and every append tries again. */
   unsavedBecause?: string;
   /** The API keys, which stay off the disk wherever they turn up, as in a command that the user typed. */
   keys: () => string[] = () => [];
 
   private readonly byKey = new Map<string, RunEvent>();
-  private readonly byType = new Map<EventType, RunEvent[]>();
   private readonly listeners = new Set<(event: RunEvent) => void>();
   private readonly unsavedBlobs = new Map<string, Buffer>();
   private savedEvents = 0;
   /** Where the last whole event ends. */
   private savedBytes = 0;
   private knownSize = 0;
+  /** The file is in an older format, so the first new event replaces it whole. */
+  private isOldFormat = false;
 
   constructor(readonly folder: string) {}
 
@@ -48,11 +56,26 @@ export class RunLog {
     const bytes = readFileSync(log.file);
     log.knownSize = bytes.length;
     log.savedBytes = bytes.lastIndexOf('\n') + 1;
-    for (const line of bytes.toString('utf8', 0, log.savedBytes).split('\n').slice(0, -1))
-      log.remember(parseEvent(line));
+    const lines = bytes.toString('utf8', 0, log.savedBytes).split('\n').slice(0, -1);
+    try {
+      const stored = lines.map((line) => JSON.parse(line) as StoredEvent);
+      if (stored[0]?.type !== 'started') throw new Refusal(t('This run was cut off before anything was stored.'));
+      const format = stored[0].format as number;
+      if (format > FORMAT) throw new Refusal(t('A newer version of Fleet stored this run. Update Fleet to open it.'));
+      log.isOldFormat = format < FORMAT;
+      const events = MIGRATIONS.slice(format - 1).reduce((older, migrate) => migrate(older), stored);
+      for (const event of events) log.remember(eventSchema.parse(event));
+    } catch (error) {
+      throw error instanceof Refusal
+        ? error
+        : new Refusal(t('This run is damaged: {0}', messageOf(error).slice(0, 200)));
+    }
     log.savedEvents = log.events.length;
-    if (log.events[0]?.type !== 'started') throw new Refusal(t('This run was cut off before anything was stored.'));
     return log;
+  }
+
+  get id(): string {
+    return basename(this.folder);
   }
 
   /** Whether another window has written to this run since it was read. */
@@ -77,14 +100,6 @@ export class RunLog {
 
   step(key: string): RunEvent | undefined {
     return this.byKey.get(key);
-  }
-
-  all<Type extends EventType>(type: Type): readonly EventOf<Type>[] {
-    return (this.byType.get(type) ?? []) as EventOf<Type>[];
-  }
-
-  last<Type extends EventType>(type: Type): EventOf<Type> | undefined {
-    return this.all(type).at(-1);
   }
 
   /** Keeps bytes, and returns the name by which an event can refer to them. */
@@ -120,9 +135,21 @@ export class RunLog {
   }
 
   private saveEvents(): void {
-    const json = this.events.slice(this.savedEvents).map((event) => `${JSON.stringify(event)}\n`);
+    const json = this.events
+      .slice(this.isOldFormat ? 0 : this.savedEvents)
+      .map((event) => `${JSON.stringify(event)}\n`);
     const keys = this.keys().filter((key) => key.length >= MIN_KEY_LENGTH);
     const lines = Buffer.from(keys.reduce((text, key) => text.replaceAll(key, MASK), json.join('')));
+    if (this.isOldFormat) {
+      writeFileSync(`${this.file}.new`, lines, { mode: 0o600, flush: true });
+      renameSync(`${this.file}.new`, this.file);
+      [this.isOldFormat, this.savedBytes] = [false, 0];
+    } else this.appendLines(lines);
+    this.knownSize = this.savedBytes += lines.length;
+    this.savedEvents = this.events.length;
+  }
+
+  private appendLines(lines: Buffer): void {
     const file = openSync(this.file, constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
       if (this.unsavedBecause || this.knownSize > this.savedBytes) ftruncateSync(file, this.savedBytes);
@@ -130,15 +157,12 @@ export class RunLog {
     } finally {
       closeSync(file);
     }
-    this.knownSize = this.savedBytes += lines.length;
-    this.savedEvents = this.events.length;
   }
 
   private remember(event: RunEvent): void {
     this.events.push(event);
     if (event.key) this.byKey.set(event.key, event);
-    if (!this.byType.has(event.type)) this.byType.set(event.type, []);
-    this.byType.get(event.type)!.push(event);
+    this.state.apply(event);
   }
 
   private get file(): string {
@@ -148,17 +172,5 @@ export class RunLog {
   private blobFile(name: string): string {
     if (!/^[0-9a-f]+$/.test(name)) throw new Refusal(t('This run is damaged: {0}', name));
     return join(this.folder, 'blobs', name);
-  }
-}
-
-function parseEvent(line: string): RunEvent {
-  try {
-    const event = JSON.parse(line) as { type: string; format: number };
-    if (event.type === 'started' && event.format > FORMAT) {
-      throw new Refusal(t('A newer version of Fleet stored this run. Update Fleet to open it.'));
-    }
-    return eventSchema.parse(event);
-  } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(t('This run is damaged: {0}', messageOf(error).slice(0, 200)));
   }
 }

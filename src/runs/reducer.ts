@@ -1,6 +1,7 @@
 import { NO_SPEND, NO_USAGE, totalSpend, type Spend } from '../models/ledger';
 import type { EventOf, ProposedFile, RunEvent } from '../schemas/events';
 import type { Call } from '../schemas/model';
+import type { RunLog } from './log';
 import { BRAIN, isActive, type Action, type AgentView, type Card, type ProposalView, type RunView } from './view';
 
 // These keep a view small however long the run is. The log has the rest.
@@ -10,7 +11,8 @@ const CARDS_KEPT = 300;
 const CONCLUSION_KEPT = 1200;
 const TEXT_KEPT = 4000;
 
-export function firstView(id: string, { at, task, brain, budgetUsd }: EventOf<'started'>): RunView {
+export function firstView({ id, events }: RunLog): RunView {
+  const { at, task, brain, budgetUsd } = events[0] as EventOf<'started'>;
   const title = (task.problem.trim() || errorLine(task.trace ?? '') || task.check?.command || '').split('\n')[0]!;
   return {
     id,
@@ -19,7 +21,7 @@ export function firstView(id: string, { at, task, brain, budgetUsd }: EventOf<'s
     title: title.slice(0, 200),
     status: 'running',
     budgetUsd,
-    agents: [newAgent({ agent: BRAIN, model: brain, task: '', files: [] })],
+    agents: [newAgent({ agent: BRAIN, role: 'brain', model: brain, task: '', files: [] })],
     cards: [
       {
         kind: 'user',
@@ -143,12 +145,12 @@ function reduceAgent(view: RunView, event: Extract<RunEvent, { agent: string }>)
       agent.spend = totalSpend([agent.spend, billOf(event)]);
       for (const block of event.blocks) {
         if (block.type === 'call') addAction(view, agent, block);
-        if (block.type === 'text' && agent.id === BRAIN) show(view, { kind: 'said', text: block.text });
+        if (block.type === 'text' && agent.role === 'brain') show(view, { kind: 'said', text: block.text });
       }
       return;
     case 'called': {
       const recent =
-        agent.id === BRAIN
+        agent.role === 'brain'
           ? view.cards.slice(-10).flatMap((card) => (card.kind === 'actions' ? card.actions : []))
           : [];
       for (const action of [agent.lastAction, ...recent]) {
@@ -175,7 +177,7 @@ function addAction(view: RunView, agent: AgentView, call: Call): void {
   const subject = [places, pattern, command, edited].flat().filter((part) => typeof part === 'string');
   agent.lastAction = { callId: call.id, tool: call.name, subject: subject.join(', ').slice(0, 300), state: 'running' };
   // What the brain delivers or asks has a card of its own.
-  if (agent.id !== BRAIN || !(places ?? pattern ?? command)) return;
+  if (agent.role !== 'brain' || !(places ?? pattern ?? command)) return;
   const action: Action = { ...agent.lastAction };
   const last = view.cards.at(-1);
   if (last?.kind !== 'actions') return show(view, { kind: 'actions', actions: [action], earlier: 0 });
@@ -188,12 +190,14 @@ function show(view: RunView, card: Card): void {
 
 function newAgent({
   agent,
+  role,
   model,
   task,
   files,
-}: Pick<EventOf<'joined'>, 'agent' | 'model' | 'task' | 'files'>): AgentView {
+}: Pick<EventOf<'joined'>, 'agent' | 'role' | 'model' | 'task' | 'files'>): AgentView {
   return {
     id: agent,
+    role,
     model,
     task: task.slice(0, 400),
     state: 'waiting',

@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import type { EventOf, EventType, Fields } from '../schemas/events';
 import type { RunLog } from './log';
+import type { RunState } from './state';
 
 /**
  * A sequence of steps, which makes resuming a replay: a step that is in the log returns what it returned before.
@@ -14,11 +16,16 @@ export class Thread {
     readonly signal: AbortSignal,
   ) {}
 
+  get state(): RunState {
+    return this.log.state;
+  }
+
   async step<Type extends EventType>(
     type: Type,
     take: (inner: Thread) => Fields<Type> | Promise<Fields<Type>>,
+    name: string = type,
   ): Promise<EventOf<Type>> {
-    const inner = this.branch(type);
+    const inner = this.branch(name);
     const logged = this.log.step(inner.name);
     if (logged) return logged as EventOf<Type>;
     this.signal.throwIfAborted();
@@ -30,10 +37,19 @@ export class Thread {
     return this.step(type, () => fields);
   }
 
-  /** A step whose result is plain data that nothing shows. */
-  async remember<Value>(workOut: (inner: Thread) => Value | Promise<Value>): Promise<Value> {
-    const { value } = await this.step('remembered', async (inner) => ({ value: await workOut(inner) }));
-    return value as Value;
+  /** A step whose result is plain data that nothing shows. Steps are counted by name, so a new one moves no other. */
+  async remember<Value>(
+    name: string,
+    schema: z.ZodType<Value>,
+    workOut: (inner: Thread) => NoInfer<Value> | Promise<NoInfer<Value>>,
+  ): Promise<Value> {
+    const take = async (inner: Thread): Promise<Fields<'remembered'>> => ({ value: await workOut(inner) });
+    return schema.parse((await this.step('remembered', take, name)).value);
+  }
+
+  /** How long the log was when the thread first came by here. */
+  mark(): Promise<number> {
+    return this.remember('logLength', z.number(), () => this.log.events.length);
   }
 
   branch(label: string, signal: AbortSignal = this.signal): Thread {

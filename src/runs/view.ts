@@ -1,7 +1,7 @@
 // What is shown of a run. The sidebar, the chat, the command line and the history all draw this.
 import type { Spend } from '../models/ledger';
 import type { Brief, Outcome, Plan, Proof, Review, Spec, Verdict } from '../schemas/documents';
-import type { AgentState, EventOf, HunkState } from '../schemas/events';
+import type { AgentState, EventOf, HunkState, Role } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
 import type { Question } from '../schemas/questions';
 import type { Mode } from '../schemas/task';
@@ -19,12 +19,13 @@ export interface Action {
 export interface AgentView {
   /** `brain`, or a worker's number. */
   id: string;
+  role: Role;
   model: ModelInfo;
   task: string;
   state: AgentState;
   /** A request is under way. */
   thinking: boolean;
-  /** The last request failed for a passing reason, and is tried again at this time. */
+  /** The last request failed for a transient reason, and is tried again at this time. */
   retry?: { at: number; cause: string };
   /** What a worker was given or has changed: the first few, and how many in all. */
   files: string[];

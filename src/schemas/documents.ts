@@ -1,6 +1,6 @@
 // What the brain delivers and what Fleet finds, as they are logged and shown.
 import * as z from 'zod';
-import { tierSchema } from './model';
+import { tierSchema, modelInfoSchema } from './model';
 import type { Place } from './place';
 import { commandSchema } from './task';
 
@@ -10,22 +10,26 @@ export const placeSchema: z.ZodType<Place> = z.object({
   to: z.number().optional(),
 });
 
-const changeSchema = z.object({
+const plannedChangeSchema = z.object({
   place: placeSchema,
   /** The files that the place stands for, when it is a pattern. */
   matches: z.array(z.string()).optional(),
   what: z.string(),
   why: z.string(),
 });
-export type Change = z.infer<typeof changeSchema>;
+export type PlannedChange = z.infer<typeof plannedChangeSchema>;
+
+export const targetsOf = ({ place, matches = [place.file] }: PlannedChange): string[] => matches;
 
 const assignmentSchema = z.object({
   tier: tierSchema,
-  changes: z.array(changeSchema),
+  changes: z.array(plannedChangeSchema),
   /** The indexes of the assignments that must finish first. */
   after: z.array(z.number()),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
+
+export const filesOf = ({ changes }: Assignment): string[] => [...new Set(changes.flatMap(targetsOf))];
 
 const checkSchema = commandSchema.extend({
   /** Text in its output that shows the bug. */
@@ -43,6 +47,19 @@ const workSchema = z.object({
   behaviour: z.string().optional(),
 });
 export type Work = z.infer<typeof workSchema>;
+
+/** Work that has been accepted from the brain, and whose crew is cleared to start. */
+export const orderSchema = z.object({
+  kind: z.literal('order'),
+  work: workSchema,
+  /** Each assignment's model. */
+  models: z.array(modelInfoSchema),
+  /** The brain's words that every worker starts with (R10, R14). */
+  background: z.string(),
+  /** Patterns of files that no worker may change. */
+  frozen: z.array(z.string()),
+});
+export type Order = z.infer<typeof orderSchema>;
 
 export const specSchema = workSchema.extend({
   cause: z.string(),

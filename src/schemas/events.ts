@@ -24,7 +24,7 @@ import { commandSchema, modeSchema, taskSchema } from './task';
 import { variants } from './variants';
 
 /** Raise this, and add a migration, whenever a stored run would no longer parse or would mean something else. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 const event = variants('type', { at: z.number(), key: z.string().optional() });
 
@@ -34,14 +34,12 @@ const blob = z.string().nullable();
 const bill = { usage: usageSchema.optional(), usd: z.number().optional() };
 
 const takenFileSchema = z.object({ path: z.string(), encoding: z.string(), blob });
-const editedFileSchema = z.object({
+export const editedFileSchema = z.object({
   path: z.string(),
   blob,
   movedFrom: z.string().optional(),
-  /** The file with only the edits that are tests, where it holds others too. */
-  testsOnly: z.string().optional(),
-  /** Why each piece of new text was written. */
-  reasons: z.array(z.object({ text: z.string(), why: z.string() })),
+  /** Each piece of new text, why it was written, and whether its author called it a test. */
+  reasons: z.array(z.object({ text: z.string(), why: z.string(), test: z.boolean().optional() })),
 });
 export type EditedFile = z.infer<typeof editedFileSchema>;
 
@@ -67,10 +65,24 @@ const proposedFileSchema = z.object({
 });
 export type ProposedFile = z.infer<typeof proposedFileSchema>;
 
-const unreadSchema = z.array(z.object({ source: z.string(), why: z.string() }));
+export const unreadSchema = z.array(z.object({ source: z.string(), why: z.string() }));
 
 const hunkStateSchema = z.enum(['pending', 'accepted', 'rejected']);
 export type HunkState = z.infer<typeof hunkStateSchema>;
+
+/** What an agent is for. A builder changes code, and a reader only reads. */
+const roleSchema = z.enum(['brain', 'builder', 'reader']);
+export type Role = z.infer<typeof roleSchema>;
+
+/** What an agent is told at the start of its turn. */
+export const promptSchema = z.object({
+  text: z.string(),
+  /** Text that comes first, and that other agents get too. */
+  shared: z.string().optional(),
+  images: z.array(imageSchema).optional(),
+  effort: effortSchema.optional(),
+});
+export type Prompt = z.infer<typeof promptSchema>;
 
 const agentStateSchema = z.enum(['waiting', 'working', 'asking', 'done', 'stopped', 'failed']);
 export type AgentState = z.infer<typeof agentStateSchema>;
@@ -89,7 +101,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     successor: z.object({ mode: modeSchema, brain: z.string() }).optional(),
   }),
   event('noted', { text: z.string() }),
-  /** A value that the course of a run depends on, and that would differ if it were worked out again. */
+  /** A value that the course of a run depends on, and that would differ if it were worked out again. Its step has its schema. */
   event('remembered', { value: z.unknown().optional() }),
 
   // The user
@@ -102,6 +114,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   // Agents and their conversations
   event('joined', {
     agent,
+    role: roleSchema,
     model: modelInfoSchema,
     system: z.string(),
     tools: z.array(toolDefinitionSchema),
@@ -112,10 +125,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('stateChanged', { agent, state: agentStateSchema, conclusion: z.string().optional() }),
   event('told', {
     agent,
-    text: z.string(),
-    shared: z.string().optional(),
-    images: z.array(imageSchema).optional(),
-    effort: effortSchema.optional(),
+    ...promptSchema.shape,
     /** How many of the user's messages the brain has heard with this one. */
     heard: z.number().optional(),
   }),

@@ -10,6 +10,7 @@ import { TextFile } from '../../src/project/text-file';
 import { propose } from '../../src/round/propose';
 import { RunLog } from '../../src/runs/log';
 import { repository, sh } from '../project/shell';
+import { lastEvent } from '../support/events';
 import { tempFolder } from '../support/folders';
 
 /** The proposal that turns one file into another. */
@@ -18,7 +19,7 @@ function proposalOf(folder, base: TextFile, result: TextFile) {
   log.append('taken', { file: { path: 'f', encoding: base.encoding, blob: log.store(base.bytes) } });
   log.append('edited', { agent: 'brain', files: [{ path: 'f', blob: log.store(result.bytes), reasons: [] }] });
   propose(new Draft(log, undefined));
-  const proposal = new Proposal(log, log.last('proposed').files);
+  const proposal = new Proposal(log, lastEvent(log, 'proposed').files);
   return { log, proposal, file: proposal.files[0] };
 }
 

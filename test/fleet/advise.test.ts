@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { briefingAsMarkdown } from '../../src/wording/markdown';
 import { allText, call, lastText, say } from '../server/script';
+import { lastEvent } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
 import { assignment, CHECK, edit, FIX, FIXED_CART, WITH_CHECK } from '../support/shop';
 
@@ -38,7 +39,7 @@ test('workers build in order from the brief, and the review judges each decision
   for (const words of [Object.values(DESIGN), 'Worker 1 has finished before you: Exporter written.'].flat(2))
     expect(second).toContain(words);
   expect(lastText(fleet.requests('fable')[2])).toContain('Give 2 verdicts');
-  expect(run.log.last('review').review.verdicts).toMatchObject([
+  expect(lastEvent(run.log, 'review').review.verdicts).toMatchObject([
     { item: DESIGN.decisions[0] },
     { item: DESIGN.constraints[0], holds: true },
   ]);

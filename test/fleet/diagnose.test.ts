@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { prefixTokens } from '../server';
 import { allText, call, lastText, say, together } from '../server/script';
+import { eventsOf, lastEvent } from '../support/events';
 import { proofOf, proposed, setUp, snapshot } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import {
@@ -34,7 +35,7 @@ test('a small fix is proven with no crew and no further request, and the project
     { command: CHECK, before: { runs: 3, failures: 3 }, after: { runs: 3, failures: 0 } },
   ]);
   expect(run.view.agents).toHaveLength(1);
-  expect(run.log.last('spec').spec.edits).toMatchObject([{ place: { file: 'src/cart.js', from: 2 } }]);
+  expect(lastEvent(run.log, 'spec').spec.edits).toMatchObject([{ place: { file: 'src/cart.js', from: 2 } }]);
   const [first, second] = fleet.requests();
   expect(lastText(first)).toContain('expected 10, got 5');
   expect(lastText(second)).toContain('2   return items.reduce');
@@ -115,7 +116,7 @@ test('a place with no path is in the file named before it', async () => {
   });
   const run = await fleet.finish();
   expect(lastText(fleet.requests()[1])).toContain('src/cart.js\n1 function total');
-  expect(run.log.last('spec').spec.chain[1]).toMatchObject({ place: { file: 'src/cart.js', from: 5 } });
+  expect(lastEvent(run.log, 'spec').spec.chain[1]).toMatchObject({ place: { file: 'src/cart.js', from: 5 } });
   expect(proposed(run)).toEqual({
     'src/tax.js': 'exports.rate = 21;\n',
     'src/cart.js': FIXED_CART.replace('items', 'items = []'),
@@ -126,7 +127,7 @@ test('after a call has failed, the same reply can still read but not deliver', a
   const calls = together(call('search', { pattern: '' }), call('read', { places: ['src/tax.js'] }), ownFix());
   const fleet = await setUp({ brain: [calls, say('I cannot tell.')] });
   const run = await fleet.finish();
-  expect(run.log.all('called').map(({ failed }) => failed)).toEqual([true, false, true]);
+  expect(eventsOf(run.log, 'called').map(({ failed }) => failed)).toEqual([true, false, true]);
   expect(proposed(run)).toEqual({});
 });
 
@@ -138,7 +139,7 @@ test("Fleet proposes the project's test command, and runs it as the user edited 
   });
   const run = await fleet.finish();
   expect(fleet.asked).toMatchObject([{ command: 'npm test', purpose: 'reproduce' }]);
-  expect(new Set(run.log.all('commandStarted').map(({ command }) => command))).toEqual(new Set([CHECK]));
+  expect(new Set(eventsOf(run.log, 'commandStarted').map(({ command }) => command))).toEqual(new Set([CHECK]));
   expect(fleet.host.permissions().commands).toEqual([{ command: CHECK, anySelector: false }]);
   expect(run.view.status).toBe('proven');
 });
@@ -179,7 +180,7 @@ test('with two roots, edits and checks happen in the one that the trace names', 
     ],
   });
   const run = await fleet.finish({ trace: `Error: wrong\n    at total (${roots[1].folder}/src/cart.js:2:16)` });
-  expect(run.log.last('evidence').evidence.origin).toEqual({ file: 'two/src/cart.js', line: 2 });
+  expect(lastEvent(run.log, 'evidence').evidence.origin).toEqual({ file: 'two/src/cart.js', line: 2 });
   expect(proofOf(run)).toMatchObject({ verdict: 'proven', checks: [{ cwd: 'two' }] });
   expect(proposed(run)).toEqual({ 'two/src/cart.js': FIXED_CART });
 });
@@ -236,7 +237,7 @@ test('a link may name its place anywhere, and words with none go on from the lin
   const fleet = await setUp({
     brain: [ownFix(undefined, { chain: ['In src/cart.js:2 each price is added once', 'so the total is low'] })],
   });
-  expect((await fleet.finish()).log.last('spec').spec.chain).toEqual([
+  expect(lastEvent((await fleet.finish()).log, 'spec').spec.chain).toEqual([
     {
       place: { file: 'src/cart.js', from: 2, to: 2 },
       text: 'In src/cart.js:2 each price is added once; so the total is low',

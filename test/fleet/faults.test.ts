@@ -5,6 +5,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { spendOf } from '../../src/models/ledger';
 import { isBrain } from '../server/prompt';
 import { call } from '../server/script';
+import { eventsOf } from '../support/events';
 import { FILLING, PASSING, PAUSING } from '../support/faults';
 import { proposed, setUp, snapshot } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
@@ -95,7 +96,9 @@ test('retries back off, show their wait, never come sooner than retry-after, and
   const busy = { fault: { status: 529 } };
   const fleet = await setUp({ brain: [busy, busy, busy, busy, { fault: { status: 429, retryAfter: 90 } }, busy] });
   const run = await fleet.finish();
-  const shown = run.log.all('requestFailed').map(({ at, retryAt }) => retryAt && Math.round((retryAt - at) / 1000));
+  const shown = eventsOf(run.log, 'requestFailed').map(
+    ({ at, retryAt }) => retryAt && Math.round((retryAt - at) / 1000),
+  );
   expect(shown).toEqual([1, 2, 4, 8, 90, undefined]);
   expect(waits.at(-1)).toBeGreaterThan(85_000);
   expect(fleet.asked).toMatchObject([{ kind: 'retry', cause: expect.stringContaining('busy') }]);

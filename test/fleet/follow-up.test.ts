@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { allText, call, hang, lastText, say, together } from '../server/script';
+import { eventsOf } from '../support/events';
 import { proposed, setUp, until } from '../support/fleet';
 import { CART, CHECK, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 
@@ -15,7 +16,7 @@ test('what the user types during a run reaches the brain at its next turn', asyn
   const run = fleet.start();
   await run.idle;
   expect(lastText(fleet.requests()[1])).toMatch(/exports.rate[^]*The user says: Also the empty cart\./);
-  expect(run.log.all('roundStarted')).toHaveLength(1);
+  expect(eventsOf(run.log, 'roundStarted')).toHaveLength(1);
 });
 
 test('what the user types during the last turn starts another round', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runAsMarkdown } from '../../src/wording/markdown';
 import { allText, call, lastText, say } from '../server/script';
+import { eventsOf } from '../support/events';
 import { proposed, setUp, snapshot } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import { CHECK, ownFix, SHOP } from '../support/shop';
@@ -61,7 +62,7 @@ test.for(['; touch x', ' && touch x', ' | tee x', ' > x', ' $(touch x)', '\ntouc
     const fleet = await setUp({ allow: [CHECK], brain: [call('run', { command: CHECK + extra }), say('Foiled.')] });
     const run = await fleet.finish();
     expect(fleet.asked).toMatchObject([{ kind: 'command', command: CHECK + extra }]);
-    expect(run.log.all('commandStarted')).toEqual([]);
+    expect(eventsOf(run.log, 'commandStarted')).toEqual([]);
   },
 );
 

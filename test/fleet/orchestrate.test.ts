@@ -3,11 +3,12 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { MODELS } from '../server';
 import { allText, call, lastText, say } from '../server/script';
+import { eventsOf, lastEvent } from '../support/events';
 import { setUp, snapshot } from '../support/fleet';
 import { BREACH, findBreaches, library, pdf, plan, reading } from '../support/library';
 
 const TASK = { mode: 'orchestrate', problem: 'Which documents contradict the retention policy?' };
-const reportOf = (run) => run.log.last('report').report.text;
+const reportOf = (run) => lastEvent(run.log, 'report').report.text;
 const toldAfterWave = (fleet) => lastText(fleet.requests('fable').at(-1));
 
 test('a large job is read in waves of twelve, one request each, and every finding gets its line', async () => {
@@ -89,7 +90,7 @@ test('workers cannot change or run anything', async () => {
   ];
   const fleet = await setUp({ files: library(2, 1), answer: reading([plan(), say('Done.')], () => attempts.shift()) });
   const run = await fleet.finish(TASK);
-  expect(run.log.all('called').filter(({ agent, failed }) => agent === '1' && failed)).toHaveLength(2);
+  expect(eventsOf(run.log, 'called').filter(({ agent, failed }) => agent === '1' && failed)).toHaveLength(2);
   expect([run.view.proposal, fleet.asked]).toEqual([undefined, []]);
 });
 
@@ -180,7 +181,7 @@ test('R2: the brain reads a job alone only with the user’s leave', async () =>
   ];
   const fleet = await setUp({ files: library(20, 15), answer: reading(brain), answers: { alone: 'yes' } });
   const run = await fleet.finish(TASK);
-  expect(run.log.all('called').map(({ failed }) => failed)).toEqual([false, true, false, false]);
+  expect(eventsOf(run.log, 'called').map(({ failed }) => failed)).toEqual([false, true, false, false]);
   expect(reportOf(run)).toContain('#L3)');
 });
 

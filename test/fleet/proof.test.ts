@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeCheck } from '../../src/wording/labels';
 import { call, hang, lastText, say } from '../server/script';
+import { eventsOf } from '../support/events';
 import { proofOf, proposed, setUp, until } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
@@ -21,7 +22,7 @@ const withTests = (tests) => ({
 const NEW_TEST = { at: 'test/units.test.js', new: HEAD + COUNTS };
 const NEW_CHECK = { command: `${RUNNER} test/units.test.js`, failsWith: 'counts units' };
 const kinds = (run) => proofOf(run).concerns.map(({ kind }) => kind);
-const commandsFor = (run, purpose) => run.log.all('commandStarted').filter((event) => event.purpose === purpose);
+const commandsFor = (run, purpose) => eventsOf(run.log, 'commandStarted').filter((event) => event.purpose === purpose);
 
 test('a check that never failed is no proof', async () => {
   const fleet = await setUp({
@@ -225,7 +226,7 @@ test('the whole suite runs once, with the hunks already open', async () => {
   const run = await fleet.finish(WITH_CHECK);
   const [suite, ...more] = commandsFor(run, 'suite');
   expect(more).toEqual([]);
-  expect(run.log.events.indexOf(run.log.all('proposed')[0])).toBeLessThan(run.log.events.indexOf(suite));
+  expect(run.log.events.indexOf(eventsOf(run.log, 'proposed')[0])).toBeLessThan(run.log.events.indexOf(suite));
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: 'npm test', verdict: 'checksPass' }]);
 });
 

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { briefingAsMarkdown } from '../../src/wording/markdown';
 import { allText, call, lastText, say } from '../server/script';
+import { eventsOf } from '../support/events';
 import { FABLE, proposed, setUp } from '../support/fleet';
 import { accept, assignment, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 
@@ -15,7 +16,7 @@ test('R1: nothing runs that the user has not allowed, and opening a run starts n
     brain: [call('run', { command: CHECK }), ownFix(undefined, { checks: [{ command: CHECK }] })],
   });
   const run = await fleet.finish(WITH_CHECK);
-  expect(run.log.all('commandStarted')).toEqual([]);
+  expect(eventsOf(run.log, 'commandStarted')).toEqual([]);
   expect(fleet.asked).toHaveLength(1);
   expect(run.view.status).toBe('unchecked');
 
@@ -102,7 +103,7 @@ test('R7, R9: no tool starts an agent, and there is no worker before a spec', as
     ],
   });
   const run = await fleet.finish();
-  expect(run.log.all('called').map(({ failed }) => failed)).toEqual([true, true, true]);
+  expect(eventsOf(run.log, 'called').map(({ failed }) => failed)).toEqual([true, true, true]);
   expect(run.view.agents).toHaveLength(1);
   expect(proposed(run)).toEqual({});
 });
@@ -116,7 +117,7 @@ test('R8: the brain cannot sweep the project', async () => {
     files: Object.fromEntries(names.map((name) => [name, `${'const a = 1; '.repeat(4)}\n`.repeat(250)])),
     brain: [call('read', { places: names }), ...sweeps, say('Enough.')],
   });
-  const results = (await fleet.finish({}, { budgetUsd: 20 })).log.all('called');
+  const results = eventsOf((await fleet.finish({}, { budgetUsd: 20 })).log, 'called');
   expect(results[0].text).toContain('at most 12 places');
   expect(results[1].text).toContain('this call is full');
   expect(results.at(-1).text).toContain('as much as you may');

@@ -1,27 +1,15 @@
 import { spawn } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { spendOf } from '../../src/models/ledger';
 import { digest, RunLog } from '../../src/runs/log';
 import { call, lastText, say } from '../server/script';
+import { eventsOf } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
+import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 import { CHECK, ownFix } from '../support/shop';
-
-const logFile = (folder) => join(folder, 'events.jsonl');
-
-/** A copy of a run as a crash would have left it, with this much of its log. */
-function killedAt(run, bytes) {
-  const id = `${run.view.id}-${bytes.length}`;
-  const folder = join(dirname(run.log.folder), id);
-  cpSync(run.log.folder, folder, { recursive: true });
-  rmSync(join(folder, 'summary.json'));
-  writeFileSync(logFile(folder), bytes);
-  return id;
-}
-
-const linesOf = (run) => readFileSync(logFile(run.log.folder), 'utf8').split(/(?<=\n)/);
 
 test.for(MODES)(
   '%s resumes from any event to the same result, and pays for no finished request again',
@@ -29,13 +17,7 @@ test.for(MODES)(
   async (mode) => {
     const { task, outcome, changed, ...journey } = JOURNEYS[mode];
     const fleet = await setUp({ ...journey, answers: { command: 'yes' } });
-    // What is under test is the replay, so each distinct command really runs only once.
-    const [results, { copy }] = [new Map(), fleet.host];
-    const really = copy.run.bind(copy);
-    copy.run = async (command, options) => {
-      const key = JSON.stringify([command, !!options.env, [...(options.files ?? [])]]);
-      return results.get(key) ?? results.set(key, await really(command, options)).get(key);
-    };
+    runEachCommandOnce(fleet.host.copy);
     const whole = await fleet.finish(task);
     const total = fleet.requests().length;
     const lines = linesOf(whole);
@@ -44,7 +26,7 @@ test.for(MODES)(
     for (let kept = 1; kept < lines.length; kept++) {
       const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('') + lines[kept].slice(0, 20)));
       expect(run.view.status).toBe('interrupted');
-      const [paid, sent] = [run.log.all('replied').length, fleet.requests().length];
+      const [paid, sent] = [eventsOf(run.log, 'replied').length, fleet.requests().length];
       run.resume();
       await run.idle;
       const where = `after ${lines[kept - 1].slice(0, 200)}`;

@@ -1,29 +1,59 @@
 // Every later Fleet must open these runs whole. They are never regenerated: a new format adds its own beside them.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runAsMarkdown } from '../../src/wording/markdown';
+import { eventsOf } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
 import { JOURNEYS } from '../support/journeys';
+import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 
 const STORED = join(import.meta.dirname, '../fixtures/runs');
 
-test.for(readdirSync(STORED))('the stored run %s opens whole, and can be continued', async (name) => {
-  const { outcome, changed, ...journey } = JOURNEYS[name.split('-').at(-1)];
-  const fleet = await setUp(journey);
-  cpSync(join(STORED, name), join(dirname(fleet.host.history.create().folder), name), { recursive: true });
-  const run = fleet.open(basename(name));
+const NAMES = readdirSync(STORED);
+const isInterrupted = (name) => name.includes('interrupted');
 
-  const lines = readFileSync(join(STORED, name, 'events.jsonl'), 'utf8')
-    .trimEnd()
-    .split('\n');
-  expect(run.log.events).toHaveLength(lines.length);
+async function openStored(name) {
+  const { outcome, changed, ...journey } = JOURNEYS[name.split('-').at(-1)];
+  const fleet = await setUp({ ...journey, answers: { command: 'yes' } });
+  cpSync(join(STORED, name), join(dirname(fleet.host.history.create().folder), name), { recursive: true });
+  const run = fleet.open(name);
+  expect(run.log.events).toHaveLength(linesOf(run).length);
+  expect(readFileSync(logFile(run.log.folder))).toEqual(readFileSync(logFile(join(STORED, name))));
+  return { fleet, run, outcome, changed };
+}
+
+test.for(NAMES)('the stored run %s opens whole, and can be continued', async (name) => {
+  const { fleet, run, outcome, changed } = await openStored(name);
+  expect(run.view.status === 'interrupted').toBe(isInterrupted(name));
+  run.resume();
+  await run.idle;
   expect([run.view.status, proposed(run), run.view.agents.length]).toEqual([outcome, changed, 3]);
   expect(runAsMarkdown(run.view)).toMatch(/Brain \(Fable 5\.2\): \$0\.0[^]*Worker 2/);
 
   run.say('Is that all?');
   await run.idle;
   expect(run.view.cards.at(-1).text).toContain('That is all.');
-  expect(fleet.requests()[0].system[0].text).toBe(run.log.all('joined')[0].system);
+  expect(fleet.requests().at(-1).system[0].text).toBe(eventsOf(run.log, 'joined')[0].system);
   expect(proposed(run)).toEqual(changed);
+  expect(fleet.open(name).view).toEqual(run.view);
 });
+
+test.for(NAMES.filter((name) => name.includes('finished')))(
+  '%s resumes from any event, and pays for no finished request again',
+  { timeout: 180_000 },
+  async (name) => {
+    const { fleet, run: whole, outcome, changed } = await openStored(name);
+    runEachCommandOnce(fleet.host.copy);
+    const lines = linesOf(whole);
+    for (let kept = 1; kept < lines.length; kept++) {
+      const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('')));
+      run.resume();
+      await run.idle;
+      expect(
+        [run.view.status, proposed(run), run.view.agents.length, eventsOf(run.log, 'replied').length],
+        `after ${lines[kept - 1].slice(0, 200)}`,
+      ).toEqual([outcome, changed, 3, eventsOf(whole.log, 'replied').length]);
+    }
+  },
+);

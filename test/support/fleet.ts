@@ -4,6 +4,7 @@ import { expect, onTestFinished } from 'vitest';
 import { Run } from '../../src/fleet/run';
 import { startServer } from '../server';
 import { script } from '../server/script';
+import { lastEvent } from './events';
 import { tempFolder } from './folders';
 import { hostFor } from './host';
 import { SHOP } from './shop';
@@ -71,7 +72,7 @@ export function proposed(run) {
   return Object.fromEntries((proposal?.files ?? []).map((file) => [file.path, proposal.result(file)?.text ?? null]));
 }
 
-export const proofOf = (run) => run.log.last('proof').proof;
+export const proofOf = (run) => lastEvent(run.log, 'proof').proof;
 
 /** Resolves once something is true of a run. */
 export const until = (run, holds) =>

@@ -1,7 +1,7 @@
 // What a fix spec and an architecture brief have in common.
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Change, Work } from '../../src/schemas/documents';
+import type { PlannedChange, Work } from '../../src/schemas/documents';
 import { Markdown } from '../parts/markdown';
 import { Paged } from '../parts/paged';
 import { Note, Section } from '../parts/panel';
@@ -14,7 +14,7 @@ export function CrewSize({ work: { assignments } }: { work: Work }): ReactNode {
 }
 
 export function WorkSections({ work: { edits, assignments, checks, behaviour } }: { work: Work }): ReactNode {
-  const changes: Change[] = [
+  const changes: PlannedChange[] = [
     ...edits.map((edit) => ({ ...edit, what: '' })),
     ...assignments.flatMap(({ changes }) => changes),
   ];

@@ -9,7 +9,7 @@ import { messageOf, Refusal } from '../../refusal';
 import { parsePlace, type Place } from '../../schemas/place';
 import { unseenInstructions } from '../instructions';
 import { tool, type Tool } from '../tool';
-import { withFiles } from './same-file';
+import { withFiles } from './edit-input';
 
 const MAX_PLACES = 12;
 const MAX_LINES = 300;
@@ -27,16 +27,13 @@ interface Reading {
 }
 
 export function readTool(draft: Draft, reading: Reading): Tool {
-  const { log } = draft;
   const places = z.array(z.string()).min(1).max(MAX_PLACES, `Read at most ${MAX_PLACES} places, aimed at a question.`);
   const read = tool(
     'read',
     'Each place is file#function, file:from-to, or a folder.',
     z.object({ places: places.overwrite(withFiles) }),
     async (input, { agent }) => {
-      const round = `${log.all('roundStarted').length}/`;
-      const results = log.all('called').filter((event) => event.agent === agent && event.key?.startsWith(round));
-      const left = (reading.allowance?.() ?? ALLOWANCE) - results.reduce((sum, { text }) => sum + text.length, 0);
+      const left = (reading.allowance?.() ?? ALLOWANCE) - draft.log.state.agent(agent).readThisRound;
       if (left <= 0)
         throw new Refusal('You have read as much as you may. Deliver what you have, or say what you lack.');
 
@@ -45,9 +42,7 @@ export function readTool(draft: Draft, reading: Reading): Tool {
         const isFull = text.length > Math.min(left, MAX_CHARACTERS);
         text += `${isFull ? `${name}: not read, as this call is full.` : await show(agent, parsePlace(name))}\n`;
       }
-      const files = input.places
-        .map((name) => parsePlace(name).file)
-        .filter((path) => log.all('shown').some((event) => event.path === path));
+      const files = input.places.map((name) => parsePlace(name).file).filter((path) => draft.wasShown(path));
       return (text + (reading.edits ? await unseenInstructions(draft, agent, files) : '')).trimEnd();
     },
   );

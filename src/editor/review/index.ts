@@ -219,5 +219,5 @@ export class Review implements vscode.Disposable {
 /** A run also reports each streamed word. Only these two concern the review. */
 const progressOf = ({ view, log }: Run): { proposal: unknown; decisions: number } => ({
   proposal: view.proposal,
-  decisions: log.all('decided').length,
+  decisions: log.state.decisions,
 });

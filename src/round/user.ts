@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { untilAborted } from '../abort';
+import { maskSecrets } from '../project/secrets';
+import type { Thread } from '../runs/thread';
+import { agreed, type Question, type Answer } from '../schemas/questions';
+import type { Host } from './host';
+import type { Round, Ending } from './round';
+
+/** Questions to the user. Each is a step, so a resumed run does not ask it again. */
+export class User {
+  constructor(
+    private readonly host: Host,
+    private readonly round: Round,
+  ) {}
+
+  async ask(thread: Thread, question: Question): Promise<Answer> {
+    const { answer } = await thread.step('answered', async ({ log, name, signal }) => {
+      const id = `${name}@${log.events.length}`;
+      log.append('asked', { id, question });
+      try {
+        const { choice, text } = await untilAborted(this.host.ask(question, id, signal), signal);
+        return { id, answer: { choice, text: text && maskSecrets(text, this.host.secrets()) } };
+      } catch (error) {
+        log.append('answered', { id });
+        throw error;
+      }
+    });
+    return answer!;
+  }
+
+  async agrees(thread: Thread, question: Question): Promise<boolean> {
+    return agreed(await this.ask(thread, question));
+  }
+
+  /** A no ends the round. */
+  async mustAgree(thread: Thread, question: Question, otherwise: Ending): Promise<void> {
+    if (!(await this.agrees(thread, question))) throw this.round.stop(otherwise);
+  }
+
+  /** Whether the user has agreed that the brain may do without a crew (R2). */
+  get letsGoAlone(): boolean {
+    const answers = this.round.thread.state.answersTo('alone');
+    return this.host.permissions().alone || answers.some(({ answer }) => agreed(answer));
+  }
+
+  /** The user is asked once, and the answer can be remembered. */
+  askToGoAlone(thread: Thread, why: string): Promise<boolean> {
+    return thread.remember('alone', z.boolean(), async (inner) => {
+      if (this.letsGoAlone) return true;
+      const answer = await this.ask(inner, { kind: 'alone', why });
+      if (answer.choice === 'always') this.host.savePermissions({ ...this.host.permissions(), alone: true });
+      return agreed(answer);
+    });
+  }
+}

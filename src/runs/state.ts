@@ -1,0 +1,144 @@
+import type { Brief, Proof, Work } from '../schemas/documents';
+import type { EventOf, Fields, HunkState, RunEvent } from '../schemas/events';
+import type { ModelInfo } from '../schemas/model';
+import type { Answer, Question } from '../schemas/questions';
+import type { Task } from '../schemas/task';
+
+/** An agent as it joined, with its present model and all that has passed between it and Fleet. */
+export interface Agent extends Fields<'joined'> {
+  history: EventOf<'told' | 'replied' | 'called'>[];
+  /** The characters that its tools have returned in this round. */
+  readThisRound: number;
+}
+
+type Answered<Kind> = { question: Extract<Question, { kind: Kind }>; answer: Answer };
+
+/** What the engine knows of a run, kept up to date with its log. `RunView` is what the user sees of it. */
+export class RunState {
+  /** As it is stored: with no colour codes or secrets, and only the ends of a huge text. */
+  task!: Task;
+  brain!: ModelInfo;
+  /** Rounds count from 1. */
+  round = 0;
+  isRecheck = false;
+  successor: Fields<'roundEnded'>['successor'];
+  lastNote?: string;
+
+  readonly agents = new Map<string, Agent>();
+  readonly userSaid: Fields<'userSaid'>[] = [];
+  lastQuestion?: Question;
+
+  evidence?: Fields<'evidence'>;
+  /** Every spec and brief, oldest first. */
+  readonly works: Work[] = [];
+  brief?: Brief;
+  readonly rulings: Fields<'ruling'>[] = [];
+  readonly proofs: { round: number; proof: Proof }[] = [];
+  hasPlan = false;
+  readonly waves: Fields<'accounted'>[] = [];
+  readonly conclusions: string[] = [];
+  report?: string;
+
+  readonly startedCommands = new Set<string>();
+  longestCommandSeconds = 0;
+
+  readonly proposals: Fields<'proposed'>[] = [];
+  openProposal?: Fields<'proposed'>;
+  readonly hunkStates = new Map<string, HunkState>();
+  decisions = 0;
+  /** What became of the brain's change since it was last told anything. */
+  news = '';
+
+  private heard = 0;
+  private readonly asked = new Map<string, { question: Question; answer?: Answer }>();
+
+  get workers(): Agent[] {
+    return [...this.agents.values()].filter(({ role }) => role !== 'brain');
+  }
+
+  /** What the user has typed that the brain has not heard yet. */
+  get unheard(): Fields<'userSaid'>[] {
+    return this.userSaid.slice(this.heard);
+  }
+
+  agent(id: string): Agent {
+    return this.agents.get(id)!;
+  }
+
+  /** What the user has answered to questions of one kind, oldest first. */
+  answersTo<Kind extends Question['kind']>(kind: Kind): Answered<Kind>[] {
+    return [...this.asked.values()].filter(
+      (each): each is Answered<Kind> => each.question.kind === kind && !!each.answer,
+    );
+  }
+
+  apply(event: RunEvent): unknown {
+    switch (event.type) {
+      case 'started':
+        return Object.assign(this, { task: event.task, brain: event.brain });
+      case 'roundStarted':
+        for (const agent of this.agents.values()) agent.readThisRound = 0;
+        return Object.assign(this, {
+          round: this.round + 1,
+          isRecheck: event.kind === 'recheck',
+          successor: undefined,
+        });
+      case 'roundEnded':
+        return (this.successor = event.successor);
+      case 'noted':
+        return (this.lastNote = event.text);
+      case 'userSaid':
+        return this.userSaid.push(event);
+      case 'asked':
+        return this.asked.set(event.id, { question: (this.lastQuestion = event.question) });
+      case 'answered':
+        return (this.asked.get(event.id)!.answer = event.answer);
+      case 'joined':
+        return this.agents.set(event.agent, { ...event, history: [], readThisRound: 0 });
+      case 'modelChanged':
+        return (this.agent(event.agent).model = event.model);
+      case 'stateChanged':
+        return event.conclusion && this.conclusions.push(event.conclusion);
+      case 'told':
+      case 'replied':
+      case 'called':
+        return this.addToHistory(event);
+      case 'evidence':
+        return (this.evidence = event);
+      case 'spec':
+        return this.works.push(event.spec);
+      case 'brief':
+        return this.works.push((this.brief = event.brief));
+      case 'plan':
+        return (this.hasPlan = true);
+      case 'ruling':
+        return this.rulings.push(event);
+      case 'proof':
+        return this.proofs.push({ round: this.round, proof: event.proof });
+      case 'accounted':
+        return this.waves.push(event);
+      case 'report':
+        return (this.report = event.report.text);
+      case 'commandStarted':
+        return this.startedCommands.add(event.id);
+      case 'commandEnded':
+        return (this.longestCommandSeconds = Math.max(this.longestCommandSeconds, event.result.seconds));
+      case 'takenAfresh':
+        return Object.assign(this, { openProposal: undefined, news: this.news + event.news });
+      case 'proposed':
+        return this.proposals.push((this.openProposal = event));
+      case 'decided':
+        for (const hunk of event.hunks) this.hunkStates.set(hunk, event.state);
+        return this.decisions++;
+    }
+  }
+
+  private addToHistory(event: Agent['history'][number]): void {
+    const agent = this.agent(event.agent);
+    agent.history.push(event);
+    if (event.type === 'called') agent.readThisRound += event.text.length;
+    if (event.type !== 'told' || agent.role !== 'brain') return;
+    this.heard = event.heard ?? this.heard;
+    this.news = '';
+  }
+}
