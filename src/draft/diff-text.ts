@@ -1,41 +1,33 @@
+import { formatPatch, OMIT_HEADERS, structuredPatch, type StructuredPatchHunk } from 'diff';
 import type { TextFile } from '../project/text-file';
 import type { Draft } from './draft';
-import { differences, type Difference } from './hunks';
+import { commonEnds, MAX_EDIT_LENGTH } from './hunks';
 
 /** The hunks of a unified diff between lines that keep their endings. */
 export function unifiedHunks(before: string[], after: string[], context: number): string {
-  const groups: Difference[][] = [];
-  for (const difference of differences(before, after)) {
-    const last = groups.at(-1)?.at(-1);
-    if (last && difference.start - last.start - last.removed <= 2 * context) groups.at(-1)!.push(difference);
-    else groups.push([difference]);
-  }
-  const mark = (sign: string, lines: string[]): string =>
-    lines.map((line) => sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`)).join('');
-  const range = (start: number, count: number): string => `${count ? start + 1 : start},${count}`;
+  const options = { context, maxEditLength: MAX_EDIT_LENGTH };
+  const patch = structuredPatch('', '', before.join(''), after.join(''), '', '', options);
+  const hunks = patch?.hunks ?? [asOneHunk(before, after, context)];
+  const unnamed = { oldFileName: '', newFileName: '', oldHeader: '', newHeader: '' };
+  return hunks.length ? formatPatch({ ...unnamed, hunks }, OMIT_HEADERS) : '';
+}
 
-  return groups
-    .map((group) => {
-      const [first, last] = [group[0]!, group.at(-1)!];
-      const [start, end] = [
-        Math.max(0, first.start - context),
-        Math.min(before.length, last.start + last.removed + context),
-      ];
-      const growth = group.reduce((sum, { added, removed }) => sum + added - removed, 0);
-      let text = `@@ -${range(start, end - start)} +${range(first.resultStart - first.start + start, end - start + growth)} @@\n`;
-      let done = start;
-      for (const { start: at, removed, resultStart, added } of group) {
-        text += mark(' ', before.slice(done, at)) + mark('-', before.slice(at, at + removed));
-        text += mark('+', after.slice(resultStart, resultStart + added));
-        done = at + removed;
-      }
-      return text + mark(' ', before.slice(done, end));
-    })
-    .join('');
+function asOneHunk(before: string[], after: string[], context: number): StructuredPatchHunk {
+  const { head, tail } = commonEnds(before, after);
+  const mark = (sign: string, lines: string[]): string[] =>
+    lines.map((line) => sign + (line.endsWith('\n') ? line.slice(0, -1) : `${line}\n\\ No newline at end of file`));
+  const [start, end] = [Math.max(0, head - context), before.length - tail];
+  const [above, below] = [mark(' ', before.slice(start, head)), mark(' ', before.slice(end, end + context))];
+  const [removed, added] = [mark('-', before.slice(head, end)), mark('+', after.slice(head, after.length - tail))];
+  const [oldLines, newLines] = [
+    above.length + removed.length + below.length,
+    above.length + added.length + below.length,
+  ];
+  return { oldStart: start + 1, oldLines, newStart: start + 1, newLines, lines: [above, removed, added, below].flat() };
 }
 
 /** A diff to be read, not applied. A deleted file is only named. */
-export function readableDiff(path: string, before: TextFile | undefined, after: TextFile | undefined): string {
+function readableDiff(path: string, before: TextFile | undefined, after: TextFile | undefined): string {
   const lines = (file?: TextFile): string[] => file?.lines.map((line) => `${line}\n`) ?? [];
   if (!after) return `--- ${path} (deleted)\n`;
   if (!before) return `--- ${path} (new)\n${lines(after).join('')}`;

@@ -16,14 +16,20 @@ export interface Splice {
 }
 
 /** The time that a diff takes grows with the square of its size. Past this, the changed stretch is one difference. */
-const MAX_EDIT_LENGTH = 3000;
+export const MAX_EDIT_LENGTH = 3000;
 
-export function differences(before: string[], after: string[]): Difference[] {
+/** How many lines two texts share at their start, and how many more at their end. */
+export function commonEnds(before: string[], after: string[]): { head: number; tail: number } {
   const shortest = Math.min(before.length, after.length);
   let head = 0;
   while (head < shortest && before[head] === after[head]) head++;
   let tail = 0;
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { head, tail };
+}
+
+export function differences(before: string[], after: string[]): Difference[] {
+  const { head, tail } = commonEnds(before, after);
   const [old, fresh] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
   const parts = old.length && fresh.length ? diffArrays(old, fresh, { maxEditLength: MAX_EDIT_LENGTH }) : undefined;
   if (!parts)

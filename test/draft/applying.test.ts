@@ -75,6 +75,20 @@ test("the command line's patch gives the same bytes through git apply", async ()
   );
 });
 
+test.for([
+  ['top\n'.repeat(9), `\n${'end\n'.repeat(9)}`],
+  ['', ''],
+])('a rewrite too large to compare line by line is one hunk, which applies', async ([head, tail]) => {
+  const [before, after] = ['old', 'new'].map((word) =>
+    Buffer.from(head + Array.from({ length: 2000 }, (_, n) => word + n).join('\r\n') + tail),
+  );
+  const folder = tempFolder({ f: before });
+  const patch = await gitPatch([{ path: 'f', before, after }], folder);
+  expect(patch.match(/^@@.*/gm)).toEqual([head ? '@@ -7,2006 +7,2006 @@' : '@@ -1,2000 +1,2000 @@']);
+  sh(folder, 'git apply', patch);
+  expect(readFileSync(join(folder, 'f')).equals(after)).toBe(true);
+});
+
 test('the patch creates, deletes and moves files, also from a folder below the top of a repository', async () => {
   const top = repository({
     ' 应用/old name.sh': 'a\nb\n',
