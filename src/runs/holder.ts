@@ -1,35 +1,34 @@
 // Which process is at work on a run, so that no other window resumes or deletes it.
 import { t } from '@vscode/l10n';
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import lockfile from 'proper-lockfile';
 import { errorCode, Refusal } from '../refusal';
 
-const HEARTBEAT_MS = 10_000;
-/** After a restart, another process may have the number of the one that was killed. */
-const STALE_MS = 60_000;
+/** A holder renews its lock twice in this time, so an older lock belongs to one that was killed. */
+const STALE_MS = 5000;
 
-const fileIn = (folder: string): string => join(folder, 'holder');
+const optionsFor = (folder: string): lockfile.LockOptions => ({
+  lockfilePath: join(folder, 'lock'),
+  realpath: false,
+  stale: STALE_MS,
+  // The default throws, which would end the editor's extension host.
+  onCompromised: () => heldHere.delete(folder),
+});
+
+const heldHere = new Set<string>();
 
 /** Returns how to let go. */
 export function hold(folder: string): () => void {
-  const beat = (): void => withoutFailing(() => writeFileSync(fileIn(folder), String(process.pid), { mode: 0o600 }));
-  const timer = setInterval(beat, HEARTBEAT_MS).unref();
-  beat();
-  return () => {
-    clearInterval(timer);
-    withoutFailing(() => rmSync(fileIn(folder), { force: true }));
-  };
+  withoutFailing(() => {
+    lockfile.lockSync(folder, optionsFor(folder));
+    heldHere.add(folder);
+  });
+  refuseIfHeld(folder);
+  return () => void withoutFailing(() => heldHere.delete(folder) && lockfile.unlockSync(folder, optionsFor(folder)));
 }
 
 export function isHeldElsewhere(folder: string): boolean {
-  try {
-    const pid = Number(readFileSync(fileIn(folder), 'utf8'));
-    return (
-      !!pid && pid !== process.pid && Date.now() - statSync(fileIn(folder)).mtimeMs < STALE_MS && process.kill(pid, 0)
-    );
-  } catch {
-    return false;
-  }
+  return !heldHere.has(folder) && !!withoutFailing(() => lockfile.checkSync(folder, optionsFor(folder)));
 }
 
 export function refuseIfHeld(folder: string): void {
@@ -37,10 +36,11 @@ export function refuseIfHeld(folder: string): void {
 }
 
 /** For files that a run can do without. A disk that cannot take them is reported when the log itself fails. */
-export function withoutFailing(write: () => void): void {
+export function withoutFailing<T>(use: () => T): T | undefined {
   try {
-    write();
+    return use();
   } catch (error) {
     if (!errorCode(error)) throw error;
+    return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { spendOf } from '../../src/models/ledger';
@@ -107,15 +108,18 @@ test('two windows do not harm one run', async () => {
   here.decide([here.view.proposal.files[0].hunks[0].id], 'rejected');
   expect(() => there.say('Go on.')).toThrow('changed in another window');
 
-  const other = spawn(process.execPath, ['-e', 'setInterval(() => {}, 1000)']);
+  const script = `(await import('./src/runs/holder')).hold(process.argv[1]); console.log(); setInterval(() => {}, 1000)`;
+  const other = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', script, here.log.folder]);
   onTestFinished(() => void other.kill());
-  writeFileSync(join(here.log.folder, 'holder'), String(other.pid));
+  await once(other.stdout, 'data');
   expect(() => here.say('Go on.')).toThrow('at work in another window');
   expect(() => fleet.host.history.delete(here.view.id)).toThrow('at work in another window');
   expect(fleet.open(here.view.id).view).toEqual(here.view);
 
-  // A process that only shares its number with one that was killed long ago holds nothing.
-  utimesSync(join(here.log.folder, 'holder'), 0, 0);
+  // A killed process leaves its lock behind, which counts for nothing once it is no longer renewed.
+  other.kill('SIGKILL');
+  await once(other, 'exit');
+  utimesSync(join(here.log.folder, 'lock'), 0, 0);
   fleet.host.history.delete(here.view.id);
   expect(fleet.host.history.list()).toEqual([]);
 });
