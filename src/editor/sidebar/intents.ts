@@ -13,7 +13,6 @@ import { openPlace } from '../paths';
 import type { Intent } from '../protocol';
 import { saveMarkdown } from '../save-markdown';
 import { saveSetting } from '../settings';
-import { warmUp } from '../warm-up';
 
 type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
 
@@ -28,10 +27,7 @@ export function intentHandler(parts: Parts): (intent: Intent) => unknown {
   const caughtUp = (): Promise<unknown> => Promise.allSettled([savingBrain, review.settled()]);
 
   const handlers: Handlers = {
-    async ready() {
-      presenter.drawNow();
-      if (!runs.shown) await warmUp();
-    },
+    ready: () => presenter.drawNow(),
     async send({ text, mode, images }) {
       // The text stays in the box while it waits, where a second Enter would send it again.
       if (isSending) return;

@@ -38,10 +38,7 @@ export class Manifest {
     if (original.ctimeMs > this.settled) return;
     const print = fingerprint(original, copy);
     this.current.push(print);
-    if (this.unsaved.push(print) === BATCH) this.flush();
-  }
-
-  flush(): void {
+    if (this.unsaved.push(print) < BATCH) return;
     appendFileSync(this.file, new Uint8Array(Float64Array.from(this.unsaved).buffer));
     this.unsaved = [];
   }

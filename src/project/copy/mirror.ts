@@ -23,8 +23,6 @@ export interface MirrorJob {
   manifest: string;
   /** Holds the files that overlays covered, which a sync makes needless. */
   shelf: string;
-  /** Two threads can fill an empty copy together, from its two ends. */
-  end?: 'first' | 'last';
 }
 
 /** One pass that makes the copy equal to the project. It blocks, so it runs on a thread of its own. */
@@ -45,8 +43,7 @@ export class Mirror {
   run(): Mirrored {
     remove(this.job.shelf);
     for (const { from, to } of this.layout.bases) this.entry(from, to, lstat(to), {});
-    this.manifest.flush();
-    if (!this.job.end) this.manifest.compact();
+    this.manifest.compact();
     return this.seen;
   }
 
@@ -64,21 +61,12 @@ export class Mirror {
   private folder(from: string, to: string, original: Stats, existing: Stats | undefined, outer: Surroundings): void {
     const names = namesIn(from, this.layout);
     const around = surroundingsOf(names, outer);
-    const present = this.job.end ? undefined : prepareFolder(to, existing, names, original.mode);
-    for (const name of present ? names : this.claim(from, to, names, original.mode)) {
+    const present = prepareFolder(to, existing, names, original.mode);
+    for (const name of names) {
       const [source, copy] = [child(from, name), child(to, name)];
       if (name === '.git') this.repository(source, copy);
-      else if (!isOwnBuild(name, names)) this.entry(source, copy, present?.has(name) ? lstat(copy) : undefined, around);
+      else if (!isOwnBuild(name, names)) this.entry(source, copy, present.has(name) ? lstat(copy) : undefined, around);
     }
-  }
-
-  /** The thread that creates a folder copies its files. The other only goes on to the folders below. */
-  private claim(from: string, to: string, names: string[], mode: number): string[] {
-    const ordered = this.job.end === 'last' ? names.toReversed() : names;
-    if (createFolder(to, mode)) return ordered;
-    const entries = ifReadable(() => readdirSync(from, { withFileTypes: true })) ?? [];
-    const folders = new Set(entries.filter((entry) => entry.isDirectory()).map(({ name }) => name));
-    return ordered.filter((name) => folders.has(name) && name !== '.git');
   }
 
   private file(from: string, to: string, original: Stats, existing: Stats | undefined, around: Surroundings): void {
@@ -129,15 +117,11 @@ const holdsVariables = (file: string): boolean =>
   isEnvFile(basename(file)) &&
   !!ifReadable(() => statSync(file).isFile());
 
-/** False if it was there already. */
-const createFolder = (folder: string, mode: number): boolean =>
-  mkdirSync(folder, { mode: mode | 0o700, recursive: true }) !== undefined;
-
 /** Makes this a real folder that holds none but the wanted names. Returns the names that it held. */
 function prepareFolder(folder: string, existing: Stats | undefined, wanted: string[], mode: number): Set<string> {
   if (!existing?.isDirectory()) {
     if (existing) remove(folder);
-    createFolder(folder, mode);
+    mkdirSync(folder, { mode: mode | 0o700, recursive: true });
     return new Set();
   }
   makeWritable(folder, existing);

@@ -1,6 +1,5 @@
 import { Worker } from 'node:worker_threads';
 import { asset } from '../../assets';
-import type { Mirrored, MirrorJob } from './mirror';
 import type { Jobs } from './worker';
 
 type Result<Job extends keyof Jobs> = ReturnType<Jobs[Job]>;
@@ -32,19 +31,4 @@ export async function offThread<Job extends keyof Jobs>(
     signal?.removeEventListener('abort', stop);
     await worker.terminate();
   }
-}
-
-/** Runs a mirror job, on one thread or two. No thread is left writing when one of them fails. */
-export async function mirror(
-  job: MirrorJob,
-  onTwoThreads: boolean,
-  signal: AbortSignal,
-  onProgress: (moreFiles: number) => void,
-): Promise<Mirrored> {
-  if (!onTwoThreads) return offThread('mirror', job, signal, onProgress);
-  const start = (end: MirrorJob['end']): Promise<Mirrored> => offThread('mirror', { ...job, end }, signal, onProgress);
-  const threads = [start('first'), start('last')] as const;
-  await Promise.allSettled(threads);
-  const [a, b] = await Promise.all(threads);
-  return { files: a.files + b.files, bytes: a.bytes + b.bytes, envFiles: [...a.envFiles, ...b.envFiles] };
 }

@@ -12,15 +12,13 @@ import { realPlace } from './disk';
 import { environmentFor } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
 import { layOut, type Layout } from './layout';
-import { mirror } from './off-thread';
+import { offThread } from './off-thread';
 import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
 import { evictCopies, leaseCopy, recordedSize, recordSize, usualFolder, type Lease } from './store';
 
 export { clearCopies } from './store';
 export type { Overlay };
-
-const FILES_WORTH_TWO_THREADS = 5000;
 
 export interface SyncOptions extends Approver {
   unsaved: Map<string, Buffer>;
@@ -106,9 +104,8 @@ export class PrivateCopy {
 
     const shelf = join(lease.folder, 'shelf');
     const job = { layout, manifest: join(lease.folder, 'manifest'), shelf };
-    const isEmpty = !layout.bases.some(({ to }) => existsSync(to));
     let done = 0;
-    const copied = await mirror(job, isEmpty && expected.files > FILES_WORTH_TWO_THREADS, signal, (files) => {
+    const copied = await offThread('mirror', job, signal, (files) => {
       done += files;
       options.onProgress?.(done, Math.max(done, expected.files));
     });
