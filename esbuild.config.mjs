@@ -26,7 +26,7 @@ const builds = [
   },
   {
     ...commonJs,
-    entryPoints: { extension: 'src/editor/extension.ts', editor: 'src/editor/index.ts' },
+    entryPoints: { extension: 'src/editor/app/extension.ts', editor: 'src/editor/app/assemble.ts' },
     external: [...node.external, 'vscode'],
   },
   {
@@ -40,7 +40,7 @@ const builds = [
   },
   {
     ...common,
-    entryPoints: { webview: 'webview-ui/main.tsx' },
+    entryPoints: { webview: 'webview-ui/app/main.tsx' },
     outdir: 'dist',
     loader: { '.ttf': 'file', '.svg': 'dataurl' },
     assetNames: '[name]',

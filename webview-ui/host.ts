@@ -2,12 +2,20 @@
 import { useEffect, useEffectEvent, useSyncExternalStore } from 'react';
 import type { Intent, SidebarState, ToPage } from '../src/editor/protocol';
 import type { Live } from '../src/runs/view';
-import type { Draft } from './composer/draft';
+import type { Image } from '../src/schemas/model';
+import type { Mode } from '../src/schemas/task';
+
+/** What is in the input box. */
+export interface Input {
+  text: string;
+  mode: Mode;
+  images: Image[];
+}
 
 declare function acquireVsCodeApi(): {
   postMessage(intent: Intent): void;
-  getState(): Draft | undefined;
-  setState(draft: Draft): Draft;
+  getState(): Input | undefined;
+  setState(input: Input): Input;
 };
 
 const api = acquireVsCodeApi();
@@ -27,8 +35,8 @@ function subscribe(listener: (message: ToPage) => void): () => void {
 }
 
 export const post = (intent: Intent): void => api.postMessage(intent);
-export const loadDraft = (): Draft | undefined => api.getState();
-export const saveDraft = (draft: Draft): void => void api.setState(draft);
+export const loadInput = (): Input | undefined => api.getState();
+export const saveInput = (input: Input): void => void api.setState(input);
 
 export const useSidebarState = (): SidebarState | undefined => useSyncExternalStore(subscribe, () => state);
 

@@ -26,7 +26,7 @@ Reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
 Exit status: 0 done, 1 no result or failing checks, 2 wrong usage or set-up, 130 interrupted.
 `;
 
-export interface Request {
+export interface TaskRequest {
   command: 'run' | 'evidence';
   task: Task;
   brain: string;
@@ -52,7 +52,7 @@ const OPTIONS = {
 
 const wrongUsage = (problem: string): Refusal => new Refusal(`${problem} See fleet --help.`);
 
-export async function parseArguments(args: string[]): Promise<Request | { command: 'help'; text: string }> {
+export async function parseArguments(args: string[]): Promise<TaskRequest | { command: 'help'; text: string }> {
   const { values, positionals } = parse(args);
   const [name, ...words] = positionals;
   if (values.help || name === 'help') return { command: 'help', text: USAGE };

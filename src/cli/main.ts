@@ -3,9 +3,9 @@ import { setFlagsFromString } from 'node:v8';
 import { untilAborted } from '../abort';
 import { parseArguments } from './arguments';
 import { listenForInterrupts } from './interrupts';
-import { EXIT, failure, print, type Result } from './output';
+import { EXIT, failure, print, type CliResult } from './output';
 
-async function main(args: string[], signal: AbortSignal): Promise<Result> {
+async function main(args: string[], signal: AbortSignal): Promise<CliResult> {
   const request = await untilAborted(parseArguments(args), signal);
   if (request.command === 'help') return { exit: EXIT.done, text: request.text };
   if (request.command === 'evidence') return (await import('./show-evidence')).showEvidence(request, signal);

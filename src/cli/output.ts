@@ -4,7 +4,7 @@ export const EXIT = { done: 0, noResult: 1, usage: 2, interrupted: 130 } as cons
 type Exit = (typeof EXIT)[keyof typeof EXIT];
 
 /** How a command ended, and all that goes to standard output: `json` with --json, else `text`. */
-export interface Result {
+export interface CliResult {
   exit: Exit;
   text: string;
   json?: object;
@@ -16,7 +16,7 @@ export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/g
 export const progress = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 
 /** For a command that has nothing to show. Its object still has the keys that a script reads. */
-export function failure(error: unknown, outcome: 'failed' | 'stopped', isEvidence: boolean): Result {
+export function failure(error: unknown, outcome: 'failed' | 'stopped', isEvidence: boolean): CliResult {
   progress(`fleet: ${messageOf(error)}`);
   const nothing = isEvidence
     ? { frames: [], origin: null, excerpts: [], index: [], text: '' }
@@ -25,7 +25,7 @@ export function failure(error: unknown, outcome: 'failed' | 'stopped', isEvidenc
   return { exit, text: '', json: { outcome, cause: messageOf(error), ...nothing } };
 }
 
-export async function print({ exit, text, json }: Result, asJson: boolean): Promise<Exit> {
+export async function print({ exit, text, json }: CliResult, asJson: boolean): Promise<Exit> {
   const output = asJson && json ? `${JSON.stringify(json)}\n` : text;
   const error = await new Promise((resolve) =>
     process.stdout.write(process.stdout.isTTY ? printable(output) : output, resolve),

@@ -3,13 +3,13 @@ import type { Run } from '../fleet/run';
 import type { AgentView, RunView } from '../runs/view';
 import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';
-import { EXIT, printable, progress, type Result } from './output';
+import { EXIT, printable, progress, type CliResult } from './output';
 
 /** Half-finished work is not printed, where a pipe would apply it. */
 const UNFINISHED: RunView['status'][] = ['stopped', 'failed', 'contextFull'];
 
 /** What the last run delivered. The others handed the job over, and count only toward the cost. */
-export async function resultOf(runs: Run[], task: Task): Promise<Result> {
+export async function resultOf(runs: Run[], task: Task): Promise<CliResult> {
   const run = runs.at(-1)!;
   const { status, cause, mode } = run.view;
   const patch = await patchOf(run);

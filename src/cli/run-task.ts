@@ -4,13 +4,13 @@ import { spendOf } from '../models/ledger';
 import { keyInEnvironment, SERVICES } from '../models/services';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
-import type { Request } from './arguments';
+import type { TaskRequest } from './arguments';
 import { narrate } from './narrate';
-import { progress, type Result } from './output';
+import { progress, type CliResult } from './output';
 import { resultOf } from './result';
 import { terminalHost } from './terminal-host';
 
-export async function runTask(request: Request, signal: AbortSignal): Promise<Result> {
+export async function runTask(request: TaskRequest, signal: AbortSignal): Promise<CliResult> {
   const service = SERVICES.find(({ name }) => name === providerNameOf(request.brain)) ?? SERVICES[0];
   const { keyVariable, urlVariable = '' } = service;
   if (keyVariable && !keyInEnvironment(service)) throw new Refusal(`Set ${keyVariable} to your API key.`);

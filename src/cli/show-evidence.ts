@@ -1,17 +1,17 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
 import { keysInEnvironment } from '../models/services';
-import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
+import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import { maskSecrets } from '../project/secrets';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { agreed } from '../schemas/questions';
-import type { Request } from './arguments';
-import { EXIT, printable, type Result } from './output';
+import type { TaskRequest } from './arguments';
+import { EXIT, printable, type CliResult } from './output';
 import { askInTerminal } from './terminal-questions';
 import { currentFolder } from './workspace';
 
-export async function showEvidence({ task, yes }: Request, signal: AbortSignal): Promise<Result> {
+export async function showEvidence({ task, yes }: TaskRequest, signal: AbortSignal): Promise<CliResult> {
   const project = await Project.open(currentFolder());
   const copy = new PrivateCopy(project.roots, fleetHome());
   try {

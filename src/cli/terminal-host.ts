@@ -1,17 +1,17 @@
 import { Catalogue } from '../models/catalogue';
 import { keyInEnvironment, keysInEnvironment, SERVICES } from '../models/services';
-import { fleetHome } from '../project/copy/home';
 import { PrivateCopy } from '../project/copy/private-copy';
+import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import type { Host } from '../round/host';
 import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';
 import { tierSchema } from '../schemas/model';
-import type { Request } from './arguments';
+import type { TaskRequest } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 import { currentFolder } from './workspace';
 
-export function terminalHost({ allowed, worker, yes }: Request): Host {
+export function terminalHost({ allowed, worker, yes }: TaskRequest): Host {
   const roots = currentFolder();
   const providers = SERVICES.map((service) => service.open(() => Promise.resolve(keyInEnvironment(service))));
   const workers = Object.fromEntries(tierSchema.options.map((tier) => [tier, worker]));

@@ -19,7 +19,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   intent('pickBrain', { id: z.string() }),
   intent('findFiles', { query: z.string() }),
   /** The button of the current obstacle. */
-  intent('mend', {}),
+  intent('fixObstacle', {}),
   intent('setKey', {}),
 
   intent('answer', { id: z.string(), answer: answerSchema }),
@@ -63,7 +63,7 @@ export interface SidebarState {
   strongerBrain?: string;
   brain: string;
   brains: { id: string; label: string; group: string }[];
-  /** Why nothing can start, in one sentence, with the label of the button that mends it. */
+  /** Why nothing can start, in one sentence, with the label of the button that fixes it. */
   obstacle?: { text: string; button: string };
   /** Something that always needs saying, such as that the model is a scripted stand-in. */
   banner?: string;

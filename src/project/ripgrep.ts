@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { Refusal } from '../refusal';
-import { repositoryAround, treesAround, upFrom } from './copy/trees';
+import { repositoryAround, treesAround, upFrom } from './trees';
 
 const ALWAYS = ['--no-config', '--no-messages', '--hidden', '--path-separator=/'];
 const NOT_SOURCE = ['.git', 'node_modules', '__pycache__', '.venv'].map((folder) => `--glob=!${folder}`);

@@ -19,8 +19,8 @@ export function locate(roots: Root[], path: string): { root: Root; within: strin
 }
 
 export function toAbsolute(roots: Root[], path: string): string | undefined {
-  const place = locate(roots, path);
-  return place && join(place.root.folder, place.within);
+  const found = locate(roots, path);
+  return found && join(found.root.folder, found.within);
 }
 
 /** The project path of an absolute one, or undefined when it lies outside every root. */

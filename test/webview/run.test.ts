@@ -13,7 +13,7 @@ test('each button sends its intent, from the keyboard', async () => {
   const answer = (answer) => ({ type: 'answer', id: 'q1', answer });
   const title = 'A 10% coupon takes 19% off';
   const cases = [
-    ['obstacle', 'Open a folder', { type: 'mend' }],
+    ['obstacle', 'Open a folder', { type: 'fixObstacle' }],
     ['asking', 'Always in this workspace', answer({ choice: 'always', text: 'npm test -- cart' })],
     ['asking', 'Skip', answer({ choice: 'no' })],
     ['wrongKey', 'Set API Key', { type: 'setKey' }],

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { isActive, type AgentView } from '../../src/runs/view';
 import { agentName, formatCost, formatTokens, stateName } from '../../src/wording/labels';
 import { post, useLive } from '../host';
+import { Retry } from '../parts/activity';
 import { IconButton } from '../parts/buttons';
 import { Icon } from '../parts/icon';
 import { Markdown } from '../parts/markdown';
@@ -10,7 +11,6 @@ import { memoByValue } from '../parts/memo';
 import { Note } from '../parts/panel';
 import { PlaceLink } from '../parts/place-link';
 import { StatusIcon } from '../parts/status';
-import { Retry } from '../run/activity';
 import { ActionLine } from './actions';
 
 interface WorkerProps {

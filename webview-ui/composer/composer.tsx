@@ -2,28 +2,28 @@ import { t } from '@vscode/l10n';
 import { useRef, useState, type ClipboardEvent, type ReactNode } from 'react';
 import type { SidebarState } from '../../src/editor/protocol';
 import type { Mode } from '../../src/schemas/task';
-import { post, useMessages } from '../host';
+import { post, useMessages, type Input } from '../host';
 import { IconButton } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';
 import { Attachments } from './attachments';
-import { useDraft, type Draft } from './draft';
+import { useInput } from './input';
 import { useMentions } from './mentions';
 import { BrainPicker, ModePicker } from './pickers';
 import { readScreenshot } from './screenshot';
 
 export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'brain' | 'brains'>): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
-  const { draft, setDraft, send } = useDraft();
+  const { input, setInput, send } = useInput();
   const [caret, setCaret] = useState(0);
   const [unreadable, setUnreadable] = useState(false);
-  const change = (part: Partial<Draft>): void => setDraft((now) => ({ ...now, ...part }));
+  const change = (part: Partial<Input>): void => setInput((now) => ({ ...now, ...part }));
 
   const type = ({ value, selectionStart }: HTMLTextAreaElement): void => {
     change({ text: value });
     setCaret(selectionStart);
     setUnreadable(false);
   };
-  const mentions = useMentions(draft.text.slice(0, caret), (start, text) => {
+  const mentions = useMentions(input.text.slice(0, caret), (start, text) => {
     box.current!.setRangeText(text, start, caret, 'end');
     type(box.current!);
   });
@@ -34,7 +34,7 @@ export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'bra
     setUnreadable(false);
     for (const file of files) {
       readScreenshot(file).then(
-        (image) => setDraft((now) => ({ ...now, images: [...now.images, image] })),
+        (image) => setInput((now) => ({ ...now, images: [...now.images, image] })),
         () => setUnreadable(true),
       );
     }
@@ -44,9 +44,9 @@ export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'bra
     <div className="composer field">
       {mentions.list}
       <Attachments
-        images={draft.images}
+        images={input.images}
         onRemove={(image) => {
-          change({ images: draft.images.filter((other) => other !== image) });
+          change({ images: input.images.filter((other) => other !== image) });
           box.current!.focus();
         }}
       />
@@ -56,8 +56,8 @@ export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'bra
         aria-label={t('Message')}
         aria-autocomplete="list"
         {...mentions.aria}
-        placeholder={run ? t('Tell the brain more, or ask it') : prompt(draft.mode)}
-        value={draft.text}
+        placeholder={run ? t('Tell the brain more, or ask it') : prompt(input.mode)}
+        value={input.text}
         onChange={({ target }) => type(target)}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
         onBlur={() => setCaret(0)}
@@ -70,7 +70,7 @@ export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'bra
             <small className="muted clipped addressee">{t('To the brain: {0}', run.agents[0]!.model.label)}</small>
           ) : (
             <>
-              <ModePicker mode={draft.mode} onPick={(mode) => change({ mode })} />
+              <ModePicker mode={input.mode} onPick={(mode) => change({ mode })} />
               <BrainPicker brain={brain} brains={brains} />
             </>
           )}

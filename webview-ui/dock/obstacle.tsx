@@ -9,7 +9,7 @@ export function Obstacle({ text, button }: { text: string; button: string }): Re
         {text}
       </Note>
       <div className="buttons">
-        <Button look="primary" intent={{ type: 'mend' }}>
+        <Button look="primary" intent={{ type: 'fixObstacle' }}>
           {button}
         </Button>
       </div>

@@ -7,10 +7,10 @@ import { Icon } from '../parts/icon';
 import { memoByValue } from '../parts/memo';
 import { Paged } from '../parts/paged';
 
-type File = ProposalView['files'][number];
-type Hunk = File['hunks'][number];
+type FileView = ProposalView['files'][number];
+type HunkView = FileView['hunks'][number];
 
-export const ProposedFile = memoByValue(({ file, conflicts }: { file: File; conflicts: string[] }) => {
+export const ProposedFile = memoByValue(({ file, conflicts }: { file: FileView; conflicts: string[] }) => {
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? conflicts.length > 0;
   const { path, hunks } = file;
@@ -42,7 +42,7 @@ export const ProposedFile = memoByValue(({ file, conflicts }: { file: File; conf
   );
 });
 
-function HunkRow({ path, hunk, conflicts }: { path: string; hunk: Hunk; conflicts: string[] }): ReactNode {
+function HunkRow({ path, hunk, conflicts }: { path: string; hunk: HunkView; conflicts: string[] }): ReactNode {
   return (
     <li>
       <div className="row">
@@ -62,7 +62,15 @@ function HunkRow({ path, hunk, conflicts }: { path: string; hunk: Hunk; conflict
 }
 
 /** Accept and Reject while any of the hunks is pending, and afterwards what became of them. */
-function Decision({ subject, hunks, conflicts }: { subject: string; hunks: Hunk[]; conflicts: string[] }): ReactNode {
+function Decision({
+  subject,
+  hunks,
+  conflicts,
+}: {
+  subject: string;
+  hunks: HunkView[];
+  conflicts: string[];
+}): ReactNode {
   const pending = hunks.filter(({ state }) => state === 'pending').map(({ id }) => id);
   if (pending.length) {
     const decide = (type: 'accept' | 'reject') => () => post({ type, hunks: pending });

@@ -1,3 +1,4 @@
+import { Paged } from './paged';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
@@ -47,4 +48,17 @@ function decode(href: string): string {
   } catch {
     return href;
   }
+}
+
+/** A list of a model's texts. */
+export function Bullets({ texts }: { texts: string[] }): ReactNode {
+  return (
+    <Paged items={texts} className="bullets">
+      {(text, index) => (
+        <li key={index}>
+          <Markdown text={text} />
+        </li>
+      )}
+    </Paged>
+  );
 }

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { RunView } from '../../src/runs/view';
 import { CardView } from '../cards/card';
 import { Crew } from '../cards/crew';
-import { Activity } from './activity';
+import { Activity } from '../parts/activity';
 import { Briefing } from './briefing';
 import { useFollowEnd } from './follow';
 

@@ -7,7 +7,7 @@ import { describeAction, describeCommand } from '../../wording/labels';
 import { briefingAsMarkdown, cardAsMarkdown } from '../../wording/markdown';
 import { fenced, plain } from '../../wording/markdown-text';
 import { wordQuestion } from '../../wording/questions';
-import { atLine, relink } from '../links';
+import { atLine, relink } from '../markdown';
 import type { CommandName } from '../names';
 import { throttle } from '../throttle';
 

@@ -4,24 +4,25 @@ import { Refusal } from '../../refusal';
 import { modeSchema } from '../../schemas/task';
 import { plain } from '../../wording/markdown-text';
 import { confinement } from '../mentions';
-import { findObstacle } from '../obstacles';
-import type { Parts } from '../parts';
+import type { Models } from '../models/models';
+import { findObstacle } from '../runs/obstacles';
+import type { Runs } from '../runs/runs';
+import type { Attention } from '../sidebar/attention';
 import { attachments, earlierTurns } from './evidence';
 import { Narrator } from './narrator';
 
 /** `@fleet`. The brain is the model that is selected in the chat (R4). */
-export function chatHandler(parts: Parts): vscode.ChatRequestHandler {
-  const { attention, models, runs } = parts;
+export function chatHandler(runs: Runs, models: Models, attention: Attention): vscode.ChatRequestHandler {
   return async (request, { history }, stream, token) => {
     const brain = models.editor.adopt(request.model);
     const [obstacle] = await Promise.all([findObstacle(models, brain), models.prepare(brain)]);
     if (obstacle) {
       stream.markdown(plain(obstacle.text));
-      stream.button(obstacle.mend);
+      stream.button(obstacle.fix);
       return {};
     }
     try {
-      let run = await begin(parts, request, history, brain);
+      let run = await begin(runs, request, history, brain);
       for (;;) {
         const stopping = token.onCancellationRequested(() => run.stop());
         if (token.isCancellationRequested) run.stop();
@@ -42,7 +43,7 @@ export function chatHandler(parts: Parts): vscode.ChatRequestHandler {
 
 /** A turn with no command and the same model goes on with the chat's run. Any other starts a new one. */
 async function begin(
-  { runs }: Parts,
+  runs: Runs,
   { prompt, command, references }: vscode.ChatRequest,
   history: vscode.ChatContext['history'],
   brain: string,

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Review } from '.';
 import { showFailure } from '../notify';
+import type { InlineReview } from '.';
 import type { Display } from './display';
 import { hunkAtCursor, isOnScreen, neighbour, reveal } from './navigate';
 import { belongsTo, type WaitingHunk } from './waiting';
@@ -10,7 +10,7 @@ import { belongsTo, type WaitingHunk } from './waiting';
 const DOUBLE_CLICK_MS = 500;
 
 /** A command's target is a hunk's id from a lens, a thread from its button, a file from a tab, or nothing from a key. */
-export function registerCommands(review: Review, display: Display): vscode.Disposable {
+export function registerCommands(review: InlineReview, display: Display): vscode.Disposable {
   let moves = 0;
   const idsOf = (hunks: WaitingHunk[]): string[] => hunks.map(({ id }) => id);
 

@@ -10,7 +10,7 @@ const lineStyle = (background: string, ruler: string, textDecoration?: string): 
     overviewRulerColor: new vscode.ThemeColor(ruler),
   });
 
-type Mark = vscode.DecorationOptions & { style: keyof Highlights['styles'] };
+type Decoration = vscode.DecorationOptions & { style: keyof Highlights['styles'] };
 
 /** Colours the lines that would go, those of a new file and those in conflict, and writes new words among the old. */
 export class Highlights implements vscode.Disposable {
@@ -36,7 +36,7 @@ export class Highlights implements vscode.Disposable {
   show(waiting: WaitingHunk[]): void {
     this.waiting = waiting;
     for (const editor of vscode.window.visibleTextEditors) {
-      const marks = waiting.filter(isShownIn(editor.document.uri)).flatMap(marksOf);
+      const marks = waiting.filter(isShownIn(editor.document.uri)).flatMap(decorationsOf);
       for (const [name, style] of Object.entries(this.styles)) {
         editor.setDecorations(
           style,
@@ -51,7 +51,7 @@ export class Highlights implements vscode.Disposable {
   }
 }
 
-function marksOf(hunk: WaitingHunk): Mark[] {
+function decorationsOf(hunk: WaitingHunk): Decoration[] {
   const { file, fits, line: first, going, coming, marks, why } = hunk;
   if (!fits) return [{ style: 'conflict', range: rangeOf(hunk) }];
   const lines = (line: number, count: number): vscode.Range => new vscode.Range(line, 0, line + count - 1, 0);
@@ -62,8 +62,8 @@ function marksOf(hunk: WaitingHunk): Mark[] {
   }
   const hoverMessage = new vscode.MarkdownString().appendCodeblock(why, 'text');
   return [
-    ...marks.going.map((line): Mark => ({ style: 'going', range: lines(first + line, 1), hoverMessage })),
-    ...marks.rewordings.map(({ line, start, end, text }): Mark => ({
+    ...marks.going.map((line): Decoration => ({ style: 'going', range: lines(first + line, 1), hoverMessage })),
+    ...marks.rewordings.map(({ line, start, end, text }): Decoration => ({
       style: 'words',
       range: new vscode.Range(first + line, start, first + line, end),
       hoverMessage,

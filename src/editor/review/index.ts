@@ -9,20 +9,20 @@ import { messageOf } from '../../refusal';
 import type { Hunk, HunkState, ProposedFile } from '../../schemas/events';
 import { uriOf, workspaceRoots } from '../buffers';
 import { showFailure, warn } from '../notify';
-import { fitting, planChange } from './change';
 import { registerCommands } from './commands';
 import { describeDoubt } from './describe';
 import { Display } from './display';
 import { reveal, revealUnasked } from './navigate';
+import { fitting, planWrite } from './plan';
 import { provideSnapshots, snapshotUri } from './snapshots';
-import { markPlace } from './tabs';
+import { rememberTabs } from './tabs';
 import { UndoTracker } from './undo';
 import { findWaiting } from './waiting';
 import { FileWatch } from './watch';
 import { write } from './write';
 
 /** Puts a run's proposal to the user in their own files. Nothing else in Fleet writes to those. */
-export class Review implements vscode.Disposable {
+export class InlineReview implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when `conflicts` or `hasApplied` changes. */
   readonly onDidChange = this.changed.event;
@@ -151,7 +151,7 @@ export class Review implements vscode.Disposable {
   private async bring(run: Run, proposal: Proposal, pick: (hunk: Hunk) => boolean, state: HunkState): Promise<boolean> {
     const troubles: string[] = [];
     const files = proposal.files.filter(({ hunks }) => hunks.some(pick));
-    const goBack = markPlace(files.map(({ path, movedFrom = path }) => [uriOf(path), uriOf(movedFrom)]));
+    const goBack = rememberTabs(files.map(({ path, movedFrom = path }) => [uriOf(path), uriOf(movedFrom)]));
     for (const file of files) {
       run.refuseIfElsewhere();
       // The user may have rejected these while the earlier files were written.
@@ -183,12 +183,12 @@ export class Review implements vscode.Disposable {
     await Promise.all([file.path, file.movedFrom ?? file.path].map((path) => project.resolve(path)));
 
     const accepts = state === 'accepted';
-    const change = await planChange(proposal, file, hunks, accepts ? 'apply' : 'revert');
-    const ids = fitting(change);
+    const plan = await planWrite(proposal, file, hunks, accepts ? 'apply' : 'revert');
+    const ids = fitting(plan);
     if (!ids.length) return false;
-    const edit = await write(change);
+    const edit = await write(plan);
     run.decide(ids, state);
-    this.undo.record({ change, edit, hunks: ids, states: { before: accepts ? 'pending' : 'accepted', after: state } });
+    this.undo.record({ plan, edit, hunks: ids, states: { before: accepts ? 'pending' : 'accepted', after: state } });
     return ids.length === hunks.length;
   }
 

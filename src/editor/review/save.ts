@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { TextFile } from '../../project/text-file';
-import { readSaved } from './change';
+import { readSaved } from './plan';
 
 const LINE_END = /\r\n|\r|\n/g;
 /** The editor drops a save while an auto save tidies the text, which other extensions may hold up for 1.75 s each. */

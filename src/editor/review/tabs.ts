@@ -12,7 +12,7 @@ export async function closeTabs(uris: (vscode.Uri | undefined)[]): Promise<void>
 }
 
 /** Notes where the user is. Gives a way back there, which closes those files that had no tab under any of their names. */
-export function markPlace(files: (vscode.Uri | undefined)[][]): () => Promise<void> {
+export function rememberTabs(files: (vscode.Uri | undefined)[][]): () => Promise<void> {
   const open = new Set(allTabs().map(addressOf));
   const unopened = files.filter((names) => !names.some((uri) => open.has(String(uri))));
   const { activeTab: left, viewColumn } = vscode.window.tabGroups.activeTabGroup;

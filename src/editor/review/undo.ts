@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
 import { digest } from '../../runs/log';
 import type { HunkState } from '../../schemas/events';
-import { readSaved, type Change } from './change';
+import { readSaved, type PlannedWrite } from './plan';
 import { saveExactly } from './save';
-import type { TextEdit, Version } from './write';
+import type { DocumentEdit, Version } from './write';
 
 /** One entry that Fleet put on the editor's undo stack. */
 interface Step {
-  change: Pick<Change, 'from' | 'to' | 'current' | 'result'>;
-  edit: TextEdit | undefined;
+  plan: Pick<PlannedWrite, 'from' | 'to' | 'current' | 'result'>;
+  edit: DocumentEdit | undefined;
   hunks: string[];
   states: Record<Side, HunkState>;
   side?: Side;
 }
 
-type Side = keyof TextEdit;
+type Side = keyof DocumentEdit;
 
 interface Owner {
   decide(hunks: string[], state: HunkState): void;
@@ -41,7 +41,7 @@ export class UndoTracker implements vscode.Disposable {
   record(step: Step): void {
     // An edit ends what could be redone in its file. A move or a deletion ends all that Undo could reach there.
     const isOver = (other: Step): boolean =>
-      (isWholeFile(step) || other.side === 'before') && (isIn(other, step.change.from) || isIn(other, step.change.to));
+      (isWholeFile(step) || other.side === 'before') && (isIn(other, step.plan.from) || isIn(other, step.plan.to));
     this.steps = [...this.steps.filter((other) => !isOver(other)), { ...step, side: 'after' }];
   }
 
@@ -69,7 +69,7 @@ export class UndoTracker implements vscode.Disposable {
 
   private async followFiles(): Promise<void> {
     for (const step of this.steps.filter(isWholeFile)) {
-      const { from, to, current, result } = step.change;
+      const { from, to, current, result } = step.plan;
       const [atFrom, atTo] = [!!(await readSaved(from)), !!(await readSaved(to))];
       const moves = from.fsPath !== to.fsPath;
       if (atFrom === !!current && !(moves && atTo)) this.turn(step, 'before');
@@ -84,9 +84,9 @@ export class UndoTracker implements vscode.Disposable {
   }
 }
 
-const isIn = ({ change }: Step, uri: vscode.Uri): boolean => change.to.toString() === uri.toString();
+const isIn = ({ plan }: Step, uri: vscode.Uri): boolean => plan.to.toString() === uri.toString();
 
-const isWholeFile = ({ change, edit }: Step): boolean => !edit || change.from.fsPath !== change.to.fsPath;
+const isWholeFile = ({ plan, edit }: Step): boolean => !edit || plan.from.fsPath !== plan.to.fsPath;
 
 /** Left to the user's own save, an undone file would be formatted, or lose its odd bytes. */
 async function saveIfUntouched(document: vscode.TextDocument, wanted: Version, known: Version[]): Promise<void> {

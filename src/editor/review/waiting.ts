@@ -3,8 +3,8 @@ import type { Proposal } from '../../draft/proposal';
 import { withoutEnding, type TextFile } from '../../project/text-file';
 import { kindOf } from '../../runs/reducer';
 import type { Hunk, ProposedFile } from '../../schemas/events';
-import { planChange } from './change';
 import { marksFor, type Marks } from './marks';
+import { planWrite } from './plan';
 import { snapshotUri } from './snapshots';
 
 /** A pending hunk, at the place where it shows now. */
@@ -32,21 +32,21 @@ async function waitingIn(proposal: Proposal, file: ProposedFile): Promise<Waitin
   const hunks = proposal.hunksIn(file, 'pending');
   if (!hunks.length) return [];
   // A file that cannot be read shows as a conflict. Accepting it then names the cause.
-  const change = await planChange(proposal, file, hunks, 'apply').catch(() => undefined);
+  const plan = await planWrite(proposal, file, hunks, 'apply').catch(() => undefined);
   const [base, result] = [proposal.base(file), proposal.result(file)];
   const linesOf = (text: TextFile | undefined, start: number, count: number): string[] =>
     text?.rawLines.slice(start, start + count).map((raw) => withoutEnding(text.decode(raw))) ?? [];
   const isWhole = kindOf(file) !== 'changed';
   return hunks.map((hunk, index) => {
-    const { line = 0, fits = false } = change?.hunks[index] ?? {};
+    const { line = 0, fits = false } = plan?.hunks[index] ?? {};
     const going = isWhole ? (base?.lines ?? []) : linesOf(base, hunk.start, hunk.removed);
     const coming = isWhole ? (result?.lines ?? []) : linesOf(result, hunk.resultStart, hunk.added);
     return {
       id: hunk.id,
       why: hunk.why.replace(/\s+/g, ' '),
       file,
-      uri: change?.current ? change.from : snapshotUri(file, result ? 'result' : 'base'),
-      current: change?.current,
+      uri: plan?.current ? plan.from : snapshotUri(file, result ? 'result' : 'base'),
+      current: plan?.current,
       line,
       fits,
       going,

@@ -7,7 +7,7 @@ import { messageOf, Refusal } from '../../refusal';
 import { digest } from '../../runs/log';
 import { bytesOf, documentAt } from '../buffers';
 import { warn } from '../notify';
-import { readSaved, type Change } from './change';
+import { readSaved, type PlannedWrite } from './plan';
 import { focus, reload, saveExactly, shows, survivesSaving } from './save';
 
 /** A document on one side of an edit: a digest of its text, and its bytes if Fleet saves it. */
@@ -16,7 +16,7 @@ export interface Version {
   bytes?: Buffer;
 }
 
-export interface TextEdit {
+export interface DocumentEdit {
   before: Version;
   after: Version;
 }
@@ -25,7 +25,7 @@ export interface TextEdit {
 const deletedModes = new Map<string, number>();
 
 /** Makes a change through WorkspaceEdit and saves it. Says how the text of a document changed, if it did. */
-export async function write({ from, to, current, result, splices }: Change): Promise<TextEdit | undefined> {
+export async function write({ from, to, current, result, splices }: PlannedWrite): Promise<DocumentEdit | undefined> {
   if (!result) {
     deletedModes.set(from.fsPath, (await stat(from.fsPath)).mode);
     await applyEdit(from, (edit) => edit.deleteFile(from));
@@ -54,7 +54,7 @@ async function editText(
   current: TextFile,
   result: TextFile,
   splices: Splice[],
-): Promise<TextEdit> {
+): Promise<DocumentEdit> {
   const name = vscode.workspace.asRelativePath(document.uri);
   const asOpened = new TextFile(current.bytes, document.encoding);
   const added = splices.flatMap(({ lines }) => lines).join('');

@@ -3,13 +3,13 @@ import type { Run } from '../../fleet/run';
 import { providerNameOf } from '../../models/catalogue';
 import type { RunView } from '../../runs/view';
 import type { ModelInfo } from '../../schemas/model';
-import type { Launcher } from '../launcher';
 import { groupOf, type Models, type UsableModel } from '../models/models';
 import type { ListedRun, SidebarState } from '../protocol';
-import type { Review } from '../review';
-import type { Runs } from '../runs';
+import type { InlineReview } from '../review';
+import type { Runs } from '../runs/runs';
 import { readSettings } from '../settings';
 import { throttle } from '../throttle';
+import type { Launcher } from './launcher';
 import type { Page } from './page';
 
 const UNPROVEN: RunView['status'][] = ['checksPass', 'checksFail', 'unchecked', 'answered', 'failed'];
@@ -33,7 +33,7 @@ export class Presenter implements vscode.Disposable {
     private readonly runs: Runs,
     private readonly models: Models,
     private readonly launcher: Launcher,
-    private readonly review: Review,
+    private readonly review: InlineReview,
   ) {
     const refresh = (): void => this.refresh();
     this.watches = [
@@ -97,7 +97,7 @@ export class Presenter implements vscode.Disposable {
       brains: this.brains.some(({ id }) => id === brain)
         ? this.brains
         : [{ ...current, group: groupOf(providerNameOf(brain)) }, ...this.brains],
-      obstacle: obstacle && { text: obstacle.text, button: obstacle.mend.title },
+      obstacle: obstacle && { text: obstacle.text, button: obstacle.fix.title },
       banner: process.env.FLEET_BANNER || undefined,
     };
   }

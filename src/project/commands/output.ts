@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Excerpt, type Line } from './excerpt';
+import { KeptLines, type Line } from './kept-lines';
 
 const LINE_LENGTH = 2_000;
 /** A secret must still be whole when it is masked, so more is held than is shown. */
@@ -7,7 +7,7 @@ const SLACK = 8;
 
 /** Collects a command's output in bounded memory, keeping its beginning, its end and the failures between them. */
 export class Output {
-  private readonly held = new Excerpt(SLACK);
+  private readonly held = new KeptLines(SLACK);
   private count = 0;
   private openLine = '';
 
@@ -24,7 +24,7 @@ export class Output {
   text(rewrite: (plain: string) => string): string {
     const held = [...this.held.lines(), { number: this.count, text: plainText(this.openLine) }];
     const rewritten = rewrite(held.map(({ text }) => text).join('\n')).split('\n');
-    const shown = new Excerpt();
+    const shown = new KeptLines();
     held.forEach(({ number }, index) => shown.add({ number, text: cutMiddle(rewritten[index] ?? '', LINE_LENGTH) }));
     return shown.lines().flatMap(withGapBefore).join('\n');
   }

@@ -20,15 +20,15 @@ export interface ProcessTree {
   kill(): Promise<void>;
 }
 
-export interface Place {
+export interface SpawnContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
 
 type OnOutput = (text: string) => void;
 
-export const startTree = (command: string, place: Place, onOutput: OnOutput): Promise<ProcessTree> =>
-  isWindows() ? Promise.resolve(startOnWindows(command, place, onOutput)) : startOnPosix(command, place, onOutput);
+export const startTree = (command: string, context: SpawnContext, onOutput: OnOutput): Promise<ProcessTree> =>
+  isWindows() ? Promise.resolve(startOnWindows(command, context, onOutput)) : startOnPosix(command, context, onOutput);
 
 const systemTools = (): NodeJS.ProcessEnv => ({ PATH: `/usr/bin:/bin:${process.env.PATH}` });
 
@@ -44,7 +44,7 @@ kill -KILL $(if [ -d /proc/self ]; then grep -lsF "$mark" /proc/[0-9]*/environ |
 else ps -AEww -o pid=,command= | awk -v mark="$mark=" 'index($0, mark "1") { print $1 }'
 fi)`;
 
-async function startOnPosix(command: string, { cwd, env }: Place, onOutput: OnOutput): Promise<ProcessTree> {
+async function startOnPosix(command: string, { cwd, env }: SpawnContext, onOutput: OnOutput): Promise<ProcessTree> {
   const { reader, writer } = await openPipe(onOutput);
   const mark = `FLEET_COMMAND_${randomBytes(8).toString('hex')}`;
   const reaper = spawn('/bin/sh', ['-c', REAPER], {
@@ -95,8 +95,8 @@ function readText(fd: number, onOutput: OnOutput): Readable {
   return new Socket(options).resume();
 }
 
-function startOnWindows(command: string, place: Place, onOutput: OnOutput): ProcessTree {
-  const child = spawn(command, { ...place, shell: shell(), windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+function startOnWindows(command: string, context: SpawnContext, onOutput: OnOutput): ProcessTree {
+  const child = spawn(command, { ...context, shell: shell(), windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const taskkill = ['/pid', String(child.pid), '/t', '/f'];
   const killOnExit = (): void => void spawnSync('taskkill', taskkill, { windowsHide: true });
   process.once('exit', killOnExit);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../refusal';
 import type { CommandResult } from '../../schemas/command-result';
 import { Output } from './output';
-import { startTree, type Place } from './process-tree';
+import { startTree, type SpawnContext } from './process-tree';
 import { couldNotStart } from './unstartable';
 
 /** How long to wait for the last output, should a process that could not be ended still hold the pipe. */
@@ -21,13 +21,13 @@ export interface Limits {
 /** Runs a shell command and leaves none of its processes behind. Rejects with the signal's reason on abort. */
 export async function runCommand(
   command: string,
-  place: Place,
+  context: SpawnContext,
   limits: Limits,
   rewrite: (output: string) => string,
 ): Promise<CommandResult> {
   const started = performance.now();
   const output = new Output();
-  const tree = await startTree(command, place, (text) => output.write(text));
+  const tree = await startTree(command, context, (text) => output.write(text));
   const drained = Promise.allSettled(tree.output.map((stream) => finished(stream)));
 
   const over = new AbortController();

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { isWindows, quoteArgument } from '../commands/shell';
 import type { Layout } from './layout';
-import { projectMentions, substitute } from './path-text';
+import { projectPathsIn, substitute } from './path-text';
 
 /** One character as the program will get it: where the command spells it, and within which quotes. */
 interface Letter {
@@ -14,10 +14,10 @@ interface Letter {
 /** Aims the project's paths in a shell command at the copy, however they are quoted. */
 export function commandToCopy(layout: Layout, command: string): string {
   const letters = spellOut(command);
-  const mentions = projectMentions(layout, letters.map(({ char }) => char).join(''));
+  const matches = projectPathsIn(layout, letters.map(({ char }) => char).join(''));
   return substitute(
     command,
-    mentions.flatMap(({ start, end, to }) => {
+    matches.flatMap(({ start, end, to }) => {
       const [first, last] = [letters[start], letters[end - 1]];
       if (!first || !last) return [];
       const fitsAsItIs = first.quote === last.quote && (first.quote ? !/['"$`]/.test(to) : quoteArgument(to) === to);

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { isWindows } from '../commands/shell';
-import { ifReadable } from './disk';
+import { ifReadable } from '../disk';
+import { upFrom } from '../trees';
 import { contains, type Layout } from './layout';
 import { toCopy } from './path-text';
-import { upFrom } from './trees';
 
 const WITHHELD = [
   /^ANTHROPIC_/i,

@@ -2,20 +2,20 @@ import { isUtf8 } from 'node:buffer';
 import { basename, dirname } from 'node:path';
 
 /** What the folders above a file say about it. */
-export interface Surroundings {
+export interface BuildContext {
   inVirtualEnv?: boolean;
   inCMakeBuild?: boolean;
   inCargoProject?: boolean;
 }
 
-const SIGNS = new Map<string, keyof Surroundings>([
+const SIGNS = new Map<string, keyof BuildContext>([
   ['pyvenv.cfg', 'inVirtualEnv'],
   ['conda-meta', 'inVirtualEnv'],
   ['CMakeCache.txt', 'inCMakeBuild'],
   ['Cargo.toml', 'inCargoProject'],
 ]);
 
-export function surroundingsOf(names: string[], outer: Surroundings): Surroundings {
+export function buildContextOf(names: string[], outer: BuildContext): BuildContext {
   return names.reduce((known, name) => {
     const sign = SIGNS.get(name);
     return sign ? { ...known, [sign]: true } : known;
@@ -31,15 +31,15 @@ const VIRTUAL_ENV_FILE = /^(pyvenv\.cfg|direct_url\.json|__editable__.*|_.*edita
 const CMAKE_FILE = /^Makefile2?$|\.(txt|cmake|make|ninja|d|internal|json)$/;
 
 /** Whether a tool wrote the project's absolute path into this file, and would follow it out of the copy. */
-export function holdsProjectPath(file: string, { inVirtualEnv, inCMakeBuild }: Surroundings): boolean {
+export function holdsProjectPath(file: string, { inVirtualEnv, inCMakeBuild }: BuildContext): boolean {
   if (inVirtualEnv) return VIRTUAL_ENV_FILE.test(basename(file)) || /^(bin|Scripts)$/.test(basename(dirname(file)));
   return inCMakeBuild ? CMAKE_FILE.test(basename(file)) : PNPM_FILE.test(file);
 }
 
-export function reaimFile(bytes: Buffer, reaim: (text: string) => string): Buffer {
+export function redirectFile(bytes: Buffer, redirect: (text: string) => string): Buffer {
   if (bytes.includes(0) || !isUtf8(bytes)) return bytes;
   // Two places where Python's tools write a path unquoted, which the copy's path may not survive.
-  const text = reaim(bytes.toString())
+  const text = redirect(bytes.toString())
     .replace(/^#!(\/.* .*\/bin\/python[\d.]*)$(?<!\n.*)/m, `#!/bin/sh\n'''exec' "$1" "$0" "$@"\n' '''`)
     .replace(/^([ \t]*(?:export )?VIRTUAL_ENV=)(\/.* .*)$/gm, '$1"$2"');
   return Buffer.from(text);

@@ -1,9 +1,9 @@
 import { dirname, join, parse, relative } from 'node:path';
 import { toProjectPath, type Root } from '../roots';
-import { repositoryAround, treesAround } from './trees';
+import { repositoryAround, treesAround } from '../trees';
 
 /** A folder, and the one that stands in for it. */
-export interface Move {
+export interface FolderMapping {
   from: string;
   to: string;
 }
@@ -13,9 +13,9 @@ export interface Layout {
   /** The workspace's roots, as they lie in the copy. */
   roots: Root[];
   /** The folders that are copied whole: each root, or the monorepo around it. */
-  trees: Move[];
+  trees: FolderMapping[];
   /** For each drive, the folder above all its trees. Only the ways down to the trees are copied from it. */
-  bases: Move[];
+  bases: FolderMapping[];
   /** The tops of the repositories that the trees lie in. */
   repositories: string[];
   /** Fleet's own folders, where they lie inside a tree. */
@@ -34,7 +34,7 @@ export function layOut(roots: Root[], copy: string): Layout {
     from: commonFolder(repositories.filter((top) => parse(top).root === drive).map(dirname)),
     to: join(copy, String(index)),
   }));
-  const inCopy = (from: string): string => moved(bases, from) ?? from;
+  const inCopy = (from: string): string => mapPath(bases, from) ?? from;
   const isInTheWay = (own: string): boolean =>
     trees.some((tree) => contains(tree, own)) && !folders.some((folder) => contains(own, folder));
   return {
@@ -47,9 +47,9 @@ export function layOut(roots: Root[], copy: string): Layout {
 }
 
 /** The path's counterpart, or undefined when none of the folders holds it. */
-export function moved(moves: Move[], path: string): string | undefined {
-  const move = moves.find(({ from }) => contains(from, path));
-  return move && join(move.to, relative(move.from, path));
+export function mapPath(mappings: FolderMapping[], path: string): string | undefined {
+  const mapping = mappings.find(({ from }) => contains(from, path));
+  return mapping && join(mapping.to, relative(mapping.from, path));
 }
 
 function commonFolder(folders: string[]): string {

@@ -1,17 +1,17 @@
-import { mkdirSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync, type Stats } from 'node:fs';
-import { basename, sep } from 'node:path';
+import { isWindows } from '../commands/shell';
+import * as fs from 'node:fs';
+import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import { isEnvFile } from '../secrets';
-import { copyFile, createFile, ifReadable, lstat, makeWritable, remove } from './disk';
-import { holdsProjectPath, isOwnBuild, reaimFile, surroundingsOf, type Surroundings } from './generated-files';
-import type { Layout } from './layout';
-import { createLink, targetInCopy } from './links';
+import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
+import { holdsProjectPath, isOwnBuild, redirectFile, buildContextOf, type BuildContext } from './generated-files';
+import { mapPath, type Layout } from './layout';
 import { Manifest } from './manifest';
 import { toCopy } from './path-text';
 import { Repository } from './repository';
 import { child, namesIn, statSource, type Size } from './sources';
 
 const FILES_PER_REPORT = 500;
-const MAX_REAIMED_BYTES = 16 * 2 ** 20;
+const MAX_REDIRECTED_BYTES = 16 * 2 ** 20;
 
 export interface Mirrored extends Size {
   /** The project's `.env` files, whose values commands may print. */
@@ -30,7 +30,7 @@ export class Mirror {
   private readonly layout: Layout;
   private readonly manifest: Manifest;
   private readonly seen: Mirrored = { files: 0, bytes: 0, envFiles: [] };
-  private readonly reaim = (text: string): string => toCopy(this.layout, text);
+  private readonly redirect = (text: string): string => toCopy(this.layout, text);
 
   constructor(
     private readonly job: MirrorJob,
@@ -47,10 +47,10 @@ export class Mirror {
     return this.seen;
   }
 
-  private entry(from: string, to: string, existing: Stats | undefined, around: Surroundings): void {
+  private entry(from: string, to: string, existing: fs.Stats | undefined, context: BuildContext): void {
     const original = statSource(from);
-    if (original?.isDirectory()) return this.folder(from, to, original, existing, around);
-    if (original?.isFile()) this.file(from, to, original, existing, around);
+    if (original?.isDirectory()) return this.folder(from, to, original, existing, context);
+    if (original?.isFile()) this.file(from, to, original, existing, context);
     else if (original?.isSymbolicLink()) this.link(from, to, existing);
     else return remove(to);
     if (holdsVariables(from)) this.seen.envFiles.push(from);
@@ -58,34 +58,46 @@ export class Mirror {
     if (++this.seen.files % FILES_PER_REPORT === 0) this.onProgress(FILES_PER_REPORT);
   }
 
-  private folder(from: string, to: string, original: Stats, existing: Stats | undefined, outer: Surroundings): void {
+  private folder(
+    from: string,
+    to: string,
+    original: fs.Stats,
+    existing: fs.Stats | undefined,
+    outer: BuildContext,
+  ): void {
     const names = namesIn(from, this.layout);
-    const around = surroundingsOf(names, outer);
+    const context = buildContextOf(names, outer);
     const present = prepareFolder(to, existing, names, original.mode);
     for (const name of names) {
       const [source, copy] = [child(from, name), child(to, name)];
       if (name === '.git') this.repository(source, copy);
-      else if (!isOwnBuild(name, names)) this.entry(source, copy, present.has(name) ? lstat(copy) : undefined, around);
+      else if (!isOwnBuild(name, names)) this.entry(source, copy, present.has(name) ? lstat(copy) : undefined, context);
     }
   }
 
-  private file(from: string, to: string, original: Stats, existing: Stats | undefined, around: Surroundings): void {
+  private file(
+    from: string,
+    to: string,
+    original: fs.Stats,
+    existing: fs.Stats | undefined,
+    context: BuildContext,
+  ): void {
     if (existing && this.manifest.confirms(original, existing)) return;
     if (existing) remove(to);
     // Build tools compare times, so files keep theirs. But the Cargo build that the copy keeps must look older.
-    const seconds = (around.inCargoProject && existing ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
+    const seconds = (context.inCargoProject && existing ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
     const copy = ifReadable(() => {
-      if (original.size > MAX_REAIMED_BYTES || !holdsProjectPath(from, around))
+      if (original.size > MAX_REDIRECTED_BYTES || !holdsProjectPath(from, context))
         return copyFile(from, to, original, seconds);
-      const bytes = reaimFile(readFileSync(from), this.reaim);
-      return createFile(to, original.mode, seconds, (fd) => writeFileSync(fd, bytes));
+      const bytes = redirectFile(fs.readFileSync(from), this.redirect);
+      return createFile(to, original.mode, seconds, (fd) => fs.writeFileSync(fd, bytes));
     });
     if (copy) this.manifest.record(original, copy);
   }
 
-  private link(from: string, to: string, existing: Stats | undefined): void {
+  private link(from: string, to: string, existing: fs.Stats | undefined): void {
     const target = ifReadable(() => targetInCopy(from, to, this.layout));
-    if (existing?.isSymbolicLink() && readlinkSync(to) === target) return;
+    if (existing?.isSymbolicLink() && fs.readlinkSync(to) === target) return;
     if (existing) remove(to);
     if (target) createLink(from, to, target);
   }
@@ -95,7 +107,7 @@ export class Mirror {
     const parts = ifReadable(() => repository?.parts());
     if (!repository || !parts) return remove(to);
     this.gitFolder(parts, to);
-    repository.complete(to, this.reaim);
+    repository.complete(to, this.redirect);
   }
 
   /** Here links are followed, because git would write through one to the original's refs. */
@@ -104,9 +116,9 @@ export class Mirror {
     const names = unlocked.map((part) => basename(part));
     prepareFolder(to, lstat(to), names, 0o700);
     for (const part of unlocked) {
-      const [original, copy] = [ifReadable(() => statSync(part)), child(to, basename(part))];
+      const [original, copy] = [ifReadable(() => fs.statSync(part)), child(to, basename(part))];
       if (original?.isFile()) this.file(part, copy, original, lstat(copy), {});
-      else this.gitFolder(ifReadable(() => readdirSync(part))?.map((name) => child(part, name)) ?? [], copy);
+      else this.gitFolder(ifReadable(() => fs.readdirSync(part))?.map((name) => child(part, name)) ?? [], copy);
     }
   }
 }
@@ -115,18 +127,35 @@ export class Mirror {
 const holdsVariables = (file: string): boolean =>
   file.includes('env', file.lastIndexOf(sep)) &&
   isEnvFile(basename(file)) &&
-  !!ifReadable(() => statSync(file).isFile());
+  !!ifReadable(() => fs.statSync(file).isFile());
 
 /** Makes this a real folder that holds none but the wanted names. Returns the names that it held. */
-function prepareFolder(folder: string, existing: Stats | undefined, wanted: string[], mode: number): Set<string> {
+function prepareFolder(folder: string, existing: fs.Stats | undefined, wanted: string[], mode: number): Set<string> {
   if (!existing?.isDirectory()) {
     if (existing) remove(folder);
-    mkdirSync(folder, { mode: mode | 0o700, recursive: true });
+    fs.mkdirSync(folder, { mode: mode | 0o700, recursive: true });
     return new Set();
   }
   makeWritable(folder, existing);
-  const present = new Set(readdirSync(folder));
+  const present = new Set(fs.readdirSync(folder));
   const kept = new Set(wanted);
   for (const name of present) if (!kept.has(name)) remove(child(folder, name));
   return present;
+}
+
+/** Where the copy of a link points: into the copy if the link leads into the project, else where it always did. */
+function targetInCopy(link: string, copy: string, layout: Layout): string {
+  const written = fs.readlinkSync(link);
+  const target = resolve(dirname(link), written);
+  const inCopy = mapPath(layout.trees, target) ?? mapPath(layout.trees, realPath(target));
+  if (!inCopy) return target;
+  return !isAbsolute(written) && resolve(dirname(copy), written) === inCopy ? written : inCopy;
+}
+
+function createLink(original: string, copy: string, target: string): void {
+  if (!isWindows()) return fs.symlinkSync(target, copy);
+  // Only junctions can be made without special rights.
+  const stats = ifReadable(() => fs.statSync(original));
+  if (stats?.isDirectory()) fs.symlinkSync(resolve(dirname(copy), target), copy, 'junction');
+  else if (stats) fs.copyFileSync(original, copy);
 }

@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { asset } from '../../assets';
 import type { Jobs } from './worker';
 
-type Result<Job extends keyof Jobs> = ReturnType<Jobs[Job]>;
+type JobResult<Job extends keyof Jobs> = ReturnType<Jobs[Job]>;
 
 /** Does a long piece of disk work on a thread of its own. By the time this settles, the thread has gone. */
 export async function offThread<Job extends keyof Jobs>(
@@ -10,7 +10,7 @@ export async function offThread<Job extends keyof Jobs>(
   input: Parameters<Jobs[Job]>[0],
   signal?: AbortSignal,
   onProgress?: (moreFiles: number) => void,
-): Promise<Result<Job>> {
+): Promise<JobResult<Job>> {
   signal?.throwIfAborted();
   const worker = new Worker(asset('dist/copy-worker.cjs'), {
     workerData: { job, input },
@@ -19,10 +19,10 @@ export async function offThread<Job extends keyof Jobs>(
   });
   let stop = (): void => undefined;
   try {
-    return await new Promise<Result<Job>>((resolve, reject) => {
+    return await new Promise<JobResult<Job>>((resolve, reject) => {
       stop = () => reject(signal?.reason as Error);
       signal?.addEventListener('abort', stop);
-      worker.on('message', (message: { files: number } | { result: Result<Job> }) =>
+      worker.on('message', (message: { files: number } | { result: JobResult<Job> }) =>
         'files' in message ? onProgress?.(message.files) : resolve(message.result),
       );
       worker.on('error', reject);

@@ -3,8 +3,8 @@ import { chmod, lstat, lutimes, mkdir, readFile, rename, rm, rmdir, writeFile } 
 import { basename, dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../refusal';
+import { realPath } from '../disk';
 import { toAbsolute, toProjectPath, type Root } from '../roots';
-import { realPlace } from './disk';
 
 /** By project path: the file's bytes, null for a deleted file, or for a moved one also where its mode comes from. */
 export type Overlay = Map<string, Buffer | null | { bytes: Buffer; modeOf: string }>;
@@ -37,9 +37,9 @@ export class Layer {
 
   private async write(path: string, bytes: Buffer, modeOf: string): Promise<void> {
     // Rewriting the same bytes would make build tools start again.
-    if (this.covered.has(path) && (await holds(this.place(path), bytes))) return;
+    if (this.covered.has(path) && (await holds(this.fileAt(path), bytes))) return;
     const file = await this.cover(path);
-    const model = await statIfAny(this.covered.get(modeOf) ?? this.place(modeOf));
+    const model = await statIfAny(this.covered.get(modeOf) ?? this.fileAt(modeOf));
     for (let folder = dirname(file); !(await statIfAny(folder)); folder = dirname(folder)) this.newFolders.add(folder);
     await mkdir(dirname(file), { recursive: true });
     // Always a new file: a command may have left a link here.
@@ -49,7 +49,7 @@ export class Layer {
   }
 
   private async cover(path: string): Promise<string> {
-    const file = this.place(path);
+    const file = this.fileAt(path);
     if (this.covered.has(path)) return file;
     const setAside = (await statIfAny(file)) && join(this.shelf, String(this.count++));
     if (setAside) {
@@ -61,7 +61,7 @@ export class Layer {
   }
 
   private async uncover(path: string, setAside: string | undefined): Promise<void> {
-    const file = this.place(path);
+    const file = this.fileAt(path);
     await clear(file);
     if (setAside) {
       await mkdir(dirname(file), { recursive: true });
@@ -78,9 +78,9 @@ export class Layer {
   }
 
   /** The file in the copy, once it is certain that no link on the way there leads out. */
-  private place(path: string): string {
+  private fileAt(path: string): string {
     const named = toAbsolute(this.roots, path);
-    const file = named && join(realPlace(dirname(named)), basename(named));
+    const file = named && join(realPath(dirname(named)), basename(named));
     if (file && toProjectPath(this.roots, dirname(file)) !== undefined) return file;
     throw new Refusal(t('{0} leads out of the private copy, so Fleet will not write it.', path));
   }

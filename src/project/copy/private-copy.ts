@@ -5,10 +5,10 @@ import { t } from '@vscode/l10n';
 import { errorCode, messageOf, Refusal } from '../../refusal';
 import type { CommandResult } from '../../schemas/command-result';
 import { runCommand, type Limits } from '../commands/run-command';
+import { realPath } from '../disk';
 import { toAbsolute, toProjectPath, type Root } from '../roots';
 import { maskSecrets, secretsOfEnvFile, secretValues } from '../secrets';
 import { commandToCopy } from './command-paths';
-import { realPlace } from './disk';
 import { environmentFor } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
 import { layOut, type Layout } from './layout';
@@ -17,7 +17,6 @@ import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
 import { evictCopies, leaseCopy, recordedSize, recordSize, usualFolder, type Lease } from './store';
 
-export { clearCopies } from './store';
 export type { Overlay };
 
 export interface SyncOptions extends Approver {
@@ -25,7 +24,7 @@ export interface SyncOptions extends Approver {
   onProgress?(done: number, total: number): void;
 }
 
-export interface RunOptions extends Limits {
+export interface CommandOptions extends Limits {
   /** Laid over the synced state, in place of any earlier overlay. */
   files?: Overlay;
   /** A project path. The default is the first root. */
@@ -71,7 +70,7 @@ export class PrivateCopy {
   }
 
   /** Runs a shell command, one at a time in call order. Rejects with the signal's reason on abort. */
-  run(command: string, options: RunOptions): Promise<CommandResult> {
+  run(command: string, options: CommandOptions): Promise<CommandResult> {
     return this.inTurn(options.signal, async () => {
       if (!this.synced) throw new Refusal(t('The private copy is not ready, so no command can run.'));
       const { layout, lease, layer } = this.synced;
@@ -118,7 +117,7 @@ export class PrivateCopy {
 
   private folderAt(path: string | undefined): string {
     const folder = path && path !== '.' ? toAbsolute(this.roots, path) : this.roots[0]?.folder;
-    if (folder && existsSync(folder) && toProjectPath(this.roots, realPlace(folder)) !== undefined) return folder;
+    if (folder && existsSync(folder) && toProjectPath(this.roots, realPath(folder)) !== undefined) return folder;
     throw new Refusal(t('{0} is not a folder of the project.', path ?? '.'));
   }
 

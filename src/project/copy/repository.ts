@@ -33,12 +33,12 @@ export class Repository {
   }
 
   /** Adds the rest to a folder that holds only the parts. */
-  complete(copy: string, reaim: (text: string) => string): void {
+  complete(copy: string, redirect: (text: string) => string): void {
     mkdirSync(join(copy, 'objects', 'info'), { recursive: true });
     writeFileSync(join(copy, 'objects', 'info', 'alternates'), `${join(this.shared, 'objects')}\n`);
     const configFile = join(this.shared, 'config');
     const config = existsSync(configFile) ? readFileSync(configFile, 'utf8') : '';
-    writeFileSync(join(copy, 'config'), reaim(config.replace(/^[ \t]*worktree[ \t]*=.*$/gim, '')) + OVERRIDES);
+    writeFileSync(join(copy, 'config'), redirect(config.replace(/^[ \t]*worktree[ \t]*=.*$/gim, '')) + OVERRIDES);
   }
 }
 

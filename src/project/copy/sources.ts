@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { basename, sep } from 'node:path';
-import { ifReadable } from './disk';
+import { ifReadable } from '../disk';
 import { isOwnBuild } from './generated-files';
 import { contains, type Layout } from './layout';
 

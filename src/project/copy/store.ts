@@ -1,14 +1,16 @@
+import { homedir } from 'node:os';
 import { createHash } from 'node:crypto';
 import { chmod, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
+import lockfile from 'proper-lockfile';
 import * as z from 'zod';
 import { errorCode, Refusal } from '../../refusal';
+import { realPath } from '../disk';
 import type { Root } from '../roots';
-import { realPlace } from './disk';
+import { treesAround } from '../trees';
 import { offThread } from './off-thread';
 import type { Size } from './sources';
-import { treesAround } from './trees';
 
 const MAX_IDLE_MS = 14 * 24 * 3600_000;
 const MAX_IDLE_BYTES = 10 * 2 ** 30;
@@ -28,7 +30,7 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-const copiesIn = (home: string): string => join(realPlace(home), 'copies');
+const copiesIn = (home: string): string => join(realPath(home), 'copies');
 
 /** The usual copy, which a monorepo's packages share. Its path stays the same, so that tools' caches keep working. */
 export function usualFolder(home: string, roots: Root[]): string {
@@ -112,8 +114,6 @@ async function discard(lease: Lease, signal?: AbortSignal): Promise<void> {
 }
 
 async function tryLock(folder: string): Promise<Lease | undefined> {
-  // Loading it hooks the process's signals, so it waits until a copy is wanted.
-  const { default: lockfile } = await import('proper-lockfile');
   const lost = new AbortController();
   try {
     const unlock = await lockfile.lock(folder, {
@@ -126,4 +126,14 @@ async function tryLock(folder: string): Promise<Lease | undefined> {
     if (errorCode(error) === 'ELOCKED') return undefined;
     throw error;
   }
+}
+
+/** Fleet's own data folder. */
+export function fleetHome(): string {
+  const { FLEET_HOME, LOCALAPPDATA, XDG_DATA_HOME } = process.env;
+  if (FLEET_HOME) return resolve(FLEET_HOME);
+  if (process.platform === 'win32') return join(LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'Fleet');
+  // Not Application Support: projects are built in here, and many build tools fail on a path with a space.
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Fleet');
+  return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'fleet');
 }

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { remove } from './disk';
+import { remove } from '../disk';
 import { Mirror, type MirrorJob } from './mirror';
 import { measure } from './sources';
 

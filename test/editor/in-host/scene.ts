@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { openProject, workspaceRoots } from '../../../src/editor/buffers';
-import { Review } from '../../../src/editor/review';
+import { InlineReview } from '../../../src/editor/review';
 import { Run } from '../../../src/fleet/run';
 import { anthropicProvider } from '../../../src/models/anthropic/provider';
 import { Catalogue } from '../../../src/models/catalogue';
@@ -17,7 +17,7 @@ export const execute = vscode.commands.executeCommand;
 
 /** One case's folder in the workspace, with a real run whose brain makes the edits that the case names. */
 export class Scene {
-  review = new Review();
+  review = new InlineReview();
   run: Run;
   /** What the brain was last told. */
   told = '';
@@ -101,7 +101,7 @@ export class Scene {
     await execute('workbench.action.closeAllEditors');
     whileClosed();
     this.run = Run.open(this.run.view.id, this.host);
-    this.review = new Review();
+    this.review = new InlineReview();
     this.review.show(this.run);
     await this.review.settled();
   }

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { clearCopies } from '../../../src/project/copy/private-copy';
+import { clearCopies } from '../../../src/project/copy/store';
 import { tempFolder } from '../../support/folders';
 import { copyOf, expectGone, overlay, snapshot, syncedCopyOf } from './support';
 

@@ -119,7 +119,7 @@ describe('sync', () => {
     expect(await print('cat huge')).toBe('small');
   });
 
-  it('shares the first copy of a large project between two threads', async () => {
+  it('makes the first copy of a large project', async () => {
     const files = Array.from({ length: 5100 }, (_, n) => [`p${n % 17}/d${n % 10}/${n % 3 ? 'x/' : ''}f${n}`, `${n}`]);
     const project = tempFolder({
       ...Object.fromEntries(files),

@@ -1,17 +1,17 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { Run } from '../fleet/run';
-import { Refusal } from '../refusal';
-import { summarise } from '../runs/history';
-import type { Answer } from '../schemas/questions';
-import type { Mode, Task } from '../schemas/task';
+import { Run } from '../../fleet/run';
+import { Refusal } from '../../refusal';
+import { summarise } from '../../runs/history';
+import type { Answer } from '../../schemas/questions';
+import type { Mode, Task } from '../../schemas/task';
+import type { Models } from '../models/models';
+import type { Attempt } from '../notify';
+import type { ListedRun } from '../protocol';
+import type { SavedState } from '../saved-state';
+import { readSettings } from '../settings';
 import { createHost, workspaceHistory } from './host';
-import type { Models } from './models/models';
-import type { Attempt } from './notify';
-import type { ListedRun } from './protocol';
 import { Questions } from './questions';
-import type { Remembered } from './remembered';
-import { readSettings } from './settings';
 
 /** How often a run that another window works on is read again. */
 const ELSEWHERE_MS = 2000;
@@ -35,7 +35,7 @@ export class Runs implements vscode.Disposable {
 
   constructor(
     private readonly models: Models,
-    private readonly remembered: Remembered,
+    private readonly saved: SavedState,
     private readonly attempt: Attempt,
   ) {}
 
@@ -45,7 +45,7 @@ export class Runs implements vscode.Disposable {
 
   start(task: Task, brain: string): Run {
     const questions = new Questions();
-    const host = createHost(this.models, this.remembered, questions);
+    const host = createHost(this.models, this.saved, questions);
     const run = this.keep(Run.start(task, { brain, budgetUsd: readSettings().budgetUsd }, host), questions);
     this.show(run);
     return run;
@@ -59,8 +59,8 @@ export class Runs implements vscode.Disposable {
 
   /** Shows the run that was open before the reload, unless it has been deleted since. */
   restore(): void {
-    const id = this.remembered.openRun?.id;
-    this.remembered.openRun = undefined;
+    const id = this.saved.openRun?.id;
+    this.saved.openRun = undefined;
     if (id && vscode.workspace.isTrusted && this.list().some((run) => run.id === id)) this.open(id);
   }
 
@@ -69,7 +69,7 @@ export class Runs implements vscode.Disposable {
     const known = this.all.find((run) => run.view.id === id);
     if (known && (isBusy(known) || (!known.log.isOutdated && !isElsewhere(known)))) return known;
     const questions = new Questions();
-    return this.keep(Run.open(id, createHost(this.models, this.remembered, questions)), questions);
+    return this.keep(Run.open(id, createHost(this.models, this.saved, questions)), questions);
   }
 
   /** Whatever was shown before goes on working, and stays in the history. */
@@ -143,7 +143,7 @@ export class Runs implements vscode.Disposable {
 
   private remember(): void {
     const view = this.shown?.view;
-    this.remembered.openRun = view && {
+    this.saved.openRun = view && {
       id: view.id,
       unfinished: view.status === 'running' || view.status === 'interrupted' || summarise(view).pending > 0,
     };

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Run } from '../fleet/run';
+import type { Run } from '../../fleet/run';
 import type { Runs } from './runs';
 
 const SCHEME = 'fleet-output';

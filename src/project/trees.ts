@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { ifReadable, realPlace } from './disk';
+import { ifReadable, realPath } from './disk';
 
 /** The files that mark the top of a monorepo, and what each must say. */
 const MONOREPO_SIGNS = Object.entries({
@@ -20,7 +20,7 @@ const MONOREPO_SIGNS = Object.entries({
  * packages, so each folder gives way to the repository or monorepo around it: but never to a home folder or a drive.
  */
 export function treesAround(folders: string[]): string[] {
-  const tooWide = upFrom(realPlace(homedir()));
+  const tooWide = upFrom(realPath(homedir()));
   const trees = folders.map((folder) => {
     const repository = repositoryAround(folder);
     const candidates = upFrom(folder).filter((above) => !tooWide.includes(above) && dirname(above) !== above);

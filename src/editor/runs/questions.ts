@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Answer, Question } from '../schemas/questions';
-import { wordQuestion } from '../wording/questions';
+import type { Answer, Question } from '../../schemas/questions';
+import { wordQuestion } from '../../wording/questions';
 
 /** One run's open questions. The sidebar and the chat draw them from the run's view, and the first answer counts. */
 export class Questions {

@@ -1,12 +1,12 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { ListedRun } from '../src/editor/protocol';
-import { formatCost, modeName, statusName } from '../src/wording/labels';
-import { post } from './host';
-import { IconButton } from './parts/buttons';
-import { memoByValue } from './parts/memo';
-import { Paged } from './parts/paged';
-import { StatusIcon } from './parts/status';
+import type { ListedRun } from '../../src/editor/protocol';
+import { formatCost, modeName, statusName } from '../../src/wording/labels';
+import { post } from '../host';
+import { IconButton } from '../parts/buttons';
+import { memoByValue } from '../parts/memo';
+import { Paged } from '../parts/paged';
+import { StatusIcon } from '../parts/status';
 
 const time = new Intl.DateTimeFormat(document.documentElement.lang || undefined, {
   month: 'short',

@@ -9,7 +9,7 @@ import type { Hunk, ProposedFile } from '../../schemas/events';
 import { bytesOf, documentAt, uriOf } from '../buffers';
 
 /** What accepting or reverting some hunks would do to one file, as that file is now. */
-export interface Change extends Application {
+export interface PlannedWrite extends Application {
   /** These two differ for a file that moves. */
   from: vscode.Uri;
   to: vscode.Uri;
@@ -18,12 +18,12 @@ export interface Change extends Application {
 
 export type Direction = 'apply' | 'revert';
 
-export async function planChange(
+export async function planWrite(
   proposal: Proposal,
   file: ProposedFile,
   hunks: Hunk[],
   direction: Direction,
-): Promise<Change> {
+): Promise<PlannedWrite> {
   const [old, fresh] = [uriOf(file.movedFrom ?? file.path), uriOf(file.path)];
   if (!old || !fresh) throw new Refusal(t('{0} is no longer in the workspace.', file.path));
   const [from, to] = direction === 'apply' ? [old, fresh] : [fresh, old];
@@ -40,7 +40,8 @@ export async function planChange(
 export const readSaved = async ({ fsPath }: vscode.Uri): Promise<Buffer | undefined> =>
   existsSync(fsPath) ? readFile(fsPath) : undefined;
 
-export const fitting = ({ hunks }: Change): string[] => hunks.filter(({ fits }) => fits).map(({ hunk }) => hunk.id);
+export const fitting = ({ hunks }: PlannedWrite): string[] =>
+  hunks.filter(({ fits }) => fits).map(({ hunk }) => hunk.id);
 
 /** On a disk that ignores case, a file whose name only changes case finds itself at the new name. */
 const isAnotherFile = ({ fsPath }: vscode.Uri, than: vscode.Uri): boolean =>

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import { Icon } from './parts/icon';
+import { Icon } from '../parts/icon';
 
 export function Welcome(): ReactNode {
   const ways = {

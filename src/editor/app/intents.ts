@@ -2,22 +2,22 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { SERVICES } from '../../models/services';
 import { runAsMarkdown } from '../../wording/markdown';
+import { saveMarkdown } from '../markdown';
 import { confinement, FileSearch, mentionsIn } from '../mentions';
-import { keyQuestionsOf } from '../models/mend-key';
 import { serviceNamed } from '../models/models';
 import { setKey } from '../models/set-key';
-import { mend } from '../obstacles';
-import { openOutput } from '../outputs';
-import type { Parts } from '../parts';
 import { openPlace } from '../paths';
 import type { Intent } from '../protocol';
-import { saveMarkdown } from '../save-markdown';
+import { keyQuestionsOf } from '../runs/key-questions';
+import { fixObstacle } from '../runs/obstacles';
+import { openOutput } from '../runs/outputs';
 import { saveSetting } from '../settings';
+import type { EditorParts } from './parts';
 
 type Handlers = { [Type in Intent['type']]: (intent: Extract<Intent, { type: Type }>) => unknown };
 
 /** What each of the page's intents does. */
-export function intentHandler(parts: Parts): (intent: Intent) => unknown {
+export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
   const { launcher, models, page, presenter, report, review, runs } = parts;
   const files = new FileSearch();
   let savingBrain: Thenable<void> | undefined;
@@ -48,7 +48,7 @@ export function intentHandler(parts: Parts): (intent: Intent) => unknown {
     },
     pickBrain: ({ id }) => (savingBrain = saveSetting('brain', id)),
     findFiles: async ({ query }) => page.post({ type: 'files', query, paths: await files.find(query) }),
-    mend: () => launcher.obstacle && mend(launcher.obstacle),
+    fixObstacle: () => launcher.obstacle && fixObstacle(launcher.obstacle),
     setKey() {
       const provider = runs.shown && keyQuestionsOf(runs.shown)[0]?.provider;
       return setKey(models, serviceNamed(provider) ?? SERVICES[0]);

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { errorCode } from '../../refusal';
+import { errorCode } from '../refusal';
 
 export const lstat = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
 
@@ -29,9 +29,9 @@ export function ifReadable<T>(read: () => T): T | undefined {
 }
 
 /** The path with its links followed, as far as it exists. */
-export function realPlace(path: string): string {
+export function realPath(path: string): string {
   const real = ifReadable(() => fs.realpathSync.native(path));
-  return real ?? (dirname(path) === path ? path : join(realPlace(dirname(path)), basename(path)));
+  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }
 
 const buffer = Buffer.allocUnsafe(256 * 1024);

@@ -1,11 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { spendOf } from '../models/ledger';
-import type { RunView } from '../runs/view';
-import { agentName, formatCost, formatTokens, formatUsd, statusName } from '../wording/labels';
-import type { CommandName } from './names';
+import { spendOf } from '../../models/ledger';
+import type { RunView } from '../../runs/view';
+import { agentName, formatCost, formatTokens, formatUsd, statusName } from '../../wording/labels';
+import type { CommandName } from '../names';
+import { throttle } from '../throttle';
 import type { Runs } from './runs';
-import { throttle } from './throttle';
 
 const AGENTS_LISTED = 8;
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { Composer } from './composer/composer';
-import { Obstacle } from './dock/obstacle';
-import { Applied, Proposal } from './dock/proposal';
-import { Questions } from './dock/questions';
+import { Composer } from '../composer/composer';
+import { Obstacle } from '../dock/obstacle';
+import { Applied, Proposal } from '../dock/proposal';
+import { Questions } from '../dock/questions';
+import { useSidebarState } from '../host';
+import { Icon } from '../parts/icon';
+import { RunHeader } from '../run/header';
+import { Transcript } from '../run/transcript';
 import { History } from './history';
-import { useSidebarState } from './host';
-import { Icon } from './parts/icon';
-import { RunHeader } from './run/header';
-import { Transcript } from './run/transcript';
 import { Welcome } from './welcome';
 
 export function App(): ReactNode {

@@ -1,26 +1,24 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { fleetHome } from '../project/copy/home';
-import { clearCopies } from '../project/copy/private-copy';
-import type { Answer } from '../schemas/questions';
-import type { Mode } from '../schemas/task';
-import { debuggerPause } from './failures/debugger';
-import { editorSelection, problems } from './failures/documents';
-import type { Failure } from './failures/failure';
-import { failedCommand, terminalSelection } from './failures/terminal';
-import { failedTest, type TestTarget } from './failures/tests';
-import { mentionOf } from './mention-text';
-import { connect } from './models/connect';
-import { chooseBrain, chooseWorker } from './models/pickers';
-import { setAnyKey } from './models/set-key';
-import type { CommandName } from './names';
-import { tell } from './notify';
-import type { Parts } from './parts';
-import { openPlace, pathOf } from './paths';
+import { clearCopies, fleetHome } from '../../project/copy/store';
+import type { Answer } from '../../schemas/questions';
+import type { Mode } from '../../schemas/task';
+import { debuggerPause } from '../failures/debugger';
+import { editorSelection, problems, type Failure } from '../failures/failure';
+import { failedCommand, terminalSelection } from '../failures/terminal';
+import { failedTest, type TestTarget } from '../failures/tests';
+import { mentionOf } from '../mention-text';
+import { connect } from '../models/connect';
+import { chooseBrain, chooseWorker } from '../models/pickers';
+import { setAnyKey } from '../models/set-key';
+import type { CommandName } from '../names';
+import { tell } from '../notify';
+import { openPlace, pathOf } from '../paths';
+import type { EditorParts } from './parts';
 
 /** What each command does, given what its menu passes. */
-export function commandTable(parts: Parts): Record<CommandName, (...args: never[]) => unknown> {
-  const { launcher, log, models, page, presenter, remembered, report, runs, terminals } = parts;
+export function commandTable(parts: EditorParts): Record<CommandName, (...args: never[]) => unknown> {
+  const { launcher, log, models, page, presenter, saved, report, runs, terminals } = parts;
 
   /** The Explorer passes the item that was clicked, and all that are selected. */
   const begin = (mode?: Mode) => async (_clicked?: vscode.Uri, selected?: vscode.Uri[]) => {
@@ -77,7 +75,7 @@ export function commandTable(parts: Parts): Record<CommandName, (...args: never[
       void tell(t('Private copies cleared: {0} ({1} MB). In use: {2}.', removed, Math.ceil(bytes / 2 ** 20), inUse));
     },
     'fleet.forgetCommands': () => {
-      remembered.permissions = { commands: [], alone: false };
+      saved.permissions = { commands: [], alone: false };
       void tell(t('Fleet will ask again before it runs any command in this workspace.'));
     },
     'fleet.showLog': () => log.show(),

@@ -1,18 +1,18 @@
 // Wiring for the editor. Everything else is in a second bundle, which is loaded when Fleet is first used.
 import * as vscode from 'vscode';
-import { requireShipped } from '../assets';
-import type * as Editor from '.';
-import { quickFix } from './failures/quick-fix';
-import { TerminalFailures } from './failures/terminal-failures';
-import { COMMANDS, PARTICIPANT, VIEW } from './names';
-import { Remembered } from './remembered';
+import { requireShipped } from '../../assets';
+import { quickFix } from '../failures/quick-fix';
+import { TerminalFailures } from '../failures/terminal-failures';
+import { COMMANDS, PARTICIPANT, VIEW } from '../names';
+import { SavedState } from '../saved-state';
+import type * as Editor from './assemble';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const remembered = new Remembered(context);
+  const saved = new SavedState(context);
   const terminals = new TerminalFailures();
   let loaded: Editor.Fleet | undefined;
   const fleet = (): Editor.Fleet =>
-    (loaded ??= (requireShipped('./dist/editor.cjs') as typeof Editor).assemble(context, remembered, terminals));
+    (loaded ??= (requireShipped('./dist/editor.cjs') as typeof Editor).assemble(context, saved, terminals));
 
   const participant = vscode.chat.createChatParticipant(PARTICIPANT, (...turn) => fleet().chat(...turn));
   participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
@@ -33,5 +33,5 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
   );
 
-  if (remembered.hasUnfinishedWork) setTimeout(fleet);
+  if (saved.hasUnfinishedWork) setTimeout(fleet);
 }

@@ -1,25 +1,25 @@
 // The second bundle: the editor's parts, and how they are joined.
 import { config } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { Attention } from './attention';
-import { chatHandler } from './chat/participant';
+import { chatHandler } from '../chat/participant';
+import type { TerminalFailures } from '../failures/terminal-failures';
+import { Keys } from '../models/keys';
+import { Models } from '../models/models';
+import type { CommandName } from '../names';
+import { attemptWith } from '../notify';
+import { InlineReview } from '../review';
+import { retryWithKey } from '../runs/key-questions';
+import { provideOutputs } from '../runs/outputs';
+import { ReportTab } from '../runs/report-tab';
+import { Runs } from '../runs/runs';
+import { showCost } from '../runs/status-bar';
+import type { SavedState } from '../saved-state';
+import { Attention } from '../sidebar/attention';
+import { Launcher } from '../sidebar/launcher';
+import { Page } from '../sidebar/page';
+import { Presenter } from '../sidebar/presenter';
 import { commandTable } from './commands';
-import type { TerminalFailures } from './failures/terminal-failures';
-import { Launcher } from './launcher';
-import { Keys } from './models/keys';
-import { retryWithKey } from './models/mend-key';
-import { Models } from './models/models';
-import type { CommandName } from './names';
-import { attemptWith } from './notify';
-import { provideOutputs } from './outputs';
-import type { Remembered } from './remembered';
-import { ReportTab } from './report-tab';
-import { Review } from './review';
-import { Runs } from './runs';
-import { intentHandler } from './sidebar/intents';
-import { Page } from './sidebar/page';
-import { Presenter } from './sidebar/presenter';
-import { showCost } from './status-bar';
+import { intentHandler } from './intents';
 
 export interface Fleet {
   execute(command: CommandName, args: unknown[]): Promise<void>;
@@ -27,21 +27,21 @@ export interface Fleet {
   chat: vscode.ChatRequestHandler;
 }
 
-export function assemble(context: vscode.ExtensionContext, remembered: Remembered, terminals: TerminalFailures): Fleet {
+export function assemble(context: vscode.ExtensionContext, saved: SavedState, terminals: TerminalFailures): Fleet {
   config({ contents: vscode.l10n.bundle ?? {} });
   const log = vscode.window.createOutputChannel('Fleet', { log: true });
   const attempt = attemptWith(log);
   const keys = new Keys(context.secrets);
   const models = new Models(keys, log);
-  const runs = new Runs(models, remembered, attempt);
-  const review = new Review();
+  const runs = new Runs(models, saved, attempt);
+  const review = new InlineReview();
   const report = new ReportTab();
   const page = new Page(vscode.Uri.joinPath(context.extensionUri, 'dist'));
-  const launcher = new Launcher(runs, models, remembered, page, attempt);
+  const launcher = new Launcher(runs, models, saved, page, attempt);
   const presenter = new Presenter(page, runs, models, launcher, review);
   const attention = new Attention(runs, page);
 
-  const parts = { attention, launcher, log, models, page, presenter, remembered, report, review, runs, terminals };
+  const parts = { launcher, log, models, page, presenter, saved, report, review, runs, terminals };
   const commands = commandTable(parts);
   const handle = intentHandler(parts);
 
@@ -59,11 +59,11 @@ export function assemble(context: vscode.ExtensionContext, remembered: Remembere
   );
 
   void attempt(() => runs.restore());
-  void attempt(() => launcher.restoreDraft());
+  void attempt(() => launcher.restoreUnsent());
 
   return {
     execute: (command, args) => attempt(() => commands[command](...(args as never[]))),
     showIn: (view) => page.attach(view),
-    chat: chatHandler(parts),
+    chat: chatHandler(runs, models, attention),
   };
 }

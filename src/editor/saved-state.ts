@@ -2,13 +2,13 @@ import * as vscode from 'vscode';
 import type { Permissions } from '../round/host';
 import type { Mode } from '../schemas/task';
 
-interface Draft {
+interface UnsentTask {
   mode: Mode;
   text: string;
 }
 
 /** What outlasts a reload. It is in the editor's own storage, to which no file of the workspace can write. */
-export class Remembered {
+export class SavedState {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   get permissions(): Permissions {
@@ -30,18 +30,18 @@ export class Remembered {
   }
 
   /** A request that could not start yet. One made with no folder open is global, to follow the user into a folder. */
-  get draft(): Draft | undefined {
+  get unsent(): UnsentTask | undefined {
     return this.context.workspaceState.get('draft') ?? this.context.globalState.get('draft');
   }
 
-  async keepDraft(draft: Draft | undefined): Promise<void> {
+  async keepUnsent(unsent: UnsentTask | undefined): Promise<void> {
     const { workspaceState, globalState } = this.context;
     const home = vscode.workspace.workspaceFolders?.length ? workspaceState : globalState;
-    const stores = [workspaceState, globalState].filter((store) => store.get('draft') ?? (draft && store === home));
-    await Promise.all(stores.map(async (store) => store.update('draft', store === home ? draft : undefined)));
+    const stores = [workspaceState, globalState].filter((store) => store.get('draft') ?? (unsent && store === home));
+    await Promise.all(stores.map(async (store) => store.update('draft', store === home ? unsent : undefined)));
   }
 
   get hasUnfinishedWork(): boolean {
-    return !!this.draft || !!this.openRun?.unfinished;
+    return !!this.unsent || !!this.openRun?.unfinished;
   }
 }

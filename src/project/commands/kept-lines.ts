@@ -38,7 +38,7 @@ interface Claim {
 }
 
 /** Keeps the beginning and the end of any number of lines, and the failures between them. */
-export class Excerpt {
+export class KeptLines {
   private readonly kept: Line[] = [];
   private readonly tail: (Line & { bytes: number; claim?: Claim })[] = [];
   private readonly taken = new Map<string, number>();

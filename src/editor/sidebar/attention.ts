@@ -1,13 +1,13 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Run } from '../fleet/run';
-import { summarise } from '../runs/history';
-import { statusName } from '../wording/labels';
-import type { CommandName } from './names';
-import { tell } from './notify';
-import type { Runs } from './runs';
-import type { Page } from './sidebar/page';
-import { throttle } from './throttle';
+import type { Run } from '../../fleet/run';
+import { summarise } from '../../runs/history';
+import { statusName } from '../../wording/labels';
+import type { CommandName } from '../names';
+import { tell } from '../notify';
+import type { Runs } from '../runs/runs';
+import { throttle } from '../throttle';
+import type { Page } from './page';
 
 /** A badge for all that waits for the user, and a notification when a run that is out of sight asks or ends. */
 export class Attention implements vscode.Disposable {

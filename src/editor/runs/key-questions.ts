@@ -1,6 +1,6 @@
 import type { Run } from '../../fleet/run';
 import { providerNameOf } from '../../models/catalogue';
-import type { Runs } from '../runs';
+import type { Runs } from './runs';
 
 /** The questions in which a run waits for a key, each with the name of the provider that turned it down. */
 export const keyQuestionsOf = (run: Run): { id: string; provider: string }[] =>

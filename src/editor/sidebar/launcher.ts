@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../refusal';
-import { refuseIfUnfit, type Task } from '../schemas/task';
-import { workspaceRoots } from './buffers';
-import type { Models } from './models/models';
-import type { Attempt } from './notify';
-import { findObstacle, unfit, type Obstacle } from './obstacles';
-import type { Remembered } from './remembered';
-import type { Runs } from './runs';
-import { readSettings } from './settings';
-import type { Page } from './sidebar/page';
+import { messageOf } from '../../refusal';
+import { refuseIfUnfit, type Task } from '../../schemas/task';
+import { workspaceRoots } from '../buffers';
+import type { Models } from '../models/models';
+import type { Attempt } from '../notify';
+import { findObstacle, unfit, type Obstacle } from '../runs/obstacles';
+import type { Runs } from '../runs/runs';
+import type { SavedState } from '../saved-state';
+import { readSettings } from '../settings';
+import type { Page } from './page';
 
 /** Starts what the user asks for. Where something is in the way, it says what, and keeps the request until it is gone. */
 export class Launcher implements vscode.Disposable {
@@ -24,7 +24,7 @@ export class Launcher implements vscode.Disposable {
   constructor(
     private readonly runs: Runs,
     private readonly models: Models,
-    private readonly remembered: Remembered,
+    private readonly saved: SavedState,
     private readonly page: Page,
     attempt: Attempt,
   ) {
@@ -60,7 +60,7 @@ export class Launcher implements vscode.Disposable {
   async cancel(): Promise<void> {
     this.waiting = undefined;
     this.setObjection(undefined);
-    await this.remembered.keepDraft(undefined);
+    await this.saved.keepUnsent(undefined);
     await this.proceed();
   }
 
@@ -70,11 +70,11 @@ export class Launcher implements vscode.Disposable {
   }
 
   /** After a reload nothing starts unasked (R1): a request that was waiting goes back into the box. */
-  async restoreDraft(): Promise<void> {
-    const { draft } = this.remembered;
-    if (!draft || !workspaceRoots().length) return;
-    await this.page.compose(draft);
-    await this.remembered.keepDraft(undefined);
+  async restoreUnsent(): Promise<void> {
+    const { unsent } = this.saved;
+    if (!unsent || !workspaceRoots().length) return;
+    await this.page.compose(unsent);
+    await this.saved.keepUnsent(undefined);
   }
 
   dispose(): void {
@@ -95,12 +95,12 @@ export class Launcher implements vscode.Disposable {
     const { task, typed } = this.waiting;
     if (obstacle) {
       const text = asText(typed && hasFolder ? { ...task, problem: '' } : task);
-      return this.remembered.keepDraft(text ? { mode: task.mode, text } : undefined);
+      return this.saved.keepUnsent(text ? { mode: task.mode, text } : undefined);
     }
     this.waiting = undefined;
     this.runs.start(task, brain);
     if (typed) this.page.post({ type: 'sent' });
-    await this.remembered.keepDraft(undefined);
+    await this.saved.keepUnsent(undefined);
   }
 }
 

@@ -1,12 +1,11 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Run } from '../fleet/run';
-import { Refusal } from '../refusal';
-import { inert } from '../wording/markdown-text';
-import { relink } from './links';
-import type { CommandName } from './names';
-import { pathOf } from './paths';
-import { saveMarkdown } from './save-markdown';
+import type { Run } from '../../fleet/run';
+import { Refusal } from '../../refusal';
+import { inert } from '../../wording/markdown-text';
+import { relink, saveMarkdown } from '../markdown';
+import type { CommandName } from '../names';
+import { pathOf } from '../paths';
 
 const OPEN_PLACE = 'fleet.openPlace' satisfies CommandName;
 

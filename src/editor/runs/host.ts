@@ -1,19 +1,19 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { fleetHome } from '../project/copy/home';
-import { PrivateCopy } from '../project/copy/private-copy';
-import { Refusal } from '../refusal';
-import type { Host } from '../round/host';
-import { History } from '../runs/history';
-import { openProject, uriOf, workspaceRoots } from './buffers';
-import type { Models } from './models/models';
+import { PrivateCopy } from '../../project/copy/private-copy';
+import { fleetHome } from '../../project/copy/store';
+import { Refusal } from '../../refusal';
+import type { Host } from '../../round/host';
+import { History } from '../../runs/history';
+import { openProject, uriOf, workspaceRoots } from '../buffers';
+import type { Models } from '../models/models';
+import type { SavedState } from '../saved-state';
 import type { Questions } from './questions';
-import type { Remembered } from './remembered';
 
 export const workspaceHistory = (): History => new History(fleetHome(), workspaceRoots());
 
 /** The editor, as one run sees it. Each run has its own, so that two at work never share a copy or a question. */
-export function createHost(models: Models, remembered: Remembered, questions: Questions): Host {
+export function createHost(models: Models, saved: SavedState, questions: Questions): Host {
   if (!vscode.workspace.isTrusted) throw new Refusal(t('Fleet works only in a workspace that you trust.'));
   return {
     get models() {
@@ -24,8 +24,8 @@ export function createHost(models: Models, remembered: Remembered, questions: Qu
     openProject,
     language: vscode.env.language,
     ask: (question, id, signal) => questions.ask(question, id, signal),
-    permissions: () => remembered.permissions,
-    savePermissions: (permissions) => (remembered.permissions = permissions),
+    permissions: () => saved.permissions,
+    savePermissions: (permissions) => (saved.permissions = permissions),
     secrets: () => models.keys.known,
     diagnostics: (files) => files.flatMap(diagnosticsOf),
   };

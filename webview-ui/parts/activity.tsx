@@ -1,11 +1,10 @@
 import { t } from '@vscode/l10n';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { BRAIN, type AgentView, type RunView } from '../../src/runs/view';
 import { describeCommand } from '../../src/wording/labels';
 import { useLive } from '../host';
-import { Button } from '../parts/buttons';
-import { useNow } from '../parts/clock';
-import { Note } from '../parts/panel';
+import { Button } from './buttons';
+import { Note } from './panel';
 
 /** What is under way at this moment, apart from the workers. */
 export function Activity({ run }: { run: RunView }): ReactNode {
@@ -64,4 +63,14 @@ function RunningCommand({ command }: { command: NonNullable<RunView['command']> 
       </div>
     </Note>
   );
+}
+
+/** The time, renewed every second. */
+function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
 }
