@@ -1,33 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { asset } from '../assets';
+import { untilAborted } from '../abort';
 import { FIRST_BRAIN } from '../models/services';
 import { TextFile } from '../project/text-file';
 import { messageOf, Refusal } from '../refusal';
 import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';
 
-const USAGE = `Fleet works on the current folder and never changes it.
-
-  fleet fix         [PROBLEM] [--trace FILE|-] [--check COMMAND]   prints a patch for git apply
-  fleet advise      TASK [--check COMMAND]                         prints a patch
-  fleet orchestrate QUESTION [PATH...]                             prints a Markdown report
-  fleet evidence    [PROBLEM] [--trace FILE|-] [--check COMMAND]   prints what the brain would get
-
-  --check COMMAND   a command that fails because of the problem; this allows it
-  --allow COMMAND   allows a command (repeatable)
-  --brain MODEL     the brain (default ${FIRST_BRAIN})
-  --worker MODEL    one model for every worker (default: by tier)
-  --budget USD      the most that the run may cost (default 2)
-  --yes             confirms a large crew or private copy
-  --json            prints one JSON object, however the run ends
-
-Reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
-Exit status: 0 done, 1 no result or failing checks, 2 wrong usage or set-up, 130 interrupted.
-`;
-
 export interface TaskRequest {
-  command: 'run' | 'evidence';
   task: Task;
   brain: string;
   worker?: string;
@@ -50,16 +29,39 @@ const OPTIONS = {
   version: { type: 'boolean' },
 } as const;
 
-const wrongUsage = (problem: string): Refusal => new Refusal(`${problem} See fleet --help.`);
+export const OPTIONS_HELP = `
+  --check COMMAND   a command that fails because of the problem; this allows it
+  --allow COMMAND   allows a command (repeatable)
+  --brain MODEL     the brain (default ${FIRST_BRAIN})
+  --worker MODEL    one model for every worker (default: by tier)
+  --budget USD      the most that the run may cost (default 2)
+  --yes             confirms a large crew or private copy
+  --json            prints one JSON object, however the run ends
 
-export async function parseArguments(args: string[]): Promise<TaskRequest | { command: 'help'; text: string }> {
-  const { values, positionals } = parse(args);
-  const [name, ...words] = positionals;
-  if (values.help || name === 'help') return { command: 'help', text: USAGE };
-  if (values.version) return { command: 'help', text: `${await version()}\n` };
-  if (name !== 'fix' && name !== 'advise' && name !== 'orchestrate' && name !== 'evidence') {
-    throw wrongUsage(name ? `There is no command "${name}".` : 'Name a command: fix, advise, orchestrate or evidence.');
+Reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
+Exit status: 0 done, 1 no result or failing checks, 2 wrong usage or set-up, 130 interrupted.
+`;
+
+export interface Arguments {
+  /** The command, which is the first word. */
+  name: string;
+  words: string[];
+  values: ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>['values'];
+}
+
+export const wrongUsage = (problem: string): Refusal => new Refusal(`${problem} See fleet --help.`);
+
+export function parseArguments(args: string[]): Arguments {
+  try {
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    return { name: positionals[0] ?? '', words: positionals.slice(1), values };
+  } catch (error) {
+    throw wrongUsage(messageOf(error).replace(/\.?$/, '.'));
   }
+}
+
+/** For the commands that take a task. */
+export async function readRequest({ name, words, values }: Arguments, signal: AbortSignal): Promise<TaskRequest> {
   if (name === 'orchestrate' && (values.check ?? values.trace))
     throw wrongUsage('orchestrate takes neither --check nor --trace.');
   const [check, secondCheck] = values.check?.map((command) => command.trim()) ?? [];
@@ -74,15 +76,14 @@ export async function parseArguments(args: string[]): Promise<TaskRequest | { co
     throw wrongUsage('--budget takes dollars above 0, such as 0.50.');
 
   const task: Task = {
-    mode: name === 'evidence' ? 'fix' : name,
+    mode: name === 'advise' || name === 'orchestrate' ? name : 'fix',
     problem: name === 'orchestrate' ? words[0]! : words.join(' '),
     paths: name === 'orchestrate' && words.length > 1 ? words.slice(1) : undefined,
-    trace: trace === undefined ? undefined : await readTraceFile(trace),
+    trace: trace === undefined ? undefined : await untilAborted(readTraceFile(trace), signal),
     check: check ? { command: check } : undefined,
   };
   refuseIfUnfit(task);
   return {
-    command: name === 'evidence' ? name : 'run',
     task,
     brain: values.brain?.trim() || FIRST_BRAIN,
     worker: values.worker?.trim(),
@@ -90,14 +91,6 @@ export async function parseArguments(args: string[]): Promise<TaskRequest | { co
     allowed: [...(check ? [check] : []), ...(values.allow ?? []).map((command) => command.trim())],
     yes: !!values.yes,
   };
-}
-
-function parse(args: string[]): ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>> {
-  try {
-    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  } catch (error) {
-    throw wrongUsage(`${messageOf(error).replace(/\.?$/, '.')}`);
-  }
 }
 
 async function readTraceFile(file: string): Promise<string> {
@@ -116,6 +109,3 @@ async function readTraceFile(file: string): Promise<string> {
   }
   return new TextFile(Buffer.concat(chunks)).text;
 }
-
-const version = async (): Promise<string> =>
-  (JSON.parse(await readFile(asset('package.json'), 'utf8')) as { version: string }).version;

@@ -1,16 +1,9 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { untilAborted } from '../abort';
-import { parseArguments } from './arguments';
+import { dispatch } from './commands';
 import { listenForInterrupts } from './interrupts';
-import { EXIT, failure, print, type CliResult } from './output';
-
-async function main(args: string[], signal: AbortSignal): Promise<CliResult> {
-  const request = await untilAborted(parseArguments(args), signal);
-  if (request.command === 'help') return { exit: EXIT.done, text: request.text };
-  if (request.command === 'evidence') return (await import('./show-evidence')).showEvidence(request, signal);
-  return (await import('./run-task')).runTask(request, signal);
-}
+import { EXIT, failure, print } from './output';
 
 // Optimising the grammars' WebAssembly would take a third of Fleet's memory, for code that runs for milliseconds.
 setFlagsFromString('--liftoff-only');
@@ -19,7 +12,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 
 const args = process.argv.slice(2);
 const { stop, giveUp } = listenForInterrupts();
-const result = await untilAborted(main(args, stop), giveUp).catch((error: unknown) =>
+const result = await untilAborted(dispatch(args, stop), giveUp).catch((error: unknown) =>
   failure(stop.aborted ? stop.reason : error, stop.aborted ? 'stopped' : 'failed', args.includes('evidence')),
 );
 process.exitCode = await print(result, args.includes('--json'));

@@ -4,13 +4,14 @@ import { spendOf } from '../models/ledger';
 import { keyInEnvironment, SERVICES } from '../models/services';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
-import type { TaskRequest } from './arguments';
+import { readRequest, type Arguments } from './arguments';
 import { narrate } from './narrate';
 import { progress, type CliResult } from './output';
 import { resultOf } from './result';
 import { terminalHost } from './terminal-host';
 
-export async function runTask(request: TaskRequest, signal: AbortSignal): Promise<CliResult> {
+export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
+  const request = await readRequest(args, signal);
   const service = SERVICES.find(({ name }) => name === providerNameOf(request.brain)) ?? SERVICES[0];
   const { keyVariable, urlVariable = '' } = service;
   if (keyVariable && !keyInEnvironment(service)) throw new Refusal(`Set ${keyVariable} to your API key.`);
@@ -23,13 +24,13 @@ export async function runTask(request: TaskRequest, signal: AbortSignal): Promis
   const runs = [Run.start(request.task, { brain: request.brain, budgetUsd }, terminalHost(request))];
   signal.addEventListener('abort', () => runs.at(-1)!.stop());
 
-  for (const run of runs) {
-    narrate(run);
-    await run.idle;
-    progress(`\n${briefingAsMarkdown(run.view)}`);
+  for (const current of runs) {
+    narrate(current);
+    await current.idle;
+    progress(`\n${briefingAsMarkdown(current.view)}`);
     // One command line has one budget, however many runs it takes.
-    const leftUsd = run.view.budgetUsd - spendOf(run.view.agents).usd;
-    if (run.successor && !signal.aborted) runs.push(run.handOver({ ...run.successor, budgetUsd: leftUsd }));
+    const leftUsd = current.view.budgetUsd - spendOf(current.view.agents).usd;
+    if (current.successor && !signal.aborted) runs.push(current.handOver({ ...current.successor, budgetUsd: leftUsd }));
   }
   return resultOf(runs, request.task);
 }

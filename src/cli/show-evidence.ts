@@ -6,12 +6,13 @@ import { Project } from '../project/project';
 import { maskSecrets } from '../project/secrets';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { agreed } from '../schemas/questions';
-import type { TaskRequest } from './arguments';
+import { readRequest, type Arguments } from './arguments';
 import { EXIT, printable, type CliResult } from './output';
+import { currentFolder } from './terminal-host';
 import { askInTerminal } from './terminal-questions';
-import { currentFolder } from './workspace';
 
-export async function showEvidence({ task, yes }: TaskRequest, signal: AbortSignal): Promise<CliResult> {
+export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
+  const { task, yes } = await readRequest(args, signal);
   const project = await Project.open(currentFolder());
   const copy = new PrivateCopy(project.roots, fleetHome());
   try {

@@ -1,15 +1,17 @@
+import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Catalogue } from '../models/catalogue';
 import { keyInEnvironment, keysInEnvironment, SERVICES } from '../models/services';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
+import type { Root } from '../project/roots';
 import type { Host } from '../round/host';
 import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';
 import { tierSchema } from '../schemas/model';
 import type { TaskRequest } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
-import { currentFolder } from './workspace';
 
 export function terminalHost({ allowed, worker, yes }: TaskRequest): Host {
   const roots = currentFolder();
@@ -28,3 +30,5 @@ export function terminalHost({ allowed, worker, yes }: TaskRequest): Host {
     secrets: keysInEnvironment,
   };
 }
+
+export const currentFolder = (): Root[] => [{ name: basename(process.cwd()), folder: realpathSync.native('.') }];
