@@ -9,5 +9,3 @@ export function byScores(a: number[], b: number[]): number {
   const index = a.findIndex((score, at) => score !== b[at]);
   return index < 0 ? 0 : b[index]! - a[index]!;
 }
-
-export const indentOf = (line: string): number => line.length - line.trimStart().length;

@@ -1,6 +1,12 @@
 /** A regular expression's source that matches this text and nothing else. */
 export const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** The text, or of a longer one only this many characters from each end. */
-export const keepEnds = (text: string, each: number): string =>
-  text.length > 2 * each ? `${text.slice(0, each)}\n…\n${text.slice(-each)}` : text;
+/** Text of at most about this many characters. The beginning and the end are kept, in whole lines where it has any. */
+export function shorten(text: string, limit: number, headShare = 0.7): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit * headShare).replace(/\n.{0,200}$|[\ud800-\udbff]$/, '');
+  const tail = text.slice(limit * headShare - limit).replace(/^.{0,200}\n|^[\udc00-\udfff]/, '');
+  return text.includes('\n') ? `${head}\n…\n${tail}` : `${head}…${tail}`;
+}
+
+export const indentOf = (line: string): number => line.length - line.trimStart().length;

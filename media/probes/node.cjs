@@ -1,5 +1,5 @@
 // Preloaded through NODE_OPTIONS into every Node process of a check's second run. It narrows the run to a few tests
-// and records what each of them executes. src/evidence/coverage.ts writes the plan and reads the records.
+// and records what each of them executes. src/evidence/failure/coverage.ts writes the plan and reads the records.
 'use strict';
 const childProcess = require('node:child_process');
 const { openSync, writeSync } = require('node:fs');

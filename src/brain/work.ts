@@ -8,7 +8,7 @@ import type { Draft } from '../draft/draft';
 import { differences } from '../draft/hunks';
 import { pathMatcher } from '../draft/search';
 import { stage, type Edit } from '../draft/staging';
-import { outline } from '../evidence/outline';
+import { outline } from '../evidence/code/outline';
 import { locate } from '../project/roots';
 import { isSecretFile } from '../project/secrets';
 import { Refusal } from '../refusal';

@@ -1,6 +1,7 @@
 // Files and folders that are named with `@` in the sidebar's box.
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
+import { mentionsIn } from '../project/mentions';
 import { isSecretFile } from '../project/secrets';
 import type { Mode } from '../schemas/task';
 import { openProject, uriOf } from './buffers';
@@ -8,7 +9,6 @@ import { pathOf } from './paths';
 
 const OFFERED = 20;
 const LISTING_LIFE_MS = 5000;
-const MOST_MENTIONS = 200;
 
 export class FileSearch {
   private listing?: Promise<string[]>;
@@ -40,24 +40,10 @@ async function listPaths(): Promise<string[]> {
   return [...paths];
 }
 
+export const pathsNamedIn = (text: string): string[] => mentionsIn(text, (name) => pathOf(uriOf(name)));
+
 /** Naming a folder confines an Orchestrator run to what is named. Naming only files does not. */
 export function confinement(mode: Mode, named: string[]): string[] | undefined {
   const isFolder = (path: string): boolean => statSync(uriOf(path)!.fsPath).isDirectory();
   return mode === 'orchestrate' && named.some(isFolder) ? [...new Set(named)] : undefined;
-}
-
-export function mentionsIn(text: string): string[] {
-  const mentions = [...text.matchAll(/(?<!\w)@(?=(.{1,260}))/g)].slice(0, MOST_MENTIONS);
-  return mentions.flatMap(([, rest]) => quotedPathIn(rest!) ?? longestPathIn(rest!) ?? []);
-}
-
-function quotedPathIn(text: string): string | undefined {
-  const [, path] = /^"(.+?)"/.exec(text) ?? [];
-  return path && pathOf(uriOf(path));
-}
-
-/** A name that was typed by hand may hold spaces, so only the disk can tell where it ends. */
-function longestPathIn(text: string): string | undefined {
-  const ends = [...text.matchAll(/(?<=[^\s./])(?=[\s,;:?!)，。；：？！、]|[./](\s|$)|$)/g)].map(({ index }) => index);
-  return ends.map((end) => pathOf(uriOf(text.slice(0, end)))).findLast(Boolean);
 }

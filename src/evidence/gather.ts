@@ -1,27 +1,32 @@
-import { maskSecrets } from '../project/secrets';
+import { existsSync, statSync } from 'node:fs';
+import { folderMap } from '../project/folder-map';
+import { mentionsIn } from '../project/mentions';
+import type { Project } from '../project/project';
+import { toAbsolute, toProjectPath } from '../project/roots';
+import { isSecretFile, maskSecrets } from '../project/secrets';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Evidence } from '../schemas/evidence';
-import { describeBuilt } from './built';
-import { recordCoverage } from './coverage';
-import { suspectExcerpt, testExcerpt, type Excerpt } from './excerpts';
-import { findFailingTest, type FailingTest } from './failing-test';
-import { describeChanges } from './history';
-import { calledByNamedScripts } from './named-scripts';
-import { projectMap } from './project-map';
-import { shorten } from './shorten';
-import { holds, Sources, type Place, type Section } from './source';
-import { indexOf } from './suspect-index';
-import { findSuspects } from './suspects';
-import { readSymptoms, type Account, type Symptoms } from './symptoms';
-import { queryOf, type Query } from './terms';
+import { shorten } from '../text';
+import { holds, Sources, type FileLine } from './code/source';
+import { queryOf, type Query } from './code/terms';
+import { recordCoverage } from './failure/coverage';
+import { findFailingTest, type FailingTest } from './failure/failing-test';
+import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
+import { describeBuilt } from './suspects/built';
+import { suspectExcerpt, testExcerpt, type CodeSnippet } from './suspects/excerpts';
+import { findSuspects } from './suspects/find';
+import { describeChanges } from './suspects/history';
+import { indexOf } from './suspects/listing';
+import { calledByNamedScripts } from './suspects/named-scripts';
+import type { Suspect } from './suspects/rank';
 
 export interface EvidenceInput extends Account {
-  diagnostics?(files: string[]): (Place & { message: string })[];
+  diagnostics?(files: string[]): (FileLine & { message: string })[];
   signal: AbortSignal;
 }
 
 const MAX_DIAGNOSTICS = 5;
-const MENTION = /(?<!\w)@(?:"([^"\n]+)"|([^\s"，。]*\.\w+))/g;
+const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
 
@@ -43,14 +48,8 @@ export async function gatherEvidence(
     file === test?.source.file && !!test.definition && holds(test.definition, line);
   const places = frames.filter(({ file, line }) => !isInTest(file, line));
   const called = coverage ? new Set<string>() : await calledByNamedScripts(symptoms.report, sources);
-  const mentioned = [...symptoms.report.matchAll(MENTION)]
-    .map(([, quoted, bare]) => quoted ?? bare!)
-    .slice(0, MAX_MENTIONS);
-  const ranked = await findSuspects(
-    sources,
-    { query: queryFor(symptoms, test), places, coverage, called, mentioned },
-    signal,
-  );
+  const mentioned = mentionsIn(symptoms.report, (name) => fileNamed(name, project)).slice(0, MAX_MENTIONS);
+  const ranked = await findSuspects(sources, { query: queryFor(symptoms, test), places, coverage, called, mentioned });
   const suspects = ranked.filter(({ section }) => !isInTest(section.file, section.startLine));
 
   const ofTest = test && testExcerpt(test);
@@ -64,12 +63,8 @@ export async function gatherEvidence(
     listing.text,
     describeBuilt(likely),
     describeChanges(likely),
-    describeDiagnostics(
-      input,
-      likely.map(({ section }) => section),
-      origin,
-    ),
-    !suspects.length && `Files: ${await projectMap(project)}`,
+    describeDiagnostics(input, likely, origin),
+    !suspects.length && describeFiles(await project.files()),
   ];
   signal.throwIfAborted();
   const evidence = {
@@ -86,6 +81,16 @@ export async function gatherEvidence(
   return { evidence, checkResult };
 }
 
+function fileNamed(name: string, { roots }: Project): string | undefined {
+  const file = toAbsolute(roots, name);
+  return file && existsSync(file) && statSync(file).isFile() ? toProjectPath(roots, file) : undefined;
+}
+
+function describeFiles(paths: string[]): string {
+  const files = paths.filter((path) => !/(^|\/)\./.test(path) && !isSecretFile(path)).map((path) => ({ path }));
+  return `Files:\n${folderMap(files, MAP_LINES)}`;
+}
+
 function queryFor({ report, failure, failed }: Symptoms, test?: FailingTest): Query {
   const { startLine = 1, endLine = 0 } = test?.definition ?? {};
   return queryOf([
@@ -96,13 +101,15 @@ function queryFor({ report, failure, failed }: Symptoms, test?: FailingTest): Qu
   ]);
 }
 
-const titled = (title: string, { file, startLine, endLine, text }: Excerpt): string =>
+const titled = (title: string, { file, startLine, endLine, text }: CodeSnippet): string =>
   `${title}, ${file}:${startLine}-${endLine}\n${text}`;
 
 /** Those in the likely files, the ones inside the likely functions first. */
-function describeDiagnostics(input: EvidenceInput, likely: Section[], origin: Place | null): string {
+function describeDiagnostics(input: EvidenceInput, suspects: Suspect[], origin: FileLine | null): string {
+  const likely = suspects.map(({ section }) => section);
   const files = [...new Set([...(origin ? [origin] : []), ...likely].map(({ file }) => file))];
-  const isInside = ({ file, line }: Place): number => Number(likely.some((at) => at.file === file && holds(at, line)));
+  const isInside = ({ file, line }: FileLine): number =>
+    Number(likely.some((at) => at.file === file && holds(at, line)));
   const lines = (input.diagnostics?.(files) ?? [])
     .filter(({ file }) => files.includes(file))
     .sort((a, b) => isInside(b) - isInside(a))

@@ -15,7 +15,7 @@ import type { Live, RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
 import { refuseIfUnfit, type Mode, type Task } from '../schemas/task';
-import { keepEnds } from '../text';
+import { shorten } from '../text';
 import { handOver } from './hand-over';
 import { play } from './play';
 
@@ -184,4 +184,4 @@ export class Run {
 }
 
 const asStored = (text: string, host: Host): string =>
-  maskSecrets(stripVTControlCharacters(keepEnds(text, STORED_ENDS)), host.secrets());
+  maskSecrets(stripVTControlCharacters(shorten(text, 2 * STORED_ENDS, 0.5)), host.secrets());

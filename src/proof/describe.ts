@@ -1,5 +1,5 @@
 import type { Draft } from '../draft/draft';
-import { trimFailure } from '../evidence/test-report';
+import { trimFailure } from '../evidence/failure/test-report';
 import type { Proof } from '../schemas/documents';
 import { isIntermittent } from './trial';
 

@@ -1,7 +1,7 @@
 // What the command that reproduced the problem means for the proof.
 import type { Draft } from '../draft/draft';
 import { testEdits } from '../draft/test-edits';
-import { failsOtherwise, lacksNewCode } from '../evidence/same-failure';
+import { failsOtherwise, lacksNewCode } from '../evidence/failure/same-failure';
 import { readFailedTests } from '../runners/failed-tests';
 import { ruleFor } from '../runners/permission';
 import { testCommand } from '../runners/test-command';

@@ -6,7 +6,7 @@ import { diffBetween } from '../draft/diff-text';
 import type { Draft } from '../draft/draft';
 import { overlayOf } from '../draft/overlay-of';
 import { stage } from '../draft/staging';
-import { trimFailure } from '../evidence/test-report';
+import { trimFailure } from '../evidence/failure/test-report';
 import type { Project } from '../project/project';
 import { Refusal } from '../refusal';
 import type { CommandResult } from '../schemas/command-result';

@@ -79,7 +79,7 @@ describe('with no command', () => {
       problem: 'Everything feels sluggish',
     });
     expect(index).toEqual([]);
-    expect(text).toBe('Everything feels sluggish\n\nFiles: src/cart.js, src/users.js');
+    expect(text).toBe('Everything feels sluggish\n\nFiles:\nsrc/cart.js\nsrc/users.js');
   });
 
   test('secret files stay out, whatever points at them', async () => {
@@ -232,7 +232,7 @@ describe('recent changes', () => {
   });
 });
 
-test.for(['@lib/b.js', '@"lib/b.js",'])(
+test.for(['@lib/b.js', '@"lib/b.js",', '@lib/b.js里', '@./lib/b.js:2'])(
   'a file that is named as %s is a suspect, whatever its words',
   async (mention) => {
     const folder = tempFolder({

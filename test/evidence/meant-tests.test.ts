@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { meantTests } from '../../src/evidence/meant-tests';
+import { meantTests } from '../../src/evidence/failure/meant-tests';
 import { readFailedTests } from '../../src/runners/failed-tests';
 import { tempFolder } from '../support/folders';
 import { gather, ranked } from './gathering';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { stretchName } from '../../src/evidence/stretch-name';
+import { stretchName } from '../../src/evidence/code/source';
 import { tempFolder } from '../support/folders';
 import { gather, ranked } from './gathering';
 

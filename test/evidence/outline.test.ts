@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outline } from '../../src/evidence/outline';
+import { outline } from '../../src/evidence/code/outline';
 
 const listed = async (path, text) =>
   (await outline(path, text)).map(({ name, startLine, endLine }) => `${name} ${startLine}-${endLine}`).join(', ');

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { trimFailure } from '../../src/evidence/test-report';
+import { trimFailure } from '../../src/evidence/failure/test-report';
 import { failedTests } from '../../src/runners/failed-tests';
 import { isTestFile } from '../../src/runners/test-files';
 import { openProject, tempFolder } from '../support/folders';

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { useEffect, useId, useState, type AriaAttributes, type KeyboardEvent, type ReactNode } from 'react';
-import { mentionOf } from '../../src/editor/mention-text';
+import { mentionOf, unfinishedMention } from '../../src/project/mentions';
 import { post, useMessages } from '../host';
 import { isComposing } from '../parts/keys';
 
@@ -19,8 +19,7 @@ export function useMentions(beforeCaret: string, replace: (start: number, text: 
   const id = useId();
   const [found, setFound] = useState<string[]>([]);
   const [selected, setSelected] = useState(0);
-  // An `@` after a letter or digit belongs to an address. Chinese text has no space to look for.
-  const query = /(?<!\w)@([^\s@]*)$/.exec(beforeCaret.slice(-200))?.[1];
+  const query = unfinishedMention(beforeCaret);
   const paths = query === undefined ? [] : found;
 
   useEffect(() => {

@@ -1,6 +1,6 @@
 """Narrows a check's second run to a few tests and records what each of them executes.
 
-src/evidence/coverage.ts writes the plan and reads the records. PYTEST_DONT_REWRITE
+src/evidence/failure/coverage.ts writes the plan and reads the records. PYTEST_DONT_REWRITE
 """
 
 import atexit

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import type { Draft } from '../../draft/draft';
 import { LINE_CUT } from '../../draft/edits';
-import { outline } from '../../evidence/outline';
+import { outline } from '../../evidence/code/outline';
 import { folderMap } from '../../project/folder-map';
 import { maskSecrets } from '../../project/secrets';
 import { messageOf, Refusal } from '../../refusal';

@@ -1,13 +1,13 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { clearCopies, fleetHome } from '../../project/copy/store';
+import { mentionOf } from '../../project/mentions';
 import type { Answer } from '../../schemas/questions';
 import type { Mode } from '../../schemas/task';
 import { debuggerPause } from '../failures/debugger';
 import { editorSelection, problems, type Failure } from '../failures/failure';
 import { failedCommand, terminalSelection } from '../failures/terminal';
 import { failedTest, type TestTarget } from '../failures/tests';
-import { mentionOf } from '../mention-text';
 import { connect } from '../models/connect';
 import { chooseBrain, chooseWorker } from '../models/pickers';
 import { setAnyKey } from '../models/set-key';

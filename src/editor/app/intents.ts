@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { SERVICES } from '../../models/services';
 import { runAsMarkdown } from '../../wording/markdown';
 import { saveMarkdown } from '../markdown';
-import { confinement, FileSearch, mentionsIn } from '../mentions';
+import { confinement, FileSearch, pathsNamedIn } from '../mentions';
 import { serviceNamed } from '../models/models';
 import { setKey } from '../models/set-key';
 import { openPlace } from '../paths';
@@ -36,7 +36,7 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
       await caughtUp();
       isSending = false;
       const task = { mode, problem: text, images: images.length ? images : undefined };
-      if (!run) return launcher.start({ ...task, paths: confinement(mode, mentionsIn(text)) }, true);
+      if (!run) return launcher.start({ ...task, paths: confinement(mode, pathsNamedIn(text)) }, true);
       // While the brain waits for words, those in this box are its answer too.
       const [asked] = run.view.questions;
       if (asked && ['brain', 'amend'].includes(asked.question.kind) && text.trim() && !images.length)

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { isSecretFile } from '../../project/secrets';
 import { imageSchema, type Image } from '../../schemas/model';
 import type { Task } from '../../schemas/task';
-import { keepEnds } from '../../text';
+import { shorten } from '../../text';
 import { pathOf, placesAt } from '../paths';
 
 export type ChatEvidence = Required<Pick<Task, 'notes' | 'images' | 'places' | 'paths'>>;
@@ -64,5 +64,5 @@ function asImages(mediaType: string, bytes: Uint8Array): Image[] {
 }
 
 function note(title: string, text: string): ChatEvidence['notes'][number] {
-  return { title, text: keepEnds(text, ATTACHMENT_LENGTH / 2) };
+  return { title, text: shorten(text, ATTACHMENT_LENGTH, 0.5) };
 }

@@ -1,4 +1,4 @@
-import { indentOf } from '../../lists';
+import { indentOf } from '../../text';
 import { APPENDIX, BANNER, FRAME_WITHOUT_FILE } from './formats';
 
 /** The longest cycle of a recursion that is folded, in lines. */

@@ -1,5 +1,5 @@
 import type { Project } from '../../project/project';
-import type { Place } from '../source';
+import type { FileLine } from '../code/source';
 import { TEXT_BUDGET } from './bound';
 import { cleanLines, plainText } from './clean';
 import { condense } from './condense';
@@ -11,11 +11,11 @@ import { findStale } from './stale';
 
 export interface Trace {
   /** The project's places that the text names, once each: the origin first, then by closeness to it. */
-  frames: Place[];
+  frames: FileLine[];
   /** The innermost of them in the root error. */
-  origin: Place | null;
+  origin: FileLine | null;
   /** Frames whose quoted source or function name no longer fits the file. */
-  stale: Place[];
+  stale: FileLine[];
   /** The input as the brain gets it: cleaned, folded and bounded. */
   text: string;
 }
@@ -37,6 +37,6 @@ export async function readTrace(text: string, project: Project): Promise<Trace> 
   };
 }
 
-function uniqueFrames(located: Located[]): Place[] {
+function uniqueFrames(located: Located[]): FileLine[] {
   return [...new Map(located.map(({ frame }) => [`${frame.line}:${frame.file}`, frame])).values()];
 }

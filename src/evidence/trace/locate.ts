@@ -1,17 +1,20 @@
 import type { Project } from '../../project/project';
-import type { Place } from '../source';
-import { ignoredNamesakes } from './ignored';
+import { isSecretFile } from '../../project/secrets';
+import type { FileLine } from '../code/source';
 import { matchPaths, type Match } from './match';
 import type { Mention } from './mentions';
+import { parsePath } from './paths';
 import { throughSourceMaps } from './source-maps';
 
 /** How many lines are searched for the names of folders, to tell apart files of one name. */
 const CONTEXT_LINES = 400;
+const MAX_IGNORED_NAMES = 40;
+const MAX_IGNORED_DEPTH = 8;
 
 /** A mention of one of the project's files. */
 export interface Located {
   mention: Mention;
-  frame: Place;
+  frame: FileLine;
   /** The path as the text spells it. */
   spelling: string;
   /** Whether a source map led here, so that what the text quotes is not from this file. */
@@ -47,4 +50,18 @@ async function matchInProject(wanted: string[][], project: Project, context: str
   if (ignored.length === 0) return matches;
   const widened = matchPaths(wanted, [...listed, ...ignored], project.roots, context);
   return matches.map((match, index) => match ?? widened[index]);
+}
+
+/** The files that bear the name of one of these paths and that git ignores, as it does most built code. */
+async function ignoredNamesakes(spellings: string[], project: Project): Promise<string[]> {
+  const names = spellings
+    .map(parsePath)
+    .flatMap(({ segments, belowLibrary }) => (belowLibrary === undefined ? segments.slice(-1) : []));
+  if (names.length === 0) return [];
+  const globs = [...new Set(names)]
+    .slice(0, MAX_IGNORED_NAMES)
+    .map((name) => `--glob=${name.replace(/[^\p{L}\w.-]/gu, '?')}`);
+  const listed = new Set(await project.files());
+  const files = await project.find(['--files', '--no-ignore', `--max-depth=${MAX_IGNORED_DEPTH}`, ...globs]);
+  return files.filter((file) => !listed.has(file) && !isSecretFile(file));
 }

@@ -9,14 +9,14 @@ import {
   LISTING_HEADING,
   WORKING_FOLDER,
 } from './formats';
-import { MAX_PATH, placesIn, startOfPath, type Place } from './places';
+import { MAX_PATH, placesIn, startOfPath, type PrintedPlace } from './places';
 
 const MAX_SPACES_IN_PATH = 4;
 /** How much of a line around a place is read to tell its format. */
 const CONTEXT = 300;
 
 /** A place that the text names, in the project or not. */
-export interface Mention extends Place {
+export interface Mention extends PrintedPlace {
   row: number;
   /** What the path may be. It can hold spaces or lie in a folder named elsewhere, and only the project can tell. */
   paths: string[];
@@ -65,7 +65,7 @@ export function findMentions(lines: string[]): Mention[] {
 
 const isRooted = (path: string): boolean => /^(?:[/\\~]|\.{1,2}[/\\]|[A-Za-z][\w-]*:(?:[/\\]|\w+\/))/.test(path);
 
-function read(text: string, place: Place, row: number): Mention {
+function read(text: string, place: PrintedPlace, row: number): Mention {
   const { start, paths } = acrossSpaces(text, place);
   const before = text.slice(Math.max(0, start - CONTEXT), start);
   const shape = `${before}§${text.slice(place.end, place.end + CONTEXT)}`;
@@ -86,7 +86,7 @@ function read(text: string, place: Place, row: number): Mention {
 }
 
 /** The path with none, one or more of the words before it, and where it most likely starts. */
-function acrossSpaces(text: string, place: Place): { start: number; paths: string[] } {
+function acrossSpaces(text: string, place: PrintedPlace): { start: number; paths: string[] } {
   const paths = [text.slice(place.start, place.pathEnd)];
   let { start } = place;
   while (paths.length <= MAX_SPACES_IN_PATH && text[start - 1] === ' ' && !isRooted(paths.at(-1)!)) {

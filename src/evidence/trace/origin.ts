@@ -1,4 +1,4 @@
-import { indentOf } from '../../lists';
+import { indentOf } from '../../text';
 import {
   ASIDE_HEADING,
   ASIDE,

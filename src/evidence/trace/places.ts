@@ -7,7 +7,7 @@ const MAX_PLACES_IN_LINE = 100;
 const ENDS_PATH = new Set(' "\'`<>|\t,;=*‘“：（，');
 
 /** A path and a position, as they stand in a line. */
-export interface Place {
+export interface PrintedPlace {
   start: number;
   pathEnd: number;
   end: number;
@@ -18,8 +18,8 @@ export interface Place {
 export const hasPlace = (text: string): boolean => placesIn(text, 1).length > 0;
 
 /** Finds each position first and then walks back over its path, which keeps the time linear. */
-export function placesIn(text: string, limit = MAX_PLACES_IN_LINE): Place[] {
-  const places: Place[] = [];
+export function placesIn(text: string, limit = MAX_PLACES_IN_LINE): PrintedPlace[] {
+  const places: PrintedPlace[] = [];
   let floor = 0;
   POSITION.lastIndex = 0;
   for (let match; places.length < limit && (match = POSITION.exec(text));) {

@@ -1,5 +1,4 @@
-import { indentOf } from '../../lists';
-import { asPattern } from '../../text';
+import { indentOf, asPattern } from '../../text';
 import { anyOf, ERROR_WORDS } from './formats';
 import { hasPlace } from './places';
 

@@ -1,21 +1,20 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project/project';
-import type { Place } from '../source';
+import { readIfAllowed, type FileLine } from '../code/source';
 import { matchPaths } from './match';
 import type { Mention } from './mentions';
 import { parsePath } from './paths';
-import { readIfAllowed } from './read';
 
 const MAX_FILES = 40;
 const MAP_COMMENT = '//# sourceMappingURL=';
 
-type Lookup = (mention: Mention) => Place | undefined;
+type Lookup = (mention: Mention) => FileLine | undefined;
 
 /** Gives the place in the source for a place in one of these files, or undefined where the code there is not the project's. */
 export async function throughSourceMaps(
   files: string[],
   project: Project,
-): Promise<(file: string, mention: Mention) => Place | undefined> {
+): Promise<(file: string, mention: Mention) => FileLine | undefined> {
   const lookups = new Map<string, Lookup | undefined>();
   for (const file of [...new Set(files)].filter((path) => /\.[cm]?js$/.test(path)).slice(0, MAX_FILES)) {
     // A broken map leaves the frame in the built file.

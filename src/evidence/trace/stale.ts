@@ -1,7 +1,8 @@
-import { append, indentOf } from '../../lists';
+import { append } from '../../lists';
 import type { Project } from '../../project/project';
+import { indentOf } from '../../text';
+import { readIfAllowed } from '../code/source';
 import type { Located } from './locate';
-import { readIfAllowed } from './read';
 
 /** Only the places closest to the fault are compared with their files. */
 const MAX_PLACES = 50;

@@ -44,7 +44,7 @@ export const notTheApi = (answer: string): ModelError =>
     'missingModel',
     t(
       'This address does not answer as Anthropic’s API does. Many providers serve that under /anthropic. It said: {0}',
-      shorten(answer),
+      oneLine(answer),
     ),
   );
 
@@ -60,12 +60,12 @@ function answerOf(error: APIError): { status: number; said: string; headers?: He
   const status = error.status ?? (error.type === 'invalid_request_error' ? 400 : 500);
   return {
     status,
-    said: shorten((typeof error.apiMessage === 'string' && error.apiMessage) || error.message),
+    said: oneLine((typeof error.apiMessage === 'string' && error.apiMessage) || error.message),
     headers: error.headers,
   };
 }
 
-const shorten = (said: string): string => said.replace(/\s+/g, ' ').slice(0, 500);
+const oneLine = (said: string): string => said.replace(/\s+/g, ' ').slice(0, 500);
 
 function retryAfterSeconds(headers: Headers | undefined): number | undefined {
   const value = headers?.get('retry-after') ?? '';

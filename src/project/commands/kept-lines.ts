@@ -1,3 +1,5 @@
+import { indentOf } from '../../text';
+
 /** In bytes. */
 const ROOM = {
   head: 10_000,
@@ -94,5 +96,3 @@ export class KeptLines {
     this.tail.splice(0, dropped);
   }
 }
-
-const indentOf = (text: string): number => text.search(/\S/);

@@ -1,4 +1,4 @@
-import { indentOf } from '../../lists';
+import { indentOf } from '../../text';
 import { NODE_BIN, type Runner } from './runner';
 
 /** Jest indents what a file printed under the file's result. */

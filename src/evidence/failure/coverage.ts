@@ -2,13 +2,13 @@ import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import * as z from 'zod';
-import { asset } from '../assets';
-import { toAbsolute, toProjectPath, type Root } from '../project/roots';
-import { bareTitle, type FailedTest } from '../runners/failed-tests';
-import type { CommandResult } from '../schemas/command-result';
+import { asset } from '../../assets';
+import { toAbsolute, toProjectPath, type Root } from '../../project/roots';
+import { bareTitle, type FailedTest } from '../../runners/failed-tests';
+import type { CommandResult } from '../../schemas/command-result';
 import type { FailingTest } from './failing-test';
 
-export interface Check {
+export interface RunnableCheck {
   command: string;
   cwd?: string;
   copyRoots: Root[];
@@ -48,7 +48,7 @@ const MAX_FAILED = 5;
  * unprobed, so that its result is the command's own.
  */
 export async function recordCoverage(
-  check: Check,
+  check: RunnableCheck,
   firstRun: CommandResult,
   { failed, meant }: Failures,
   test: FailingTest | undefined,

@@ -1,9 +1,9 @@
-import type { FailingTest } from './failing-test';
+import { shorten } from '../../text';
+import { holds, type LineRange, type FileLine, type Source, type Sources } from '../code/source';
+import type { FailingTest } from '../failure/failing-test';
 import { crashesByAccident, type Suspect } from './rank';
-import { shorten } from './shorten';
-import { holds, type LineRange, type Place, type Source, type Sources } from './source';
 
-export interface Excerpt extends LineRange {
+export interface CodeSnippet extends LineRange {
   file: string;
   text: string;
 }
@@ -36,7 +36,7 @@ const around = (line: number, bounds: LineRange, before = LINES_AROUND, after = 
 const whole = (source: Source): LineRange => ({ startLine: 1, endLine: source.lines.length });
 
 /** The failing test and, while it stays short, what the top of its file sets up and its nearest passing neighbour. */
-export function testExcerpt({ source, definition, line, neighbours }: FailingTest): Excerpt | undefined {
+export function testExcerpt({ source, definition, line, neighbours }: FailingTest): CodeSnippet | undefined {
   const fits = definition && sizeOf(source, definition) <= TEST_CHARACTERS;
   const focus = line ?? definition?.startLine;
   if (focus === undefined || focus > source.lines.length) return undefined;
@@ -53,9 +53,9 @@ export function testExcerpt({ source, definition, line, neighbours }: FailingTes
 /** The source of the first suspect, where the error arose in it or it is short and clearly ahead. No docstring. */
 export async function suspectExcerpt(
   [first, second]: Suspect[],
-  origin: Place | null,
+  origin: FileLine | null,
   sources: Sources,
-): Promise<Excerpt | undefined> {
+): Promise<CodeSnippet | undefined> {
   if (!first) return undefined;
   const { section, score } = first;
   const source = (await sources.open(section.file))!;

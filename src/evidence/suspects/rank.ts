@@ -1,15 +1,15 @@
-import type { Coverage, ExecutedFunction } from './coverage';
-import { overlap, type Change } from './history';
-import { isAside } from './search';
-import type { Place, Section, Source } from './source';
-import { countTermsOfEach, relevance, type Query } from './terms';
+import { isAside } from '../code/search';
+import type { FileLine, Section, Source } from '../code/source';
+import { countTermsOfEach, relevance, type Query } from '../code/terms';
+import type { Coverage, ExecutedFunction } from '../failure/coverage';
+import { overlap, type Revision } from './history';
 
 export interface Clues {
   query: Query;
   /** The trace's places, innermost first. */
-  places: Place[];
+  places: FileLine[];
   coverage?: Coverage;
-  changes: Change[];
+  changes: Revision[];
   /** The names called by a script that the report names. */
   called: Set<string>;
   /** The files that the user has pointed at with `@`. */
@@ -24,7 +24,7 @@ export interface Suspect {
   /** A one-liner that merely ran: no frame, name, branch or change points at it. */
   isBystander: boolean;
   /** The newest change to it. */
-  change?: Change;
+  change?: Revision;
   /** The built file that ran in its place. */
   builtAs?: string;
 }
@@ -126,7 +126,7 @@ function stepsOf(functions: ExecutedFunction[], sources: Map<string, Source>): S
 export const crashesByAccident = (source: Source, line: number): boolean =>
   !DELIBERATE.test(source.lines[line - 1] ?? '');
 
-function crashSite([origin]: Place[], sources: Map<string, Source>): Section | undefined {
+function crashSite([origin]: FileLine[], sources: Map<string, Source>): Section | undefined {
   const source = origin && sources.get(origin.file);
   return source && crashesByAccident(source, origin.line) ? source.sectionAt(origin.line) : undefined;
 }
@@ -187,7 +187,7 @@ function consultedTables(sources: Source[], failing: Steps): Section[] {
   });
 }
 
-function newestChanges(sections: Section[], changes: Change[]): Map<Section, Change> {
+function newestChanges(sections: Section[], changes: Revision[]): Map<Section, Revision> {
   return new Map(
     sections.flatMap((section) => {
       const change = changes.find(({ hunks }) => hunks.some((hunk) => overlap(section, hunk)));

@@ -1,24 +1,25 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { locate, prefixOf, type Root } from '../project/roots';
-import type { LineRange, Section } from './source';
+import { locate, prefixOf, type Root } from '../../project/roots';
+import type { LineRange, Section, Sources } from '../code/source';
 
 /** A stretch of a file as it is now that differs from an earlier state. */
-export interface Hunk extends LineRange {
+export interface ChangedLines extends LineRange {
   file: string;
   /** The removed and added lines. */
   diff: string;
 }
 
 /** Everything that differs from the state before one commit, or before the uncommitted work. */
-export interface Change {
+export interface Revision {
   label: string;
-  hunks: Hunk[];
+  hunks: ChangedLines[];
 }
 
-interface History {
-  roots: Root[];
-  states: { root: Root; base: string; label: string }[];
+interface EarlierState {
+  root: Root;
+  base: string;
+  label: string;
 }
 
 const MAX_COMMITS = 4;
@@ -27,32 +28,30 @@ const MAX_DIFF = 500;
 const TIMEOUT_MS = 1500;
 
 /** The states to compare each root with, newest first. None without a repository. A first commit changes nothing. */
-export async function recentHistory(roots: Root[], signal: AbortSignal): Promise<History> {
+export async function recentStates(roots: Root[], signal: AbortSignal): Promise<EarlierState[]> {
   const byRoot = roots.map(async (root) => {
     const log = await git(root, signal, 'log', `-${MAX_COMMITS}`, '--first-parent', '--format=%P%x09%h %as %s');
-    const commits = [...log.matchAll(/^(\w+).*?\t(.{0,100})/gm)].map(([, base, label]) => ({
-      root,
-      base: base!,
-      label: `Commit "${label}"`,
-    }));
-    return log ? [{ root, base: 'HEAD', label: 'Uncommitted work' }, ...commits] : [];
+    const commits = [...log.matchAll(/^(\w+).*?\t(.{0,100})/gm)];
+    const states = commits.map(([, base = '', title]) => ({ root, base, label: `Commit "${title}"` }));
+    return log ? [{ root, base: 'HEAD', label: 'Uncommitted work' }, ...states] : [];
   });
-  return { roots, states: (await Promise.all(byRoot)).flat() };
+  return (await Promise.all(byRoot)).flat();
 }
 
 /** What was done to these files lately. Comparing each state with the disk gives today's line numbers for old commits. */
-export function recentChanges({ roots, states }: History, files: string[], signal: AbortSignal): Promise<Change[]> {
+export function recentChanges(states: EarlierState[], files: string[], sources: Sources): Promise<Revision[]> {
+  const { roots } = sources.project;
   const located = files.map((file) => locate(roots, file));
   const changes = states.map(async ({ root, base, label }) => {
     const paths = located.flatMap((at) => (at?.root === root ? at.within : []));
-    const diff = paths.length ? await git(root, signal, 'diff-index', ...DIFF_OPTIONS, base, '--', ...paths) : '';
+    const diff = paths.length ? await git(root, sources.signal, ...DIFF, base, '--', ...paths) : '';
     return { label, hunks: hunksOf(diff, prefixOf(roots, root)) };
   });
   return Promise.all(changes);
 }
 
 /** The changes that touch these sections: each named once, with its lines where they are few. */
-export function describeChanges(suspects: { section: Section; change?: Change }[]): string {
+export function describeChanges(suspects: { section: Section; change?: Revision }[]): string {
   const changes = new Set(suspects.flatMap(({ change }) => change ?? []));
   const paragraphs = [...changes].slice(0, MAX_DESCRIBED).map((change) => {
     const sections = suspects.filter((suspect) => suspect.change === change).map(({ section }) => section);
@@ -64,21 +63,11 @@ export function describeChanges(suspects: { section: Section; change?: Change }[
   return paragraphs.join('\n');
 }
 
-export const overlap = (section: Section, hunk: Hunk): boolean =>
+export const overlap = (section: Section, hunk: ChangedLines): boolean =>
   section.file === hunk.file && section.startLine <= hunk.endLine && hunk.startLine <= section.endLine;
 
-const DIFF_OPTIONS = [
-  '--unified=0',
-  '--relative',
-  '--no-prefix',
-  '--no-ext-diff',
-  '--no-textconv',
-  '--ignore-space-change',
-];
-const SETTINGS = ['core.fsmonitor=false', 'core.quotePath=false', 'log.showSignature=false'].flatMap((pair) => [
-  '-c',
-  pair,
-]);
+const DIFF = 'diff-index -U0 --relative --no-prefix --no-ext-diff --no-textconv --ignore-space-change'.split(' ');
+const SETTINGS = '-c core.fsmonitor=false -c core.quotePath=false -c log.showSignature=false'.split(' ');
 
 /** Evidence is whole without history, so a missing git, a missing repository and a slow one all give nothing. */
 async function git(root: Root, signal: AbortSignal, ...args: string[]): Promise<string> {
@@ -90,7 +79,7 @@ async function git(root: Root, signal: AbortSignal, ...args: string[]): Promise<
   );
 }
 
-function hunksOf(diff: string, prefix: string): Hunk[] {
+function hunksOf(diff: string, prefix: string): ChangedLines[] {
   return diff.split(/^diff --git /m).flatMap((part) => {
     const file = prefix + /^\+\+\+ ([^\t\n]+)/m.exec(part)?.[1];
     return [...part.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@.*((?:\n[-+].*)+)/gm)].map(

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { requireShipped } from '../assets';
+import { requireShipped } from '../../assets';
 
 export interface Definition {
   /** `parse`, `Class.method`, or for a callback the call that takes it: `test('adds')`. */

@@ -1,5 +1,5 @@
-import type { Sources } from './source';
-import { countTerms } from './terms';
+import type { Sources } from '../code/source';
+import { countTerms } from '../code/terms';
 
 const SCRIPT = /example|demo|sample|script|bench|repro/i;
 const FILE_NAME = /\w\.[a-z]{1,4}\b(?![(.])/;

@@ -1,17 +1,16 @@
 import { stripVTControlCharacters } from 'node:util';
-import { failedTests } from '../runners/failed-tests';
+import { failedTests } from '../../runners/failed-tests';
+import { shorten } from '../../text';
 
 const ERROR = /\b\w*(?:Error|Exception)\b(?: \[\w+\])?: .{3,40}/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
 const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
 /** Enough of a huge log to know its errors by. */
-const ENDS = 100_000;
+const MAX_CHARACTERS = 200_000;
 
 /** What tells one failure from another, on any machine and in any run. */
 function marksOf(failure: string): { errors: string[]; places: string[] } {
-  const text = stripVTControlCharacters(
-    failure.length > 2 * ENDS ? failure.slice(0, ENDS) + failure.slice(-ENDS) : failure,
-  );
+  const text = stripVTControlCharacters(shorten(failure, MAX_CHARACTERS, 0.5));
   const own = text.split('\n').filter((line) => line.length < 1000 && !NOT_THE_PROJECTS.test(line));
   return {
     errors: [

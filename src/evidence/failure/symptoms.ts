@@ -1,19 +1,19 @@
-import type { Project } from '../project/project';
-import { isSecretFile } from '../project/secrets';
+import type { Project } from '../../project/project';
+import { isSecretFile } from '../../project/secrets';
 import {
   plainOutput,
   readFailedTests,
   splitReport,
   withoutPassingOutput,
   type FailedTest,
-} from '../runners/failed-tests';
-import { succeeded, type CommandResult } from '../schemas/command-result';
-import type { Check } from './coverage';
+} from '../../runners/failed-tests';
+import { succeeded, type CommandResult } from '../../schemas/command-result';
+import { shorten } from '../../text';
+import type { FileLine } from '../code/source';
+import { readTrace, type Trace } from '../trace';
+import type { RunnableCheck } from './coverage';
 import { meantTests } from './meant-tests';
-import { shorten } from './shorten';
-import type { Place } from './source';
 import { trimFailure } from './test-report';
-import { readTrace, type Trace } from './trace';
 
 /** What the user and the editor can tell of a problem. */
 export interface Account {
@@ -25,8 +25,8 @@ export interface Account {
   /** Debugger locals, chat turns, what is ruled out. */
   notes?: { title: string; text: string }[];
   /** Places that the editor already knows, innermost first. */
-  places?: Place[];
-  check?: Check;
+  places?: FileLine[];
+  check?: RunnableCheck;
 }
 
 export interface Symptoms {
@@ -35,7 +35,7 @@ export interface Symptoms {
   /** All of it as the brain reads it. */
   paragraphs: string[];
   /** The origin comes first. */
-  frames: Place[];
+  frames: FileLine[];
   /** The ones that the user means come first. */
   failed: FailedTest[];
   meant: FailedTest[];
@@ -116,7 +116,7 @@ function describeStale(traces: Trace[]): string {
   return stale.length ? `The trace comes from another version of the code; its lines are off at ${list(stale)}.` : '';
 }
 
-const list = (places: Place[]): string =>
+const list = (places: FileLine[]): string =>
   places
     .slice(0, MAX_LISTED)
     .map(({ file, line }) => `${file}:${line}`)

@@ -1,4 +1,4 @@
-import { readFailedTests, splitReport, type FailedTest } from '../runners/failed-tests';
+import { readFailedTests, splitReport, type FailedTest } from '../../runners/failed-tests';
 
 /** Past this many failures, or this much of one, the rest is not compared. */
 const MAX_COMPARED = 200;

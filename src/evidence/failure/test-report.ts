@@ -1,8 +1,8 @@
-import type { Project } from '../project/project';
-import { RUNNERS } from '../runners/adapters';
-import { plainOutput, readFailedTests, splitReport, withoutPassingOutput } from '../runners/failed-tests';
-import { shorten } from './shorten';
-import { readTrace } from './trace';
+import type { Project } from '../../project/project';
+import { RUNNERS } from '../../runners/adapters';
+import { plainOutput, readFailedTests, splitReport, withoutPassingOutput } from '../../runners/failed-tests';
+import { shorten } from '../../text';
+import { readTrace } from '../trace';
 
 /** Matches the pattern as whole lines, with their ending. */
 const asLines = ({ source }: RegExp): RegExp => new RegExp(`^(?:${source})$\\n?`, 'gm');

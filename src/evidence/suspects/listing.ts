@@ -1,6 +1,6 @@
-import type { Evidence } from '../schemas/evidence';
+import type { Evidence } from '../../schemas/evidence';
+import type { LineRange, Section } from '../code/source';
 import type { Suspect } from './rank';
-import type { LineRange, Section } from './source';
 
 /** These keep their order in the text. The rest are grouped by file, which says each path once. */
 const LEADERS = 5;

@@ -1,10 +1,10 @@
+import { isProductCode, searchFiles } from '../code/search';
+import type { Source, Sources } from '../code/source';
+import { queryOf } from '../code/terms';
+import type { Coverage } from '../failure/coverage';
 import { preferSources } from './built';
-import type { Coverage } from './coverage';
-import { recentChanges, recentHistory } from './history';
+import { recentChanges, recentStates } from './history';
 import { rank, type Clues, type Suspect } from './rank';
-import { isProductCode, searchFiles } from './search';
-import type { Source, Sources } from './source';
-import { queryOf } from './terms';
 
 const SEARCHED_FILES = 12;
 const SEARCHED_FILES_WITH_COVERAGE = 3;
@@ -17,18 +17,14 @@ const MAX_FILES = 400;
 const READ_AHEAD = 12;
 
 /** Reads the files that the trace, the coverage and a search point to, and ranks their functions. */
-export async function findSuspects(
-  sources: Sources,
-  clues: Omit<Clues, 'changes'>,
-  signal: AbortSignal,
-): Promise<Suspect[]> {
-  const { project } = sources;
+export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes'>): Promise<Suspect[]> {
+  const { project, signal } = sources;
   const traced = [...new Set(clues.places.map(({ file }) => file))].slice(0, MAX_TRACED_FILES).filter(isProductCode);
   // ripgrep and git work in processes of their own, so each runs while this one parses.
-  const [found, holdingCalled, history] = await Promise.all([
-    searchFiles(project, clues.query, signal),
-    searchFiles(project, queryOf([{ text: [...clues.called].join(' '), weight: 1 }]), signal),
-    recentHistory(project.roots, signal),
+  const [found, holdingCalled, states] = await Promise.all([
+    searchFiles(sources, clues.query),
+    searchFiles(sources, queryOf([{ text: [...clues.called].join(' '), weight: 1 }])),
+    recentStates(project.roots, signal),
     openWithinLimit(sources, traced),
   ]);
   const searched = found.slice(0, clues.coverage ? SEARCHED_FILES_WITH_COVERAGE : SEARCHED_FILES);
@@ -43,8 +39,8 @@ export async function findSuspects(
   ]
     .filter(isProductCode)
     .slice(0, MAX_FILES);
-  const [changes, opened] = await Promise.all([recentChanges(history, files, signal), openWithinLimit(sources, files)]);
-  return preferSources(rank(opened, { ...clues, changes }), sources, signal);
+  const [changes, opened] = await Promise.all([recentChanges(states, files, sources), openWithinLimit(sources, files)]);
+  return preferSources(rank(opened, { ...clues, changes }), sources);
 }
 
 async function openWithinLimit(sources: Sources, files: string[]): Promise<Source[]> {

@@ -1,4 +1,4 @@
-import { indentOf } from '../lists';
+import { indentOf } from '../../text';
 
 const oneOf = (names: string): string => `(?:${names.trim().split(/\s+/).join('|')})`;
 

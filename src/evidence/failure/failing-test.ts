@@ -1,8 +1,8 @@
-import type { Project } from '../project/project';
-import { bareTitle, type FailedTest } from '../runners/failed-tests';
-import { isTestFile } from '../runners/test-files';
-import { TEST_CALL, type Definition } from './outline';
-import { holds, type Place, type Source, type Sources } from './source';
+import type { Project } from '../../project/project';
+import { bareTitle, type FailedTest } from '../../runners/failed-tests';
+import { isTestFile } from '../../runners/test-files';
+import { TEST_CALL, type Definition } from '../code/outline';
+import { holds, type FileLine, type Source, type Sources } from '../code/source';
 
 interface TestDefinition extends Definition {
   title: string;
@@ -27,7 +27,7 @@ const MAX_FILES = 5;
 /** Finds the first failed test in the project, by the trace's places, the report's file name, its title or its suite's. */
 export async function findFailingTest(
   failed: FailedTest[],
-  places: Place[],
+  places: FileLine[],
   sources: Sources,
 ): Promise<FailingTest | undefined> {
   const [first] = failed;
@@ -45,7 +45,7 @@ export async function findFailingTest(
 
 async function* likelyFiles(
   test: FailedTest | undefined,
-  places: Place[],
+  places: FileLine[],
   { project }: Sources,
 ): AsyncGenerator<string> {
   if (test?.file) {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { searchFiles } from '../code/search';
+import type { Section, Sources } from '../code/source';
+import { queryOf } from '../code/terms';
 import type { Suspect } from './rank';
-import { searchFiles } from './search';
-import type { Section, Sources } from './source';
-import { queryOf } from './terms';
 
 /** The path up to a folder that builds write to. */
 const BEFORE_OUTPUT = /^(.*\/)?(?:dist|build|out|lib|esm|cjs)\//;
@@ -13,14 +13,14 @@ const MAX_SOURCE_FILES = 5;
  * A fix belongs in the source, so a function in built output that git ignores hands its rank to the function of the
  * same name in its package. What is left of such a file goes last.
  */
-export async function preferSources(suspects: Suspect[], sources: Sources, signal: AbortSignal): Promise<Suspect[]> {
+export async function preferSources(suspects: Suspect[], sources: Sources): Promise<Suspect[]> {
   const outputs = [...new Set(suspects.map(({ section }) => section.file))].filter((file) => BEFORE_OUTPUT.test(file));
   if (!outputs.length) return suspects;
   const listed = new Set(await sources.project.files());
   const bySection = new Map(suspects.map((suspect) => [suspect.section, suspect]));
   for (const file of outputs.filter((output) => !listed.has(output)).slice(0, MAX_BUILT_FILES)) {
     const built = suspects.filter(({ section }) => section.file === file);
-    const candidates = await likelySources(file, built, sources, signal);
+    const candidates = await likelySources(file, built, sources);
     const originals = built.map(({ section }) => candidates.find(({ name }) => name === section.name));
     if (!originals.some(Boolean)) continue;
     for (const [at, suspect] of built.entries()) {
@@ -40,15 +40,10 @@ export async function preferSources(suspects: Suspect[], sources: Sources, signa
 }
 
 /** The functions of the files in a built file's package that best match its name and its functions' names. */
-async function likelySources(
-  file: string,
-  built: Suspect[],
-  sources: Sources,
-  signal: AbortSignal,
-): Promise<Section[]> {
+async function likelySources(file: string, built: Suspect[], sources: Sources): Promise<Section[]> {
   const folder = BEFORE_OUTPUT.exec(file)![1] ?? '';
   const names = [posix.parse(file).name, ...built.map(({ section }) => `${section.name}()`)];
-  const found = await searchFiles(sources.project, queryOf([{ text: names.join(' '), weight: 1 }]), signal);
+  const found = await searchFiles(sources, queryOf([{ text: names.join(' '), weight: 1 }]));
   const files = found.filter((path) => path.startsWith(folder)).slice(0, MAX_SOURCE_FILES);
   const opened = await Promise.all(files.map((path) => sources.open(path)));
   return opened.flatMap((source) => source?.sections ?? []).filter(({ isFunction }) => isFunction);

@@ -1,13 +1,11 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { indentOf } from '../lists';
-import type { Project } from '../project/project';
-import type { TextFile } from '../project/text-file';
+import type { Project } from '../../project/project';
+import type { TextFile } from '../../project/text-file';
+import { indentOf } from '../../text';
 import { generatedRows } from './generated';
 import { outline, type Definition } from './outline';
-import { stretchName } from './stretch-name';
-import { readIfAllowed } from './trace/read';
 
-export interface Place {
+export interface FileLine {
   file: string;
   line: number;
 }
@@ -108,6 +106,30 @@ export class Source {
   }
 }
 
+const NAME = String.raw`(?<![\p{L}\w$])[\p{L}_$][\p{L}\w$]*`;
+/** A name before what declares or assigns it. Before a bracket it needs a word ahead of it, or it is only a call. */
+const DECLARED = new RegExp(String.raw`${NAME}(?=\s*(?:=(?!=)|\??:(?!:)|[<{]|extends\b))|(?<=\w )${NAME}(?=\()`, 'gu');
+const STRING = /(["'`]).*?(?:\1|$)/g;
+const IMPORT = /^\s*(?:import|from \S+ import|(?:pub )?use|using|package|export (?:type )?[{*])(?:(?<=\W)|\s)/;
+const CONTROL =
+  /^[\s}]*(?:if|elif|else|for|while|do|switch|case|try|catch|except|finally|with|return|throw|raise|new|await)\b/;
+const KEYWORD = /^(?:function|async|default|const|let|var|type|class|struct|enum|static|public|private|protected)$/;
+
+/** What to call these lines of code outside any function. Imports and bare brackets have no name, and are no suspects. */
+export function stretchName(code: string[]): string {
+  const lines = code.map((line) => line.slice(0, 200));
+  const declared = lines
+    .filter((line) => !IMPORT.test(line) && !CONTROL.test(line))
+    .flatMap((line) => line.replace(STRING, '""').match(DECLARED) ?? [])
+    .find((name) => !KEYWORD.test(name));
+  const opening = lines.find((line) => /\p{L}/u.test(line) && !line.includes('use strict'));
+  return declared ?? (opening && !IMPORT.test(opening) ? '(statements)' : '');
+}
+
+/** A trace can name anything: a folder, a secret file, a name that the system rejects. None of that is an error. */
+export const readIfAllowed = (project: Project, file: string): Promise<TextFile | undefined> =>
+  project.read(file).catch(() => undefined);
+
 /** The project's files as sections, each read once. */
 export class Sources {
   private readonly contents = new Map<string, Promise<TextFile | undefined>>();
@@ -115,7 +137,7 @@ export class Sources {
 
   constructor(
     readonly project: Project,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
   ) {}
 
   /** Undefined for what is missing, binary, huge, or not for a model to see. */

@@ -1,7 +1,8 @@
-import type { Project } from '../project/project';
-import { ripgrep } from '../project/ripgrep';
-import { prefixOf } from '../project/roots';
-import { isTestFile } from '../runners/test-files';
+import type { Project } from '../../project/project';
+import { ripgrep } from '../../project/ripgrep';
+import { prefixOf } from '../../project/roots';
+import { isTestFile } from '../../runners/test-files';
+import type { Sources } from './source';
 import { countTerms, countTermsOfEach, relevance, type Query } from './terms';
 
 const NOT_CODE =
@@ -23,7 +24,7 @@ export const isProductCode = (file: string): boolean =>
 export const isAside = (file: string): boolean => ASIDE.test(file);
 
 /** The project's code files that match the query, best first. */
-export async function searchFiles(project: Project, query: Query, signal: AbortSignal): Promise<string[]> {
+export async function searchFiles({ project, signal }: Sources, query: Query): Promise<string[]> {
   const heaviest = [...query].sort(([a, weightA], [b, weightB]) => weightB - weightA || b.length - a.length);
   const terms = heaviest.map(([term]) => term).filter((term) => term.length > 2 || /\W/.test(term));
   const hits = await findTerms(project, terms.slice(0, MAX_TERMS), signal);
