@@ -9,6 +9,8 @@ const node = {
   platform: 'node',
   target: 'node20',
   external: ['@vscode/ripgrep', '@vscode/tree-sitter-wasm'],
+  // proper-lockfile uses none of the calls that graceful-fs retries, and loading that slows every start.
+  alias: { 'graceful-fs': 'node:fs' },
 };
 
 const commonJs = {
