@@ -1,6 +1,24 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import folderOrder from './scripts/eslint-folder-order.mjs';
+
+/** Lowest first. A file imports only from its own folder and those before it. */
+const FOLDERS = `
+  src  src/schemas
+  src/models  src/providers/anthropic  src/providers
+  src/project  src/project/commands  src/project/copy
+  src/runners/adapters  src/runners
+  src/runs  src/wording  src/draft
+  src/evidence/code  src/evidence/trace  src/evidence/failure  src/evidence/suspects  src/evidence
+  src/agent  src/agent/tools  src/round
+  src/proof
+  src/crew  src/brain  src/reading  src/modes  src/fleet
+  src/cli
+  src/editor  src/editor/failures  src/editor/models  src/editor/review  src/editor/runs  src/editor/sidebar
+  src/editor/chat  src/editor/app
+  webview-ui  webview-ui/styles  webview-ui/parts  webview-ui/cards  webview-ui/composer  webview-ui/dock
+  webview-ui/run  webview-ui/app`;
 
 const forbid = (...patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 const editorApi = { regex: '^vscode$|/editor/', message: 'Only src/editor/ knows the editor.' };
@@ -15,7 +33,11 @@ export default typescript.config(
     files: ['src/**/*.ts', 'webview-ui/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { local: { rules: { 'folder-order': folderOrder } } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'local/folder-order': ['error', FOLDERS.trim().split(/\s+/)],
+    },
   },
   { files: ['src/**/*.ts'], ignores: ['src/editor/**'], rules: forbid(editorApi) },
   {

@@ -1,7 +1,7 @@
 // What a crew saved in one stored run, against the brain writing the same edits itself.
-import { CLAUDE_MODELS } from '../src/models/anthropic/models';
 import { NO_USAGE } from '../src/models/ledger';
 import { costOf } from '../src/models/prices';
+import { CLAUDE_MODELS } from '../src/providers/anthropic/models';
 import { RunLog } from '../src/runs/log';
 import { countTokens } from '../test/server';
 import { eventsOf, lastEvent } from '../test/support/events';

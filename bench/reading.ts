@@ -1,5 +1,5 @@
 // What an Orchestrator run costs beside the brain reading everything. The models are scripted, so this measures Fleet's share.
-import { CLAUDE_MODELS } from '../src/models/anthropic/models';
+import { CLAUDE_MODELS } from '../src/providers/anthropic/models';
 import { countTokens } from '../test/server';
 import { isBrain } from '../test/server/prompt';
 import { say } from '../test/server/script';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
-import { FIRST_BRAIN } from '../models/services';
 import { TextFile } from '../project/text-file';
+import { FIRST_BRAIN } from '../providers';
 import { messageOf, Refusal } from '../refusal';
 import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';
 

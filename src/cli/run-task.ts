@@ -1,7 +1,7 @@
 import { DEFAULT_BUDGET_USD, Run } from '../fleet/run';
 import { providerNameOf } from '../models/catalogue';
 import { spendOf } from '../models/ledger';
-import { keyInEnvironment, SERVICES } from '../models/services';
+import { keyInEnvironment, SERVICES } from '../providers';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
 import { readRequest, type Arguments } from './arguments';

@@ -1,9 +1,9 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
-import { keysInEnvironment } from '../models/services';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import { maskSecrets } from '../project/secrets';
+import { keysInEnvironment } from '../providers';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { agreed } from '../schemas/questions';
 import { readRequest, type Arguments } from './arguments';

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Catalogue } from '../models/catalogue';
-import { keyInEnvironment, keysInEnvironment, SERVICES } from '../models/services';
 import { PrivateCopy } from '../project/copy/private-copy';
 import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import type { Root } from '../project/roots';
+import { keyInEnvironment, keysInEnvironment, SERVICES } from '../providers';
 import type { Host } from '../round/host';
 import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { DEFAULT_BUDGET_USD } from '../fleet/run';
-import { FIRST_BRAIN } from '../models/services';
+import { FIRST_BRAIN } from '../providers';
 import { tierSchema, priceSchema } from '../schemas/model';
 
 /** The provider that stands for the editor's own models. */

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { anthropicProvider } from '../../src/models/anthropic/provider';
 import { Catalogue } from '../../src/models/catalogue';
 import { spendOf } from '../../src/models/ledger';
+import { anthropicProvider } from '../../src/providers/anthropic/provider';
 import { formatCost } from '../../src/wording/labels';
 import { events, otherEndpoint } from '../models/endpoint';
 import { MODELS, startServer } from '../server';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { anthropicProvider } from '../../src/models/anthropic/provider';
 import { Catalogue } from '../../src/models/catalogue';
+import { anthropicProvider } from '../../src/providers/anthropic/provider';
 
 const direct = new Catalogue([anthropicProvider({ name: '' })]);
 const gateway = (...models) => new Catalogue([anthropicProvider({ name: 'gate', models })]);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { anthropicProvider } from '../../src/models/anthropic/provider';
+import { anthropicProvider } from '../../src/providers/anthropic/provider';
 import { startServer } from '../server';
 
 export const user = (text, effort?) => ({ role: 'user', blocks: [{ type: 'text', text }], effort });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { clientOptions } from '../../src/models/anthropic/client';
 import { costOf } from '../../src/models/prices';
+import { clientOptions } from '../../src/providers/anthropic/client';
 import { FABLE } from '../server/harness';
 import { events, failure, otherEndpoint, strictEndpoint, user } from './endpoint';
 

@@ -1,7 +1,7 @@
-import { anthropicProvider } from '../../src/models/anthropic/provider';
 import { Catalogue } from '../../src/models/catalogue';
 import { PrivateCopy } from '../../src/project/copy/private-copy';
 import { Project } from '../../src/project/project';
+import { anthropicProvider } from '../../src/providers/anthropic/provider';
 import { ruleFor } from '../../src/runners/permission';
 import { History } from '../../src/runs/history';
 

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { SERVICES } from '../../models/services';
+import { SERVICES } from '../../providers';
 import { runAsMarkdown } from '../../wording/markdown';
 import { saveMarkdown } from '../markdown';
 import { confinement, FileSearch, pathsNamedIn } from '../mentions';

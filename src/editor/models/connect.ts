@@ -1,9 +1,9 @@
 // First use: the three ways to reach a model.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { baseUrlOf } from '../../models/anthropic/client';
 import { providerNameOf } from '../../models/catalogue';
-import { FIRST_BRAIN, SERVICES } from '../../models/services';
+import { FIRST_BRAIN, SERVICES } from '../../providers';
+import { baseUrlOf } from '../../providers/anthropic/client';
 import { Refusal } from '../../refusal';
 import { EDITOR, endpointSchema, readSettings, saveSetting, wrongSetting, type Endpoint } from '../settings';
 import { endpointService, type Models } from './models';

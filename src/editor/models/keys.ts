@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Service } from '../../models/model';
-import { keyInEnvironment, keysInEnvironment } from '../../models/services';
+import { keyInEnvironment, keysInEnvironment } from '../../providers';
 
 /** A key is stored under its endpoint's address too, so that it never follows a name to another host. */
 const slotOf = ({ name, url }: Service): string => `key ${name} ${url ? new URL(url).origin : ''}`.trim();

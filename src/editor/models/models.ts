@@ -1,10 +1,10 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { anthropicProvider } from '../../models/anthropic/provider';
 import { Catalogue, prefixOf, providerNameOf } from '../../models/catalogue';
 import type { Provider, Service } from '../../models/model';
-import { SERVICES } from '../../models/services';
 import { maskSecrets } from '../../project/secrets';
+import { SERVICES } from '../../providers';
+import { anthropicProvider } from '../../providers/anthropic/provider';
 import { messageOf } from '../../refusal';
 import { EDITOR, onDidChangeSettings, readSettings, type Endpoint } from '../settings';
 import { EditorProvider } from './editor-provider';

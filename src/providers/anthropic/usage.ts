@@ -1,7 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
+import type { ModelRequest } from '../../models/model';
+import { estimateMessages, promptTokens } from '../../models/prices';
 import type { Usage } from '../../schemas/model';
-import type { ModelRequest } from '../model';
-import { estimateMessages, promptTokens } from '../prices';
 
 /** An endpoint built on another API may add that API's count of the whole prompt. */
 export type Counts = Partial<Anthropic.Usage> & { prompt_tokens?: number };

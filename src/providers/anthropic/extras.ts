@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { ModelFacts } from '../model';
+import type { ModelFacts } from '../../models/model';
 
 /**
  * What a request can do without, and the words by which a refusal blames it. This covers what cannot be declared: one

@@ -1,7 +1,7 @@
 import type { APIError } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
+import { contextFull, ModelError } from '../../models/model';
 import { messageOf } from '../../refusal';
-import { contextFull, ModelError } from '../model';
 
 type Sdk = typeof import('@anthropic-ai/sdk');
 

@@ -1,5 +1,5 @@
+import type { Service } from '../models/model';
 import { anthropic } from './anthropic/provider';
-import type { Service } from './model';
 
 /** The providers that the editor and the command line both offer. The first serves the ids that name no provider. */
 export const SERVICES: [Service, ...Service[]] = [anthropic];

@@ -1,6 +1,6 @@
 import type { Anthropic, ClientOptions } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
-import { ModelError } from '../model';
+import { ModelError } from '../../models/model';
 
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 /** Anthropic sends pings while a model thinks. Others can be silent while a model loads or writes a long tool call. */

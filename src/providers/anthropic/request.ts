@@ -1,6 +1,6 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
+import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from '../../models/model';
 import type { Effort, ReplyBlock } from '../../schemas/model';
-import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from '../model';
 import type { Allows } from './extras';
 
 /** Lets effort change in mid-conversation. Changing the request's own effort would lose the cached history. */

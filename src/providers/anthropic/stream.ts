@@ -1,7 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
+import { contextFull, ModelError, type Listener, type Reply } from '../../models/model';
 import type { ReplyBlock } from '../../schemas/model';
-import { contextFull, ModelError, type Listener, type Reply } from '../model';
 import { toUsage, updateCounts, type Counts } from './usage';
 
 interface Arriving {

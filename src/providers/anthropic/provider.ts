@@ -1,7 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
-import { guessFromId, LINES, newestFirst } from '../guess-from-id';
-import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../model';
+import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
+import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
 import { connect, preloadSdk, type Endpoint } from './client';
 import { notTheApi, refusalOf, toModelError } from './errors';
 import { Extras } from './extras';

@@ -1,5 +1,5 @@
+import type { ModelFacts } from '../../models/model';
 import type { Price } from '../../schemas/model';
-import type { ModelFacts } from '../model';
 
 const rates = (input: number, output: number, cacheRead: number): Price => ({
   input,
