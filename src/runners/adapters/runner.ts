@@ -1,8 +1,11 @@
+import type { Reporter } from './reporter';
+
 /** All that Fleet knows of one test runner. What an adapter leaves out, Fleet does without. */
 export interface Runner {
   /** The folder's test command, where its files show that it uses this runner. */
   detect?(folder: Folder): string | false | Promise<string | false>;
   commandLine?: CommandLine;
+  reporter?: Reporter;
   /** Each matches one failure in console output: a `name` group, and `file` and `title` where it can. */
   failures?: RegExp[];
   /** Parts the suites from the test within a name. */

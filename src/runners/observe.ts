@@ -1,0 +1,54 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { toAbsolute, type Root } from '../project/roots';
+import { succeeded, type CommandResult } from '../schemas/command-result';
+import type { Result, Selected } from '../schemas/results';
+import { RUNNERS } from './adapters';
+import { runEventSchema, type Plan } from './adapters/reporter';
+import { readRecords, shellProbe, withProbes, withRecords } from './probes';
+import { resultsOf, withoutMarks } from './results';
+
+export { selectionIn } from './command-line';
+
+export interface Observed extends CommandResult {
+  /** Never empty. If all have passed or were skipped, the command exited with 0. */
+  results: Result[];
+  /** The runners that reported. */
+  runners: string[];
+}
+
+/**
+ * Runs a command with its test runners reporting test by test. `only` narrows them from within, so the command keeps
+ * its flags. `clean` does to a message what `run` does to output.
+ */
+export function observe(
+  { command, copyRoots, only }: { command: string; copyRoots: Root[]; only?: Selected[] },
+  run: (command: string, env: Record<string, string>) => Promise<CommandResult>,
+  clean: (text: string) => string,
+): Promise<Observed> {
+  return withRecords(async (records) => {
+    const plan: Plan = {
+      records,
+      roots: copyRoots.map(({ folder }) => folder),
+      only: only?.map(({ file, name }) => ({ file: file && toAbsolute(copyRoots, file), name })),
+    };
+    const FLEET_RESULTS = join(records, 'plan.json');
+    await writeFile(FLEET_RESULTS, JSON.stringify(plan));
+    const reporters = [...new Set(RUNNERS.flatMap(({ reporter }) => reporter ?? []))];
+    const variables = await Promise.all(reporters.map(async (reporter) => reporter.prepare(plan)));
+    const steps = shellProbe().planSteps(command, records);
+
+    const ran = await run(...withProbes(steps.command, [...variables, { FLEET_RESULTS, FLEET_STEP: steps.step }]));
+
+    const translated = await Promise.all(reporters.map(async (reporter) => reporter.read?.(plan) ?? []));
+    const events = [...(await readRecords(records, runEventSchema)), ...translated.flat()];
+    const deferred = succeeded(ran) ? events.find((event) => event.type === 'deferred') : undefined;
+    const ending = { ...ran, exitCode: deferred?.code ?? ran.exitCode };
+    return {
+      ...ending,
+      output: withoutMarks(ran.output),
+      results: resultsOf(events, ending, copyRoots, clean),
+      runners: [...new Set(events.flatMap((event) => (event.type === 'begin' ? event.runner : [])))],
+    };
+  });
+}

@@ -1,0 +1,142 @@
+import { toProjectPath, type Root } from '../project/roots';
+import { succeeded, type CommandResult } from '../schemas/command-result';
+import type { Result } from '../schemas/results';
+import type { RunEvent } from './adapters/reporter';
+import { failureMessage, outputTail, projectFrames } from './messages';
+
+/** A part of the command, or of a script that it started. */
+interface Step {
+  id: string;
+  name: string;
+  parent?: Step;
+  children: Step[];
+  runs: Run[];
+  hasStarted: boolean;
+  code?: number;
+  stack?: string;
+}
+
+/** One start of a test runner. */
+interface Run {
+  hasEnded: boolean;
+  results: Map<string, Result>;
+}
+
+/** Printed after a step that failed and is followed by others, to show where its output ends. */
+const MARK = /\[fleet: error in step [\w.]+\]\n?/g;
+
+export const withoutMarks = (output: string): string => output.replace(MARK, '');
+
+/** What the probes' events say of a command that ended in this way. */
+export function resultsOf(
+  events: RunEvent[],
+  ending: CommandResult,
+  roots: Root[],
+  clean: (text: string) => string,
+): Result[] {
+  const { steps, runs } = replay(events);
+  const outermost = steps.filter(({ parent }) => !parent);
+  const last = outermost.findLast(({ hasStarted }) => hasStarted)!;
+  if (ending.ending !== 'timedOut') last.code ??= ending.exitCode ?? 1;
+
+  const asResult = (step: Step, status: Result['status']): Result => {
+    const endedBy = projectFrames(step.stack ?? '', roots);
+    return {
+      kind: 'step',
+      name: clean(step.name),
+      status,
+      ...(isBad({ status }) && { message: outputTail(outputOf(step, ending.output)) }),
+      ...(endedBy.length > 0 && { endedBy }),
+    };
+  };
+  const tests = runs.flatMap(reportedBy).map(({ kind, file: absolute, name, status, message }) => {
+    const file = absolute && toProjectPath(roots, absolute);
+    return {
+      kind,
+      ...(file && { file }),
+      name: clean(name || file || absolute || ''),
+      status,
+      ...(message && { message: failureMessage(message, roots, clean) }),
+    };
+  });
+  const results = [...tests, ...outermost.flatMap(judge).map(([step, status]) => asResult(step, status))];
+  if (!succeeded(ending) && !results.some(isBad)) results.push(asResult(last, 'failed'));
+  return numbered(results.length ? results : [asResult(last, 'skipped')]);
+}
+
+function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
+  const steps = new Map<string, Step>();
+  const runs = new Map<string, Run>();
+  // A runner's events may have been read before those of its step.
+  for (const event of events.filter((event) => event.type === 'step')) {
+    const parent = steps.get(event.parent ?? '');
+    const step = { id: event.step, name: event.name, parent, children: [], runs: [], hasStarted: false };
+    parent?.children.push(step);
+    steps.set(step.id, step);
+  }
+  for (const event of events.filter((event) => event.type === 'begin')) {
+    const run = { hasEnded: false, results: new Map() };
+    runs.set(event.run, run);
+    (steps.get(event.step) ?? [...steps.values()][0])?.runs.push(run);
+  }
+  for (const event of events) {
+    const step = 'step' in event ? steps.get(event.step) : undefined;
+    const run = 'run' in event ? runs.get(event.run) : undefined;
+    if (step && event.type === 'start') step.hasStarted = true;
+    if (step && event.type === 'exit') step.code ??= event.code;
+    if (step && event.type === 'endedBy') step.stack ??= event.stack;
+    if (run && event.type === 'end') run.hasEnded = true;
+    if (run && event.type === 'withdraw') run.results.delete(`${event.file}\0${event.id}`);
+    if (run && event.type === 'result') {
+      const key = `${event.file}\0${event.id ?? event.name}`;
+      if (run.results.get(key)?.status !== 'failed') run.results.set(key, event);
+    }
+  }
+  return { steps: [...steps.values()], runs: [...runs.values()] };
+}
+
+/** A file that never ended has failed outside any test, unless one of its tests never ended either. */
+function reportedBy(run: Run): Result[] {
+  const results = [...run.results.values()];
+  const cutInTest = new Set(results.flatMap((r) => (r.kind === 'test' && r.status === 'unfinished' ? [r.file] : [])));
+  return results.flatMap((result) => {
+    if (result.kind !== 'file' || result.status !== 'unfinished') return result;
+    return cutInTest.has(result.file) ? [] : { ...result, status: 'failed', message: 'It did not run to its end.' };
+  });
+}
+
+/** A step speaks for itself only where the runners and the steps within it do not. */
+function judge(step: Step): [Step, Result['status']][] {
+  if (!step.hasStarted) return [[step, 'skipped']];
+  const inner = step.children.flatMap(judge);
+  const isCut = step.runs.some(({ hasEnded }) => !hasEnded);
+  if (isCut || (step.code === undefined && !inner.some(([, status]) => status === 'unfinished')))
+    return [...inner, [step, 'unfinished']];
+  if (step.code && !holdsFailure(step)) return [...inner, [step, 'failed']];
+  return step.children.length || step.runs.length ? inner : [[step, 'passed']];
+}
+
+const holdsFailure = ({ runs, children }: Step): boolean =>
+  runs.flatMap(reportedBy).some(isBad) || children.some((child) => child.code || holdsFailure(child));
+
+const isBad = ({ status }: Pick<Result, 'status'>): boolean => status === 'failed' || status === 'unfinished';
+
+function outputOf(step: Step | undefined, output: string): string {
+  const end = step ? output.indexOf(`[fleet: error in step ${step.id}]`) : output.length;
+  if (end < 0) return outputOf(step?.parent, output);
+  return output.slice(0, end).split(MARK).findLast(Boolean) ?? '';
+}
+
+function numbered(results: Result[]): Result[] {
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  return results.map((result) => {
+    const keyOf = (name: string): string => `${result.kind}\0${result.file}\0${name}`;
+    let { name } = result;
+    let count = counts.get(keyOf(name)) ?? 1;
+    while (taken.has(keyOf(name))) name = `${result.name} (${++count})`;
+    counts.set(keyOf(result.name), count);
+    taken.add(keyOf(name));
+    return { ...result, name };
+  });
+}

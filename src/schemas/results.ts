@@ -1,0 +1,25 @@
+import * as z from 'zod';
+
+/** One thing that a command was seen to do. No two results of a run share their kind, file and name. */
+export const resultSchema = z.object({
+  /**
+   * A `file` is a test file or package that could not load, or that failed outside any test.
+   * A `step` is a part of the command that is judged by its exit status alone.
+   */
+  kind: z.enum(['test', 'file', 'step']),
+  /** A project path. */
+  file: z.string().optional(),
+  /** A test's suites and title, joined by ` > `, or a step's text. The same from run to run. */
+  name: z.string(),
+  /** A test that passed only on a retry has failed. One that is expected to fail is skipped. */
+  status: z.enum(['passed', 'failed', 'skipped', 'unfinished']),
+  /** The error and its first frames in the project, or the end of a step's output. Bounded, with secrets masked. */
+  message: z.string().optional(),
+  /** Where a plain Node script called `process.exit`, or threw an error that was swallowed. Innermost first. */
+  endedBy: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+/** A whole test file, or one test as its result names it. */
+export const selectedSchema = resultSchema.pick({ file: true, name: true }).partial();
+export type Selected = z.infer<typeof selectedSchema>;
