@@ -94,7 +94,7 @@ function planScript(script, records, mayDefer) {
       if (!code) return 0;
       const mustStop = code === 126 || code === 127 || last < parts.length - 1 || isGuard(parts[last]);
       if (!mayDefer || mustStop || existsSync(join(records, 'halted'))) return code;
-      writeSync(2, `[fleet: error in step ${steps[last]}]\n`);
+      writeSync(2, `[FAILED Fleet step ${steps[last]}]\n`);
       writeFileSync(join(records, 'deferred'), '');
       write(records, { type: 'deferred', code });
       return 0;

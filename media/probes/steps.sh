@@ -11,7 +11,7 @@ fleet_next() {
     # 126 and 127 mean that the program is missing.
     case $1:$fleet_code in halt* | *:126 | *:127) : >"$fleet_records/halted" ;; esac
     [ ! -e "$fleet_records/halted" ] || exit "$fleet_first"
-    [ -z "$2" ] || echo "[fleet: error in step $FLEET_STEP]" >&2
+    [ -z "$2" ] || echo "[FAILED Fleet step $FLEET_STEP]" >&2
   fi
   [ -n "$2" ] || exit "$fleet_first"
   if [ "${1#*-}" = stop ]; then

@@ -23,7 +23,7 @@ interface Run {
 }
 
 /** Printed after a step that failed and is followed by others, to show where its output ends. */
-const MARK = /\[fleet: error in step [\w.]+\]\n?/g;
+const MARK = /\[FAILED Fleet step [\w.]+\]\n?/g;
 
 export const withoutMarks = (output: string): string => output.replace(MARK, '');
 
@@ -122,7 +122,7 @@ const holdsFailure = ({ runs, children }: Step): boolean =>
 const isBad = ({ status }: Pick<Result, 'status'>): boolean => status === 'failed' || status === 'unfinished';
 
 function outputOf(step: Step | undefined, output: string): string {
-  const end = step ? output.indexOf(`[fleet: error in step ${step.id}]`) : output.length;
+  const end = step ? output.indexOf(`[FAILED Fleet step ${step.id}]`) : output.length;
   if (end < 0) return outputOf(step?.parent, output);
   return output.slice(0, end).split(MARK).findLast(Boolean) ?? '';
 }
