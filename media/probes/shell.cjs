@@ -84,8 +84,7 @@ function planScript(script, records, mayDefer) {
   const hasFailed = existsSync(join(records, 'deferred'));
   const { command, step, steps, parts } = planSteps(script, records, process.env.FLEET_STEP);
   return {
-    command:
-      hasFailed && OUTWARD.test(script) ? 'exit 1' : keepingVariables(command, JSON.parse(process.env.FLEET_KEPT)),
+    command: hasFailed && OUTWARD.test(script) ? 'exit 1' : command,
     step,
     end(code) {
       const events = readFileSync(join(records, 'events.jsonl'), 'utf8');

@@ -1,17 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { newerNode } from '../runners/newer-node';
+import { JEST, MOCHA, TSX, VITEST } from '../runners/observing';
 import { tempFolder } from '../support/folders';
 import { gather, ranked } from './gathering';
 
 const require = createRequire(import.meta.url);
-const JEST = `node "${require.resolve('jest/bin/jest')}"`;
-const MOCHA = `node "${require.resolve('mocha/bin/mocha.js')}"`;
-const VITEST = `node "${join(dirname(require.resolve('vitest/package.json')), 'vitest.mjs')}" run --globals`;
-const TSX = `--import "${pathToFileURL(require.resolve('tsx'))}"`;
+const { NODE_24, VITEST_5 } = await newerNode();
 
 // No word of the tests occurs in `second`, so only coverage can find it.
 const FUNCTIONS = `function first(a: number) {
@@ -76,7 +74,9 @@ describe('JavaScript and TypeScript', () => {
     ['node:test', 'js', 'node --test test/other.test.js test/shop.test.js'],
     ['node:test, spec reporter', 'js', 'node --test --test-reporter=spec test/other.test.js test/shop.test.js'],
     ['node:test', 'ts', `node ${TSX} --test test/other.test.ts test/shop.test.ts`],
+    ['node:test in one process', 'js', `${NODE_24} --test --test-isolation=none`],
     ['Vitest', 'ts', VITEST],
+    ['Vitest 5', 'ts', VITEST_5],
     ['Vitest, threads', 'ts', `${VITEST} --pool=threads`],
     ['Jest, with its own coverage', 'js', `${JEST} --coverage --coverageReporters=none`],
     ['Jest', 'ts', JEST, JEST_TYPESCRIPT],

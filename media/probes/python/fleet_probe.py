@@ -59,7 +59,7 @@ def switch_to(test):
         for (file, start), lines in list(finished.items())
     ]
     record = {"test": current_test, "functions": functions} if current_test else {"functions": functions}
-    with open(os.path.join(PLAN["records"], "python-%d" % os.getpid()), "a") as records:
+    with open(os.path.join(PLAN["records"], "python-%d.jsonl" % os.getpid()), "a") as records:
         records.write(json.dumps(record) + "\n")
     current_test = test
     os.environ["FLEET_PROBE_TEST"] = test or ""

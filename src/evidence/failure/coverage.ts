@@ -1,10 +1,10 @@
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../../assets';
 import { toAbsolute, toProjectPath, type Root } from '../../project/roots';
+import { preloading } from '../../runners/adapters/node-probes';
 import { bareTitle, type FailedTest } from '../../runners/failed-tests';
+import { readRecords, withProbes, withRecords } from '../../runners/probes';
 import type { CommandResult } from '../../schemas/command-result';
 import type { FailingTest } from './failing-test';
 
@@ -39,6 +39,10 @@ export interface Coverage {
 
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
 
+const PYTHON_PROBE = {
+  PYTHONPATH: { add: asset('media/probes/python'), separator: delimiter },
+  PYTEST_PLUGINS: { add: 'fleet_probe', separator: ',' },
+};
 const QUICK_SECONDS = 5;
 const MAX_NEIGHBOURS = 6;
 const MAX_FAILED = 5;
@@ -58,8 +62,7 @@ export async function recordCoverage(
   const canNarrow = first && test;
   if (!canNarrow && firstRun.seconds > QUICK_SECONDS) return undefined;
 
-  const records = await mkdtemp(join(tmpdir(), 'fleet-coverage-'));
-  try {
+  return withRecords(async (records) => {
     const chosen = test ? [...test.parents, ...test.neighbours.slice(0, MAX_NEIGHBOURS)].map(({ title }) => title) : [];
     const plan = {
       records,
@@ -67,48 +70,21 @@ export async function recordCoverage(
       file: test && toAbsolute(check.copyRoots, test.source.file),
       titles: canNarrow ? [...meant.slice(0, MAX_FAILED).map(bareTitle), ...chosen] : [],
     };
-    await check.run(keepingProbes(check.command), probeEnvironment(plan));
-    return sortByOutcome(await readRecords(records, check.copyRoots), { failed, meant });
-  } finally {
-    await rm(records, { recursive: true, force: true });
-  }
-}
-
-/** A command that sets one of the probes' variables is made to add to it. The shell joins the two parts. */
-function keepingProbes(command: string): string {
-  if (process.platform === 'win32') return command;
-  return command
-    .replace(/(?<=^|\s)NODE_OPTIONS=/g, () => 'NODE_OPTIONS="$NODE_OPTIONS "')
-    .replace(/(?<=^|\s)PYTHONPATH=/g, () => 'PYTHONPATH="$PYTHONPATH":');
-}
-
-function probeEnvironment(plan: object): Record<string, string> {
-  const before = (name: string, value: string, separator: string): Record<string, string> => ({
-    [name]: [value, process.env[name]].filter(Boolean).join(separator),
+    await check.run(
+      ...withProbes(check.command, [preloading('coverage.cjs'), PYTHON_PROBE, { FLEET_PROBE: JSON.stringify(plan) }]),
+    );
+    const inProject = (await readRecords(records, recordSchema)).map(({ test, functions }) => ({
+      test,
+      functions: functions.flatMap((executed) => {
+        const file = toProjectPath(check.copyRoots, executed.file);
+        return file ? { ...executed, file } : [];
+      }),
+    }));
+    return sortByOutcome(inProject, { failed, meant });
   });
-  return {
-    FLEET_PROBE: JSON.stringify(plan),
-    ...before('NODE_OPTIONS', `--require ${JSON.stringify(asset('media/probes/node.cjs'))}`, ' '),
-    ...before('PYTHONPATH', asset('media/probes/python'), delimiter),
-    ...before('PYTEST_PLUGINS', 'fleet_probe', ','),
-    PYTHONDONTWRITEBYTECODE: '1',
-  };
 }
 
 type ProbeRecord = z.infer<typeof recordSchema>;
-
-async function readRecords(folder: string, roots: Root[]): Promise<ProbeRecord[]> {
-  const records: ProbeRecord[] = [];
-  for (const name of await readdir(folder)) {
-    // A process that was killed may have left half a line at the end.
-    for (const line of (await readFile(join(folder, name), 'utf8')).split('\n').slice(0, -1)) {
-      const { test, functions } = recordSchema.parse(JSON.parse(line));
-      const inProject = functions.map((executed) => ({ ...executed, file: toProjectPath(roots, executed.file) ?? '' }));
-      records.push({ test, functions: inProject.filter(({ file }) => file) });
-    }
-  }
-  return records;
-}
 
 function sortByOutcome(records: ProbeRecord[], { failed, meant }: Failures): Coverage | undefined {
   const byTest = new Map<string | undefined, ExecutedFunction[]>();

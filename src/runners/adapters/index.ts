@@ -1,9 +1,10 @@
 import { cargo } from './cargo';
 import { go } from './go';
 import { jest, mocha } from './jest-mocha';
+import { make } from './make';
 import { maven } from './maven';
 import { nodeTest } from './node-test';
-import { make, OTHERS } from './others';
+import { OTHERS } from './others';
 import { packageScript } from './package-script';
 import { pytest, unittest } from './python';
 import type { Runner } from './runner';

@@ -1,4 +1,5 @@
 import { indentOf } from '../../text';
+import { nodeReporter } from './node-probes';
 import { NODE_BIN, type Runner } from './runner';
 
 /** Jest indents what a file printed under the file's result. */
@@ -25,6 +26,7 @@ export const jest: Runner = {
   // Interleaved output can put a failure under the wrong file.
   withoutPassingOutput: (output) =>
     withoutTree(output).replace(PASSING_FILE, (block) => (/^ {2}● (?!Console$)/m.test(block) ? block : '')),
+  reporter: nodeReporter,
   hasCoverageProbe: true,
 };
 
@@ -40,6 +42,7 @@ export const mocha: Runner = {
   failureStart: / {2}\d+\) .*\D$/,
   boilerplate: [/ +\d+ (?:passing|pending|failing)\b.*/],
   withoutPassingOutput: withoutTree,
+  reporter: nodeReporter,
   hasCoverageProbe: true,
 };
 

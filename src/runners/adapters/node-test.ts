@@ -1,3 +1,4 @@
+import { nodeReporter } from './node-probes';
 import { NODE_BIN, type Runner } from './runner';
 
 export const nodeTest: Runner = {
@@ -24,5 +25,6 @@ export const nodeTest: Runner = {
     /✖ failing tests:|test at .*:\d+| *▶ .*| +generatedMessage: true,(?:\n.*){0,400}?\n +operator: .*(?:\n +diff: .*)?\n *\}/,
     / *(?:AssertionError(?: \[ERR_ASSERTION\])?: )?Expected values to be (?:strictly|loosely) (?:deep-)?equal:/,
   ],
+  reporter: nodeReporter,
   hasCoverageProbe: true,
 };

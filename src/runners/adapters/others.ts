@@ -50,5 +50,3 @@ export const OTHERS: Runner[] = [
   { detect: byManifest(/^mix\.exs$/, 'mix test') },
   { detect: byManifest(/^Package\.swift$/, 'swift test') },
 ];
-
-export const make: Runner = { detect: async (folder) => /^test:/m.test(await folder.text('Makefile')) && 'make test' };

@@ -1,3 +1,4 @@
+import { nodeReporter } from './node-probes';
 import { NODE_BIN, type Runner } from './runner';
 
 /** Vitest heads what was printed with the test, suite or file that printed it. */
@@ -28,5 +29,6 @@ export const vitest: Runner = {
     const blocks = output.replace(REPEATS, '$1').split(RESUMES);
     return blocks.filter((block) => mayPrint(HEADING.exec(block)?.[1])).join('');
   },
+  reporter: nodeReporter,
   hasCoverageProbe: true,
 };

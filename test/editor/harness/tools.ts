@@ -35,7 +35,7 @@ export function onPath(name) {
 const run = (program, args, options = {}) => execFileSync(program, args, { stdio: ['ignore', 2, 2], ...options });
 
 /** Gives what `find` finds. Until it finds something, tries each way to install it in turn. */
-async function ensure(name, find, installers) {
+export async function ensure(name, find, installers) {
   if (find()) return find();
   mkdirSync(CACHE, { recursive: true });
   // Installing blocks this process, so the lock cannot be kept fresh and needs a long life.
@@ -59,7 +59,7 @@ async function ensure(name, find, installers) {
 
 const home = join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
 const finished = join(home, 'installed');
-const nodePackage = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
+export const nodePackage = `node-${process.platform === 'darwin' && process.arch === 'arm64' ? 'bin-' : ''}${process.platform}-${process.arch}`;
 
 // code-server needs a newer Node than Fleet does, so each kind of install brings its own.
 const LAYOUTS = [

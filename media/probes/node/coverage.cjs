@@ -1,31 +1,35 @@
 // Preloaded through NODE_OPTIONS into every Node process of a check's second run. It narrows the run to a few tests
-// and records what each of them executes. src/evidence/failure/coverage.ts writes the plan and reads the records.
+// and records what each of them executes. Fleet writes the plan and reads the records.
 'use strict';
-const childProcess = require('node:child_process');
+const { spawnSync } = require('node:child_process');
 const { openSync, writeSync } = require('node:fs');
 const { join } = require('node:path');
 const { threadId } = require('node:worker_threads');
 const { projectScript, pathOf } = require('./script.cjs');
+const { stayPreloaded } = require('./spawning.cjs');
 
 const plan = JSON.parse(process.env.FLEET_PROBE);
 const main = (process.argv[1] ?? '').replaceAll('\\', '/');
 const titles = plan.titles.map((title) => title.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'));
 const titlePattern = `(?:${titles.join('|')})$`;
+const options = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
+const isTestCommand = process.execArgv.includes('--test');
+const isOneProcess = isTestCommand && /-test-isolation[= ]none/.test(options);
 
-if (/\/(npm|npx|pnpm|yarn)(-cli|-[\d.]+)?(\.[cm]?js)?$/.test(main)) stayPreloaded();
-else if (process.execArgv.includes('--test')) narrowNodeTest();
+if (/\/(npm|npx|pnpm|yarn)(-cli|-[\d.]+)?(\.[cm]?js)?$/.test(main)) stayPreloaded(__filename, 'FLEET_PROBE');
+else if (isTestCommand && !isOneProcess) narrowNodeTest();
+else if (isOneProcess && titles.length && !/--test-name-pattern/.test(options)) restartNarrowed();
 else if (isAnotherTestFile()) process.exit(0);
 else {
+  if (/\/cross-env/.test(main)) stayPreloaded(__filename, 'FLEET_PROBE');
   narrowRunner();
   record();
 }
 
-/** A package script that sets NODE_OPTIONS would drop this file. The shell joins the two quoted parts. */
-function stayPreloaded() {
-  if (process.platform === 'win32') return;
-  const { spawn } = childProcess;
-  const keep = (argument) => String(argument).replace(/(?<=^|\s)NODE_OPTIONS=/g, () => 'NODE_OPTIONS="$NODE_OPTIONS "');
-  childProcess.spawn = (file, args, ...rest) => spawn(file, Array.isArray(args) ? args.map(keep) : args, ...rest);
+/** Node has read its options by now, and starts no process that could be given others. */
+function restartNarrowed() {
+  const narrowed = [`--test-name-pattern=${titlePattern}`, ...process.execArgv, ...process.argv.slice(1)];
+  process.exit(spawnSync(process.execPath, narrowed, { stdio: 'inherit' }).status ?? 1);
 }
 
 /** `node --test` starts one process for each file, and passes its own options on to them. */
@@ -44,6 +48,8 @@ function isAnotherTestFile() {
 
 function narrowRunner() {
   const runner = /\/_?(jest|vitest|mocha)(\.[cm]?js)?$/.exec(main)?.[1];
+  // Vitest 5 gives its modules source maps only when a debugger seems to be listening.
+  if (runner === 'vitest') require('node:inspector').url = () => '';
   if (!runner || !plan.file) return;
   // A runner's own coverage would empty ours.
   if (runner !== 'mocha') {
@@ -65,7 +71,7 @@ function record() {
   };
   const scripts = new Map();
   // Opened before any test can change `Object.prototype`, which Node's own handling of options trips over.
-  const records = openSync(join(plan.records, `${process.pid}-${threadId}`), 'a');
+  const records = openSync(join(plan.records, `${process.pid}-${threadId}.jsonl`), 'a');
   // A process that a test starts belongs to that test.
   let test = process.env.FLEET_PROBE_TEST;
 
@@ -85,7 +91,7 @@ function record() {
     if (pathOf(url) !== plan.file) {
       const readSource = () => ask('Debugger.getScriptSource', { scriptId }).scriptSource;
       scripts.set(scriptId, projectScript(url, sourceMapURL, readSource, plan.roots));
-    } else if (process.argv[1] === plan.file) {
+    } else if (isOneProcess || process.argv[1] === plan.file) {
       const { beforeEach, afterEach } = require('node:test');
       beforeEach(({ name }) => switchTo(name));
       afterEach(() => switchTo(undefined));

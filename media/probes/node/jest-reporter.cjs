@@ -1,0 +1,42 @@
+'use strict';
+const { closeFile, describeError, end, failFile, openFile, report, RETRIED, withdraw } = require('./events.cjs');
+
+/** Several projects may run one file. */
+const projectOf = ({ context }) => context.config.displayName?.name;
+const nameOf = (file, { ancestorTitles, title }) => [projectOf(file) ?? [], ancestorTitles, title].flat().join(' > ');
+
+function outcomeOf({ status, failing, invocations, failureMessages, retryReasons = [] }) {
+  if (status === 'failed') return { status, message: failureMessages.join('\n') };
+  if (status !== 'passed' || failing) return { status: 'skipped' };
+  return invocations > 1 ? { status: 'failed', message: retryReasons.join('\n') || RETRIED } : { status };
+}
+
+/** Tests are reported by name as they run, in case their file never ends. Its result then replaces them. */
+module.exports = class {
+  onTestFileStart({ path }) {
+    openFile(path);
+  }
+
+  onTestCaseStart(file, test) {
+    if (test.mode !== 'skip' && test.mode !== 'todo')
+      report({ file: file.path, name: nameOf(file, test), status: 'unfinished' });
+  }
+
+  onTestCaseResult(file, test) {
+    report({ file: file.path, name: nameOf(file, test), ...outcomeOf(test) });
+  }
+
+  onTestFileResult(file, { testResults, testExecError, failureMessage }) {
+    closeFile(file.path);
+    for (const [at, test] of testResults.entries()) {
+      const name = nameOf(file, test);
+      withdraw(file.path, name);
+      report({ id: `${at}\n${name}`, file: file.path, name, ...outcomeOf(test) });
+    }
+    if (testExecError) failFile(file.path, describeError(testExecError).trim() || failureMessage, projectOf(file));
+  }
+
+  onRunComplete() {
+    end();
+  }
+};

@@ -1,0 +1,34 @@
+// Adds a reporter to Jest once it has read its flags and configuration. `--reporters` would replace the user's own.
+'use strict';
+const Module = require('node:module');
+const { begin, isNarrowed, plan } = require('./events.cjs');
+
+function watch() {
+  const { _load: load } = Module;
+  Module._load = function (request, parent, ...rest) {
+    const exported = load.call(this, request, parent, ...rest);
+    if (request !== 'jest-config' || !/@jest[\\/]core[\\/]/.test(parent?.filename)) return exported;
+    return {
+      ...exported,
+      async readConfigs(...parameters) {
+        if (!process.env.FLEET_RESULTS) return exported.readConfigs(...parameters);
+        Module._load = load;
+        begin('jest');
+        const read = await exported.readConfigs(...parameters);
+        return { ...read, globalConfig: Object.freeze(adjusted(read.globalConfig)) };
+      },
+    };
+  };
+}
+
+function adjusted(config) {
+  const reporters = [...(config.reporters ?? [['default', {}]]), [require.resolve('./jest-reporter.cjs'), {}]];
+  const whole = { ...config, reporters, bail: 0, ci: true, updateSnapshot: 'none' };
+  if (!isNarrowed) return whole;
+  plan.jestSequencer = config.testSequencer;
+  const testSequencer = require.resolve('./jest-sequencer.cjs');
+  // A part of the suite cannot meet a threshold that is set for the whole.
+  return { ...whole, testSequencer, passWithNoTests: true, coverageThreshold: undefined };
+}
+
+module.exports = { watch };

@@ -1,0 +1,46 @@
+// Makes steps of the scripts that npm, pnpm and Yarn run, and keeps a failed one from hiding those after it.
+'use strict';
+const { readFileSync } = require('node:fs');
+const { join, sep } = require('node:path');
+const { planScript } = require('../shell.cjs');
+const { plan } = require('./events.cjs');
+const { isPackageScript, onSpawn } = require('./spawning.cjs');
+
+const NOT_THE_COMMANDS_OWN = /^(npx|(pre|post)?(install|prepare))$/;
+
+function watch(main) {
+  const has = (pattern) => process.argv.slice(2).some((argument) => pattern.test(argument));
+  if (has(/^(test|check|lint)/) && !has(/publish|deploy|release/)) {
+    if (/\/pnpm(\.[cm]?js)?$/.test(main) && has(/^(-r|-F|--recursive|--filter(=.*)?)$/))
+      process.argv.splice(2, 0, '--no-bail');
+    if (/\/bin\/(npm-run-all|run-[sp])\/index\.js$/.test(main)) process.argv.splice(2, 0, '--continue-on-error');
+  }
+  onSpawn(({ child, args, env, cwd }) => {
+    const event = env.npm_lifecycle_event;
+    if (!process.env.FLEET_RESULTS || !isPackageScript({ args, env }) || NOT_THE_COMMANDS_OWN.test(event)) return;
+    if (!plan.roots.some((root) => `${cwd}${sep}`.startsWith(root + sep))) return;
+    const { command, step, end } = planScript(args.pop(), plan.records, isFollowed(event, cwd));
+    args.push(command);
+    env.FLEET_STEP = step;
+    let passedOn;
+    const { emit } = child;
+    child.emit = (name, ...values) => {
+      if (name === 'exit') passedOn = end(values[0] ?? 1);
+      if ((name === 'exit' || name === 'close') && passedOn === 0) values = [0, null];
+      return emit.call(child, name, ...values);
+    };
+  });
+}
+
+/** Whether this is `pretest`, or a `test` that has a `posttest`, or the like. */
+function isFollowed(event, folder) {
+  if (!/^(pre)?(test|check|lint)/.test(event)) return false;
+  try {
+    const { scripts } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8').trim());
+    return (event.startsWith('pre') ? event.slice(3) : `post${event}`) in scripts;
+  } catch {
+    return false;
+  }
+}
+
+module.exports = { watch };

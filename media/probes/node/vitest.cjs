@@ -1,0 +1,95 @@
+// Adds a reporter to Vitest once it has read its flags and configuration. `--reporter` would replace the user's own.
+'use strict';
+const { readdirSync } = require('node:fs');
+const Module = require('node:module');
+const { join, resolve } = require('node:path');
+const { pathToFileURL } = require('node:url');
+const {
+  begin,
+  closeFile,
+  describeError,
+  end,
+  failFile,
+  isNarrowed,
+  isSelected,
+  openFile,
+  report,
+  RETRIED,
+} = require('./events.cjs');
+
+/** Older versions have no reporter calls for single tests. */
+const OLDEST = 3;
+
+function watch(folder) {
+  if (parseInt(require(join(folder, 'package.json')).version) < OLDEST) return;
+  const { runMain } = Module;
+  Module.runMain = async (...parameters) => {
+    // The class is exported only by one of the package's chunks, which the command line is about to load anyway.
+    const chunks = join(folder, 'dist/chunks');
+    for (const name of readdirSync(chunks).filter((name) => name.startsWith('cli-api.'))) {
+      const exported = Object.values(await import(pathToFileURL(join(chunks, name))));
+      const Vitest = exported.find((value) => value?.name === 'Vitest');
+      if (Vitest) hook(Vitest.prototype);
+    }
+    runMain(...parameters);
+  };
+}
+
+function hook(prototype) {
+  const { start } = prototype;
+  prototype.start = function (...parameters) {
+    prototype.start = start;
+    begin('vitest');
+    this.reporters.push(reporter);
+    for (const { config } of [this, ...this.projects]) {
+      config.bail = 0;
+      if (config.snapshotOptions) config.snapshotOptions.updateSnapshot = 'none';
+    }
+    if (isNarrowed) narrow(this);
+    return start.apply(this, parameters);
+  };
+}
+
+function narrow({ config, specifications }) {
+  config.passWithNoTests = true;
+  // A part of the suite cannot meet a threshold that is set for the whole.
+  if (config.coverage) config.coverage.thresholds = undefined;
+  const find = specifications.getRelevantTestSpecifications.bind(specifications);
+  specifications.getRelevantTestSpecifications = async (...parameters) =>
+    (await find(...parameters)).filter(({ moduleId }) => isSelected(moduleId));
+}
+
+const fileOf = ({ moduleId }) => resolve(moduleId);
+const describeAll = (errors = []) => errors.map(describeError).join('\n');
+/** Several projects may run one file. */
+const nameOf = ({ project, fullName }) => [project.name, fullName].filter(Boolean).join(' > ');
+
+function reportTest(test) {
+  const { state, errors } = test.result();
+  const isFlaky = state === 'passed' && test.diagnostic()?.retryCount > 0;
+  const passed = test.options.fails ? 'skipped' : 'passed';
+  const status = isFlaky ? 'failed' : ({ passed, pending: 'unfinished' }[state] ?? state);
+  const message = status === 'failed' ? describeAll(errors) || RETRIED : undefined;
+  report({ id: test.id, file: fileOf(test.module), name: nameOf(test), status, message });
+}
+
+const reporter = {
+  onTestModuleQueued: (module) => void openFile(fileOf(module)),
+  onTestModuleCollected: (module) => [...module.children.allTests()].forEach(reportTest),
+  onTestCaseResult: reportTest,
+  onTestModuleEnd(module) {
+    [...module.children.allTests()].forEach(reportTest);
+    closeFile(fileOf(module));
+    for (const suite of [module, ...module.children.allSuites()])
+      if (suite.errors().length) failFile(fileOf(module), describeAll(suite.errors()), nameOf(suite));
+  },
+  onTestRunEnd(_modules, errors) {
+    for (const error of errors) {
+      const file = error.VITEST_TEST_PATH && resolve(error.VITEST_TEST_PATH);
+      failFile(file, describeError(error), 'Unhandled error');
+    }
+    end();
+  },
+};
+
+module.exports = { watch };
