@@ -2,7 +2,9 @@
 'use strict';
 const { spawnSync } = require('node:child_process');
 const { dirname } = require('node:path');
-const { keepingVariables, planScript } = require('./shell.cjs');
+const { planScript } = require('./shell.cjs');
+
+const MAKE_FAILED = 2;
 
 const [mode, shell, ...flags] = process.argv.slice(2);
 const { FLEET_NODE_OPTIONS, ...env } = process.env;
@@ -13,5 +15,5 @@ const run = (args, step) => spawnSync(shell, args, { stdio: 'inherit', env: { ..
 // A recipe may also name `$(SHELL)` itself, to run a file.
 if (/^-\w*c$/.test(flags.at(-2)) && env.FLEET_RESULTS) {
   const { command, step, end } = planScript(flags.pop(), dirname(env.FLEET_RESULTS), mode === 'defer');
-  process.exitCode = end(run([...flags, keepingVariables(command, JSON.parse(env.FLEET_KEPT))], { FLEET_STEP: step }));
+  process.exitCode = end(run([...flags, command], { FLEET_STEP: step }), MAKE_FAILED);
 } else process.exitCode = run(flags);

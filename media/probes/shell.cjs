@@ -78,24 +78,26 @@ function planSteps(command, records, parent) {
 
 /**
  * Plans a script that a package manager or make is about to run. `end` takes its exit code and gives the one to pass
- * on: 0 where `mayDefer` and the scripts after it can safely run.
+ * on: 0 where `mayDefer` and the scripts after it can safely run. The command then ends with `callersCode`.
  */
 function planScript(script, records, mayDefer) {
   const hasFailed = existsSync(join(records, 'deferred'));
   const { command, step, steps, parts } = planSteps(script, records, process.env.FLEET_STEP);
   return {
-    command: hasFailed && OUTWARD.test(script) ? 'exit 1' : command,
+    command:
+      hasFailed && OUTWARD.test(script) ? 'exit 1' : keepingVariables(command, JSON.parse(process.env.FLEET_KEPT)),
     step,
-    end(code) {
+    end(code, callersCode = code) {
       const events = readFileSync(join(records, 'events.jsonl'), 'utf8');
       const last = steps.findLastIndex((id) => events.includes(JSON.stringify({ type: 'start', step: id })));
       write(records, { type: 'exit', step: steps[last], code });
       if (!code) return 0;
       const mustStop = code === 126 || code === 127 || last < parts.length - 1 || isGuard(parts[last]);
-      if (!mayDefer || mustStop || existsSync(join(records, 'halted'))) return code;
+      if (mustStop) writeFileSync(join(records, 'halted'), '');
+      if (!mayDefer || existsSync(join(records, 'halted'))) return code;
       writeSync(2, `[FAILED Fleet step ${steps[last]}]\n`);
       writeFileSync(join(records, 'deferred'), '');
-      write(records, { type: 'deferred', code });
+      write(records, { type: 'deferred', code: callersCode });
       return 0;
     },
   };

@@ -82,14 +82,14 @@ describe.each(RUNNERS)('%s', (_, runner, command) => {
 
   test.each([
     ['npm test', withScripts({ test: `node -e "process.exitCode = 3" && NODE_OPTIONS=--no-warnings ${command}` })],
-    ['make test', { Makefile: `test:\n\t@node -e "process.exitCode = 3"\n\t${command}\n` }],
+    ['make test', { Makefile: `.PHONY: test\ntest:\n\t@node -e "process.exitCode = 3"\n\t${command}\n` }],
     [`node -e "process.exitCode = 3" && ${command}`, {}],
   ])('runs only the chosen file, after a failed step (%#)', async (line, extra) => {
     const { lines, exitCode } = await observeIn({ ...suite(runner, SAME_TITLE), ...extra }, line, [
       { file: A, name: 'adds' },
     ]);
     expect(lines).toEqual(['failed | step | node -e "process.exitCode = 3"', `passed | test | ${A} | adds`]);
-    expect(exitCode).toBe(3);
+    expect(exitCode).toBe(line === 'make test' ? 2 : 3);
   });
 
   test('runs nothing, and does not fail, when the chosen file is not among its own', async () => {

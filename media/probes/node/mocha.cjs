@@ -76,12 +76,18 @@ function narrow(mocha) {
   mocha.options.failZero = false;
 }
 
+/** Mocha takes the current folder off the paths in a stack. */
+const withWholePaths = (stack) =>
+  stack.replace(/(?<=^ +at (?:.* \()?)[^(\s][^(\n]*?(?=:\d+:\d+\)?$)/gm, (path) =>
+    existsSync(path) ? resolve(path) : path,
+  );
+
 function listen(runner) {
   const ids = new Map();
   const reportAs = (status) => (test, error) => {
     const file = test.file && resolve(test.file);
     const name = test.titlePath().join(' > ');
-    const message = status === 'failed' ? describeError(error) : undefined;
+    const message = status === 'failed' ? withWholePaths(describeError(error)) : undefined;
     // What fails may also be a hook, or stand for an error that was thrown outside any test.
     if (test.type !== 'test') return failFile(file, message, name);
     const original = test.retriedTest?.() ?? test;

@@ -54,13 +54,24 @@ function isCalledByRunner() {
 
 /** The first stream of test events is this process's own. It is an emitter, and every emitter passes through `init`. */
 function onTestsStream(listener) {
-  const { init } = EventEmitter;
   let isSeen = false;
+  const notice = (emitter) => {
+    if (isSeen || emitter.constructor?.name !== 'TestsStream') return;
+    isSeen = true;
+    listener(emitter);
+  };
+  const { init } = EventEmitter;
   EventEmitter.init = function (...parameters) {
     init.apply(this, parameters);
-    if (isSeen || this.constructor?.name !== 'TestsStream') return;
-    isSeen = true;
-    listener(this);
+    notice(this);
+  };
+  if (!isTestCommand) return;
+  // With all files in one process, Node makes the stream before it loads this probe.
+  const { emit } = EventEmitter.prototype;
+  EventEmitter.prototype.emit = function (...parameters) {
+    notice(this);
+    if (isSeen) EventEmitter.prototype.emit = emit;
+    return emit.apply(this, parameters);
   };
 }
 
