@@ -61,11 +61,11 @@ function keepingVariables(command, separators) {
 }
 
 /** Announces the command's steps. Its caller sets FLEET_STEP to `step`, and sees how the last step to start ends. */
-function planSteps(command, records, parent) {
+function planSteps(command, records, parent, prefix = '') {
   const parts = partsOf(command.trim());
   const chain = randomBytes(4).toString('hex');
   const steps = parts.map((_, at) => `${chain}.${at}`);
-  parts.forEach((name, at) => write(records, { type: 'step', step: steps[at], parent, name }));
+  parts.forEach((name, at) => write(records, { type: 'step', step: steps[at], parent, name: prefix + name }));
   write(records, { type: 'start', step: steps[0] });
   if (parts.length === 1) return { command, step: steps[0], steps, parts };
   const lines = parts.map((part, at) => {
@@ -80,9 +80,9 @@ function planSteps(command, records, parent) {
  * Plans a script that a package manager or make is about to run. `end` takes its exit code and gives the one to pass
  * on: 0 where `mayDefer` and the scripts after it can safely run. The command then ends with `callersCode`.
  */
-function planScript(script, records, mayDefer) {
+function planScript(script, records, mayDefer, prefix) {
   const hasFailed = existsSync(join(records, 'deferred'));
-  const { command, step, steps, parts } = planSteps(script, records, process.env.FLEET_STEP);
+  const { command, step, steps, parts } = planSteps(script, records, process.env.FLEET_STEP, prefix);
   return {
     command:
       hasFailed && OUTWARD.test(script) ? 'exit 1' : keepingVariables(command, JSON.parse(process.env.FLEET_KEPT)),

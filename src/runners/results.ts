@@ -13,7 +13,7 @@ interface Step {
   runs: Run[];
   hasStarted: boolean;
   code?: number;
-  stack?: string;
+  stacks: string[];
 }
 
 /** One start of a test runner. */
@@ -40,13 +40,13 @@ export function resultsOf(
   if (ending.ending !== 'timedOut') last.code ??= ending.exitCode ?? 1;
 
   const asResult = (step: Step, status: Result['status']): Result => {
-    const endedBy = projectFrames(step.stack ?? '', roots);
+    const endedBy = step.stacks.map((stack) => projectFrames(stack, roots)).find((frames) => frames.length);
     return {
       kind: 'step',
       name: clean(step.name),
       status,
       ...(isBad({ status }) && { message: outputTail(outputOf(step, ending.output)) }),
-      ...(endedBy.length > 0 && { endedBy }),
+      ...(endedBy && { endedBy }),
     };
   };
   const tests = runs.flatMap(reportedBy).map(({ kind, file: absolute, name, status, message }) => {
@@ -70,7 +70,7 @@ function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
   // A runner's events may have been read before those of its step.
   for (const event of events.filter((event) => event.type === 'step')) {
     const parent = steps.get(event.parent ?? '');
-    const step = { id: event.step, name: event.name, parent, children: [], runs: [], hasStarted: false };
+    const step = { id: event.step, name: event.name, parent, children: [], runs: [], stacks: [], hasStarted: false };
     parent?.children.push(step);
     steps.set(step.id, step);
   }
@@ -84,7 +84,7 @@ function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
     const run = 'run' in event ? runs.get(event.run) : undefined;
     if (step && event.type === 'start') step.hasStarted = true;
     if (step && event.type === 'exit') step.code ??= event.code;
-    if (step && event.type === 'endedBy') step.stack ??= event.stack;
+    if (step && event.type === 'endedBy') step.stacks.push(event.stack);
     if (run && event.type === 'end') run.hasEnded = true;
     if (run && event.type === 'withdraw') run.results.delete(`${event.file}\0${event.id}`);
     if (run && event.type === 'result') {

@@ -74,6 +74,18 @@ test.each([
   expect(output.trim()).toBe(printed);
 });
 
+test("a package's step is named with its folder", async () => {
+  const { 'package.json': manifest } = withScripts({ test: 'node ../good.js' });
+  const files = {
+    ...SCRIPTS,
+    'package.json': '{ "workspaces": ["a", "b"] }',
+    'a/package.json': manifest,
+    'b/package.json': manifest,
+  };
+  const { lines } = await observeIn(files, 'npm test --workspaces');
+  expect(lines).toEqual(['passed | step | a: node ../good.js', 'passed | step | b: node ../good.js']);
+});
+
 test('a step that hangs is unfinished, and those after it are skipped', async () => {
   const { lines } = await observeIn(
     { ...SCRIPTS, 'hang.sh': 'touch hanging; sleep 100' },

@@ -1,6 +1,9 @@
 'use strict';
 const { closeFile, describeError, end, failFile, openFile, report, RETRIED, withdraw } = require('./events.cjs');
 
+/** A page that comes before every syntax error. */
+const ADVICE = /Jest encountered an unexpected token[^]*?Details:/;
+
 /** Several projects may run one file. */
 const projectOf = ({ context }) => context.config.displayName?.name;
 const nameOf = (file, { ancestorTitles, title }) => [projectOf(file) ?? [], ancestorTitles, title].flat().join(' > ');
@@ -33,7 +36,8 @@ module.exports = class {
       withdraw(file.path, name);
       report({ id: `${at}\n${name}`, file: file.path, name, ...outcomeOf(test) });
     }
-    if (testExecError) failFile(file.path, describeError(testExecError).trim() || failureMessage, projectOf(file));
+    if (testExecError)
+      failFile(file.path, describeError(testExecError).replace(ADVICE, '').trim() || failureMessage, projectOf(file));
   }
 
   onRunComplete() {

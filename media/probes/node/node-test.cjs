@@ -2,7 +2,8 @@
 // would replace the user's own.
 'use strict';
 const EventEmitter = require('node:events');
-const { basename, isAbsolute, resolve } = require('node:path');
+const { existsSync } = require('node:fs');
+const { basename, resolve } = require('node:path');
 const { fileURLToPath, pathToFileURL } = require('node:url');
 const {
   begin,
@@ -107,9 +108,9 @@ function watchFile() {
   });
   // Node takes a file without tests for one test, which passes by exiting with 0. Only the file may say when.
   const passAsScript = (code) => {
-    if (hasTests) return;
-    if (!code) report({ file: entry, name: basename(entry), status: 'passed' });
-    if (!code) closeFile(entry);
+    if (hasTests || code) return;
+    report({ file: entry, name: basename(entry), status: 'passed' });
+    closeFile(entry);
   };
   let hasDrained = false;
   process.on('beforeExit', () => (hasDrained = true));
@@ -128,21 +129,23 @@ function listen(stream, fileOf, children, onEnd) {
   const [started, reported] = [[], []];
   let count = 0;
   const placeOf = ({ nesting, name, file, line, column }) => [nesting, name, file, line, column].join();
+  // Node stands a test in for each file, named by its path.
   const isFile = ({ nesting, name, file }) =>
-    nesting === 0 && !!file && (isAbsolute(name) ? name : resolve(name)) === pathOf(file);
+    nesting === 0 && (file ? resolve(name) === pathOf(file) : existsSync(name));
 
   stream.on('test:dequeue', (test) => {
     if (children.size || isFile(test)) return;
     const [id, file, parent] = [String(count++), fileOf(test), started[test.nesting - 1]];
     started.splice(test.nesting, Infinity, { id, file, name: test.name });
     running.push({ id, place: placeOf(test) });
-    if (parent) withdraw(parent.file, parent.id);
+    // A suite cannot be told from a test until it ends. What is unfinished is the innermost.
+    if (running.some((other) => other.id === parent?.id)) withdraw(parent.file, parent.id);
     report({ id, file, name: started.map(({ name }) => name).join(' > '), status: 'unfinished' });
   });
   stream.on('test:start', ({ nesting, name }) => reported.splice(nesting, Infinity, name));
   const onResult = (test) => {
     const { error, type } = test.details;
-    const file = fileOf(test);
+    const file = isFile(test) ? resolve(test.name) : fileOf(test);
     const message = error && describeError(error.cause ?? error);
     if (isFile(test)) {
       if (!error || error.failureType === 'subtestsFailed') return;

@@ -1,7 +1,7 @@
 // Makes steps of the scripts that npm, pnpm and Yarn run, and keeps a failed one from hiding those after it.
 'use strict';
 const { readFileSync } = require('node:fs');
-const { join, sep } = require('node:path');
+const { join, relative, sep } = require('node:path');
 const { planScript } = require('../shell.cjs');
 const { plan } = require('./events.cjs');
 const { isPackageScript, onSpawn } = require('./spawning.cjs');
@@ -18,8 +18,16 @@ function watch(main) {
   onSpawn(({ child, args, env, cwd }) => {
     const event = env.npm_lifecycle_event;
     if (!process.env.FLEET_RESULTS || !isPackageScript({ args, env }) || NOT_THE_COMMANDS_OWN.test(event)) return;
-    if (!plan.roots.some((root) => `${cwd}${sep}`.startsWith(root + sep))) return;
-    const { command, step, end } = planScript(args.pop(), plan.records, isFollowed(event, cwd));
+    const root = plan.roots.find((folder) => `${cwd}${sep}`.startsWith(folder + sep));
+    if (!root) return;
+    // The packages of a monorepo have like scripts, which may run in any order.
+    const folder = relative(root, cwd);
+    const { command, step, end } = planScript(
+      args.pop(),
+      plan.records,
+      isFollowed(event, cwd),
+      folder && `${folder}: `,
+    );
     args.push(command);
     env.FLEET_STEP = step;
     let passedOn;

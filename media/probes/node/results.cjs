@@ -7,6 +7,7 @@ const { isMainThread } = require('node:worker_threads');
 if (isMainThread && existsSync(process.env.FLEET_RESULTS ?? '')) {
   const entry = process.argv[1] ?? '';
   const main = (existsSync(entry) ? realpathSync(entry) : entry).replaceAll('\\', '/');
+  const isTool = main.includes('/node_modules/');
   const [, vitest] = /^(.*\/vitest)\/vitest\.mjs$/.exec(main) ?? [];
   const [, mocha] = /^(.*\/mocha)\/(bin\/_?mocha|lib\/cli\/cli|lib\/nodejs\/worker)(\.c?js)?$/.exec(main) ?? [];
 
@@ -17,7 +18,7 @@ if (isMainThread && existsSync(process.env.FLEET_RESULTS ?? '')) {
     require('./package-scripts.cjs').watch(main);
     require('./node-test.cjs').watch();
     // Jest is also started from within other tools, such as react-scripts.
-    if (main.includes('/node_modules/')) require('./jest.cjs').watch();
-    else if (!require('./events.cjs').isWorker) require('./script-ending.cjs').watch();
+    if (isTool) require('./jest.cjs').watch();
+    if (!require('./events.cjs').isWorker) require('./script-ending.cjs').watch(isTool);
   }
 }

@@ -2,10 +2,11 @@
 'use strict';
 const { describeError, write } = require('./events.cjs');
 
-function watch() {
+/** A tool may run the script itself, as ts-node does, or start another process for it, as tsx does. */
+function watch(isTool) {
   // What the script starts in turn is its own business.
   if (process.env.FLEET_SCRIPT === process.env.FLEET_STEP) return;
-  process.env.FLEET_SCRIPT = process.env.FLEET_STEP;
+  if (!isTool) process.env.FLEET_SCRIPT = process.env.FLEET_STEP;
 
   onEarlyExit((stack) => write({ type: 'endedBy', stack }));
   process.on('uncaughtExceptionMonitor', (error) => {

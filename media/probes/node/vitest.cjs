@@ -73,17 +73,21 @@ function reportTest(test) {
   report({ id: test.id, file: fileOf(test.module), name: nameOf(test), status, message });
 }
 
+function endModule(module) {
+  [...module.children.allTests()].forEach(reportTest);
+  closeFile(fileOf(module));
+  for (const suite of [module, ...module.children.allSuites()])
+    if (suite.errors().length) failFile(fileOf(module), describeAll(suite.errors()), nameOf(suite));
+}
+
 const reporter = {
   onTestModuleQueued: (module) => void openFile(fileOf(module)),
   onTestModuleCollected: (module) => [...module.children.allTests()].forEach(reportTest),
   onTestCaseResult: reportTest,
-  onTestModuleEnd(module) {
-    [...module.children.allTests()].forEach(reportTest);
-    closeFile(fileOf(module));
-    for (const suite of [module, ...module.children.allSuites()])
-      if (suite.errors().length) failFile(fileOf(module), describeAll(suite.errors()), nameOf(suite));
-  },
-  onTestRunEnd(_modules, errors) {
+  onTestModuleEnd: endModule,
+  onTestRunEnd(modules, errors) {
+    // Vitest 3 reports no end for a file that did not load.
+    modules.filter((module) => module.errors().length).forEach(endModule);
     for (const error of errors) {
       const file = error.VITEST_TEST_PATH && resolve(error.VITEST_TEST_PATH);
       failFile(file, describeError(error), 'Unhandled error');
