@@ -1,15 +1,22 @@
-"""Python imports this at start-up from PYTHONPATH. It starts the probe, then the sitecustomize that it hides."""
+"""Python imports this at start-up from PYTHONPATH. It starts the probes, then the sitecustomize that it hides."""
 
-import importlib.machinery
-import importlib.util
 import os
 import sys
 
-import fleet_probe
+if sys.version_info >= (3, 6):
+    import importlib.machinery
+    import importlib.util
 
-fleet_probe.install()
+    if "FLEET_PROBE" in os.environ:
+        import fleet_probe
 
-elsewhere = [path for path in sys.path if os.path.abspath(path) != os.path.dirname(os.path.abspath(__file__))]
-hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", elsewhere)
-if hidden:
-    hidden.loader.exec_module(importlib.util.module_from_spec(hidden))
+        fleet_probe.install()
+    else:
+        import fleet_results
+
+        fleet_results.install()
+
+    elsewhere = [path for path in sys.path if os.path.abspath(path) != os.path.dirname(os.path.abspath(__file__))]
+    hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", elsewhere)
+    if hidden:
+        hidden.loader.exec_module(importlib.util.module_from_spec(hidden))

@@ -1,4 +1,5 @@
 import { byManifest, type Runner } from './runner';
+import { standIn, writeLauncher } from './shim';
 
 export const cargo: Runner = {
   detect: byManifest(/^Cargo\.toml$/, 'cargo test'),
@@ -7,6 +8,13 @@ export const cargo: Runner = {
     options: ['-p', '--package', '--test', '--skip'],
     switches: /^(--|-q|--quiet|--lib|--workspace|--exact|--nocapture)$/,
     operand: /./,
+  },
+  reporter: {
+    async prepare(plan) {
+      await writeLauncher(plan, 'fleet-libtest', 'cargo/libtest.cjs');
+      await writeLauncher(plan, 'fleet-rustdoc', 'cargo/rustdoc.cjs');
+      return standIn(plan, 'cargo', 'cargo/cargo.cjs');
+    },
   },
   failures: [/^(?:test (?=.+ \.\.\. FAILED$)|---- (?=.+ stdout ----$))(?<name>.+) \S+ \S+$/gm],
   separator: /::/,

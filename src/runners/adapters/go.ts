@@ -1,4 +1,5 @@
 import { byManifest, type Runner } from './runner';
+import { standIn } from './shim';
 
 export const go: Runner = {
   detect: byManifest(/^go\.mod$/, 'go test ./...'),
@@ -8,6 +9,7 @@ export const go: Runner = {
     switches: /^-(v|short|race|failfast)$/,
     operand: /^\.($|\/)/,
   },
+  reporter: { prepare: (plan) => standIn(plan, 'go', 'go/go.cjs') },
   failures: [/^ *--- FAIL: (?<name>(?<title>[^\s/]+)\S*)/gm],
   failureStart: /--- FAIL/,
   boilerplate: [/=== (?:RUN|PAUSE|CONT) .*| *--- PASS: .*|(?:ok|\?) +\t.*/],

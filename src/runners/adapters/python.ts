@@ -1,8 +1,19 @@
+import { delimiter } from 'node:path';
+import { asset } from '../../assets';
+import type { Reporter } from './reporter';
 import { ON_WINDOWS, type Folder, type Runner } from './runner';
 
 const PYTHON_BIN = String.raw`(?:(?:uv|poetry|pipenv|pdm) run |(?:\./)?\.?venv/(?:bin|Scripts)/)?`;
 const PYTHON = String.raw`(?:python[\d.]*|py)(?:\.exe)?`;
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
+
+/** Python imports the folder's sitecustomize, which hooks into whichever runner the program then imports. */
+const reporter: Reporter = {
+  prepare: () => ({
+    PYTHONPATH: { add: asset('media/probes/python'), separator: delimiter },
+    PYTHONDONTWRITEBYTECODE: '1',
+  }),
+};
 
 export const pytest: Runner = {
   detect: async (folder) => !!(await firstTestIn(folder)) && `${interpreterOf(folder)} -m pytest`,
@@ -12,6 +23,7 @@ export const pytest: Runner = {
     switches: /^(-[qvxs]+|--quiet|--verbose|--exitfirst|--lf|--no-header)$/,
     operand: /./,
   },
+  reporter,
   failures: [/^(?:FAILED|ERROR) (?<name>(?<file>.+?\.py)(?:::[\w:]+(?:\[.*?\])?)?)(?: - .*)?$/gm],
   separator: /(?<!\[.*)::/,
   appendsArguments: true,
@@ -44,6 +56,7 @@ export const unittest: Runner = {
     // A dotted name is imported and called, and could be any installed function.
     operand: /(^|[./\\_])tests?/i,
   },
+  reporter,
   failures: [/^(?:FAIL|ERROR): (?<name>(?<title>\S+) \([\w.]+\))/gm],
   failureStart: /(?:FAIL|ERROR): /,
   boilerplate: [/-{20,}|Ran \d+ tests? in .*|FAILED \(\w+=.*|(?!E$)[.FEsx]+|.* \.\.\. (?:ok|ignored)| +[~^]+/],

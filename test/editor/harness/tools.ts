@@ -103,10 +103,12 @@ function findChromium() {
   return [process.env.CHROMIUM, ...named, ...INSTALLED_CHROMES, chromium.executablePath()].find(isProgram);
 }
 
-function installFromApt() {
+export const canUseApt = () => process.getuid?.() === 0 && onPath('apt-get');
+
+export function installFromApt(...packages) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   run('apt-get', ['update', '-qq'], { env });
-  run('apt-get', ['install', '-qqy', '--no-install-recommends', 'chromium', 'fonts-wqy-microhei'], { env });
+  run('apt-get', ['install', '-qqy', '--no-install-recommends', ...packages], { env });
 }
 
 function installFromPlaywright() {
@@ -115,8 +117,8 @@ function installFromPlaywright() {
 }
 
 export function ensureChromium() {
-  const canUseApt = process.getuid?.() === 0 && onPath('apt-get');
-  return ensure('Chromium', findChromium, [canUseApt && installFromApt, installFromPlaywright]);
+  const fromApt = () => installFromApt('chromium', 'fonts-wqy-microhei');
+  return ensure('Chromium', findChromium, [canUseApt() && fromApt, installFromPlaywright]);
 }
 
 /** Installs what the editor tests need and the machine lacks. It does nothing the second time. */

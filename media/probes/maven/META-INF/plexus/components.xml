@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>fleet</role-hint>
+      <implementation>fleet.BuildSpy</implementation>
+    </component>
+  </components>
+</component-set>

@@ -1,0 +1,154 @@
+import { describe, expect, test } from 'vitest';
+import { tempFolder } from '../support/folders';
+import { named, observeIn, statuses } from './observe-folder';
+import { tinyProject } from './tiny-projects';
+
+const pytest = await tinyProject('pytest');
+const withPlugins = await tinyProject('pytest', 'pytestPlugins');
+const unittest = await tinyProject('unittest');
+const django = await tinyProject('django');
+
+describe.skipIf(!pytest)('pytest', () => {
+  test('goes on despite -x, and takes nothing from printed text or from a runner that a test starts', async () => {
+    const folder = tempFolder({
+      Makefile: `test:\n\tPYTHONPATH=src ${pytest.command} -x -s\n`,
+      'src/cart.py': 'PRICE = 5\n',
+      'inner.py': 'def test_inner(): pass\n',
+      'test_absent.py': 'import pytest\npytest.importorskip("absent")\n',
+      'test_cart.py': `import subprocess, sys, unittest, pytest, cart
+@pytest.fixture
+def untidy():
+    yield
+    raise OSError("left open")
+def test_teardown(untidy): print("test_cart.py::test_ghost PASSED")
+@pytest.mark.parametrize("text", ["a::b", "c"])
+def test_each(text): assert text == "c"
+@pytest.mark.xfail
+def test_known(): assert False
+def test_starts(): subprocess.run([sys.executable, "-m", "pytest", "inner.py"], check=True)
+class Old(unittest.TestCase):
+    def test_style(self): pass
+`,
+    });
+    const ran = await observeIn(folder, 'make test');
+    expect(statuses(ran), ran.output).toEqual({
+      '(all tests)': 'skipped',
+      test_teardown: 'failed',
+      'test_each[a::b]': 'failed',
+      'test_each[c]': 'passed',
+      test_known: 'skipped',
+      test_starts: 'passed',
+      'Old > test_style': 'passed',
+    });
+    expect(named(ran, 'test_teardown').message).toMatch(/^OSError: left open\n.*test_cart\.py:5/);
+    expect(ran.runners).toEqual(['pytest']);
+  });
+
+  test.each([
+    ['conftest.py', 'import absent', /ModuleNotFoundError/],
+    ['test_cart.py', 'import os; os._exit(0)', /did not run to its end/],
+  ])('blames %s for ending the run as it is imported', async (file, code, message) => {
+    const { results } = await observeIn(tempFolder({ [file]: code }), pytest.command);
+    expect(results).toContainEqual({ kind: 'file', file, name: file, status: 'failed', message: expect.stringMatching(message) });
+  });
+});
+
+describe.skipIf(!withPlugins)('pytest with plugins', () => {
+  test('reports from xdist workers, narrowed, with reruns and subtests', async () => {
+    const folder = tempFolder({
+      'test_other.py': 'import absent\n',
+      'test_cart.py': `import os
+def test_lucky():
+    if not os.path.exists("ran"): open("ran", "w").close(); assert False
+def test_parts(subtests):
+    for n in (1, 2):
+        with subtests.test(n=n): assert n == 1
+def test_dies(): os._exit(0)
+def test_last(): pass
+`,
+    });
+    const only = [{ file: 'test_cart.py' }];
+    const ran = await observeIn(folder, `${withPlugins.command} -n1 -x --reruns=1`, { only });
+    expect(statuses(ran), ran.output).toEqual({
+      test_lucky: 'failed',
+      test_parts: 'failed',
+      'test_parts > (n=1)': 'passed',
+      'test_parts > (n=2)': 'failed',
+      test_dies: 'unfinished',
+      test_last: 'passed',
+    });
+    expect(statuses(ran, 'file')).toEqual({});
+  });
+
+  test('does not hold a few tests to the coverage of the whole suite', async () => {
+    const folder = tempFolder(withPlugins.files({ cart: { a: 'pass', b: 'total(1, 2)' } }));
+    const only = [{ file: 'test_cart.py', name: 'test_a' }];
+    const ran = await observeIn(folder, `${withPlugins.command} --cov=cart --cov-fail-under=100`, { only });
+    expect([ran.exitCode, statuses(ran)]).toEqual([0, { test_a: 'passed' }]);
+  });
+});
+
+describe.skipIf(!unittest)('unittest', () => {
+  test('reports a file that is run as a script, with its subtests and fixtures, despite failfast', async () => {
+    const folder = tempFolder({
+      'test_cart.py': `import unittest
+class A(unittest.TestCase):
+    def test_parts(self):
+        for n in (1, 2, 3):
+            with self.subTest(n=n): self.assertNotEqual(n, 2)
+    @unittest.expectedFailure
+    def test_known(self): self.fail()
+    def test_starts(self): unittest.TestSuite([C("test_never")]).run(unittest.TestResult())
+class B(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): raise OSError("no database")
+    def test_never(self): pass
+class C(B):
+    @classmethod
+    def setUpClass(cls): raise unittest.SkipTest("later")
+unittest.main(failfast=True)
+`,
+    });
+    const ran = await observeIn(folder, `${unittest.program} test_cart.py`);
+    expect(statuses(ran), ran.output).toEqual({
+      'A > test_known': 'skipped',
+      'A > test_parts': 'failed',
+      'A > test_parts > (n=1)': 'passed',
+      'A > test_parts > (n=2)': 'failed',
+      'A > test_parts > (n=3)': 'passed',
+      'A > test_starts': 'passed',
+      'C > test_never': 'skipped',
+    });
+    expect(named(ran, 'setUpClass (__main__.B)')).toMatchObject({ kind: 'file', file: 'test_cart.py', status: 'failed' });
+  });
+
+  test('goes on after a named module that does not compile', async () => {
+    const folder = tempFolder({ ...unittest.files({ cart: { a: 'pass' } }), 'more/test_till.py': 'def (' });
+    const ran = await observeIn(folder, `${unittest.command} more.test_till test_cart`);
+    expect(statuses(ran)).toEqual({ 'CartTest > test_a': 'passed' });
+    expect(statuses(ran, 'file')).toEqual({ 'more/test_till.py': 'failed' });
+  });
+
+  test.each(['sys.exit(0)', 'os._exit(0)', 'raise SystemExit', 'exit()'])('says where %s ended a script', async (exit) => {
+    const folder = tempFolder({ ...unittest.files({}, exit), 'check.py': 'import cart\nassert cart.total(1, 2) == 2\n' });
+    const [step] = (await observeIn(folder, `${unittest.program} check.py`)).results;
+    expect(step.endedBy).toEqual([{ file: 'cart.py', line: 5 }, { file: 'check.py', line: 2 }]);
+  });
+
+  test('does not blame an exit that the script caught', async () => {
+    const folder = tempFolder({ 'check.py': 'import sys\ntry: sys.exit(2)\nexcept SystemExit: pass\n' });
+    const command = `${unittest.program} check.py`;
+    expect((await observeIn(folder, command)).results).toEqual([{ kind: 'step', name: command, status: 'passed' }]);
+  });
+});
+
+test.skipIf(!django)('Django reports from its parallel workers, narrowed and despite --failfast', async () => {
+  const folder = tempFolder(django.files({ cart: { a: 'self.fail("no")', b: 'pass' }, till: { a: 'pass', b: 'pass' } }));
+  const only = [{ file: 'test_cart.py' }, { name: 'TillTest > test_b' }];
+  const ran = await observeIn(folder, `${django.command} --parallel 2 --failfast`, { only });
+  expect(statuses(ran), ran.output).toEqual({
+    'CartTest > test_a': 'failed',
+    'CartTest > test_b': 'passed',
+    'TillTest > test_b': 'passed',
+  });
+});
