@@ -23,6 +23,7 @@ exports.parseTestCommand = (args) => {
   const has = (names) => words((name) => names.test(name)).some((word) => !word.endsWith('=false'));
   if (has(/^(c|n|h|help|list|fuzz|bench)$/)) return undefined;
   const inEnvironment = (name) => new RegExp(`(^| )--?${name}(=true)?( |$)`).test(process.env.GOFLAGS ?? '');
+  const wantsJson = has(/^json$/) || inEnvironment('json');
   return {
     before: [...args.slice(0, start), ...words((name) => name === 'C')],
     packages: packages.length ? packages : ['.'],
@@ -31,6 +32,7 @@ exports.parseTestCommand = (args) => {
     buildFlags: words((name) => /^(tags|mod|modfile|overlay|race)$/.test(name)),
     filtersTests: has(/^run$/),
     isVerbose: has(/^v$/) || inEnvironment('v'),
-    wantsJson: has(/^json$/) || inEnvironment('json'),
+    wantsJson,
+    endsWithVerdict: packages.length > 0 && !wantsJson,
   };
 };

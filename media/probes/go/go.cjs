@@ -28,6 +28,7 @@ async function main(args) {
       const left = wantedIn(found).filter((name) => !found.statuses.has(name));
       if (left.length) await test(targets([found]), left);
     }
+  if (code === 1 && command.endsWithVerdict) console.log('FAIL');
   return code;
 }
 
@@ -64,9 +65,9 @@ async function runTests(command, packages, targets, names) {
   /** Before Go 1.20, the package's ending goes to the test that cut it short. A test's own ending follows its report. */
   function corrected(event) {
     const { Action, Package, Test } = event;
-    const lines = () => (outputs.get(`${Package} ${Test}`) ?? '').split('\n');
-    const isReport = (line) => line.trimStart().startsWith(`--- ${Action.toUpperCase()}: ${Test} (`);
-    return Test && STATUSES[Action] && !lines().some(isReport) ? { ...event, Test: undefined } : event;
+    if (!Test || !STATUSES[Action]) return event;
+    const wasReported = outputs.get(`${Package} ${Test}`)?.includes(`--- ${Action.toUpperCase()}: ${Test} (`);
+    return wasReported ? event : { ...event, Test: undefined };
   }
 
   function handle(event) {

@@ -17,14 +17,15 @@ def pytest_load_initial_conftests():
         end()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
         if "fleet" in config.workerinput:
             results.plan.update(config.workerinput["fleet"])
-            config.pluginmanager.register(Executor())
+            config.pluginmanager.register(Executor(config.option))
     elif results.is_outermost():
         config.add_cleanup(results.begin("pytest"))
-        config.pluginmanager.register(Executor())
+        config.pluginmanager.register(Executor(config.option))
         config.pluginmanager.register(Recorder(config))
 
 
@@ -44,10 +45,10 @@ def is_file(node):
 class Executor:
     """Acts where the tests are collected and run, which under xdist is in each worker."""
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionstart(self, session):
-        options = session.config.option
+    def __init__(self, options):
+        # Neither a failure nor the memory of one decides which tests run.
         options.maxfail = 0
+        options.lf = options.stepwise = False
         options.continue_on_collection_errors = True
 
     @pytest.hookimpl(tryfirst=True)
