@@ -43,7 +43,11 @@ exports.start = async (main) => {
 
 /** A program's output, if it succeeds. */
 exports.capture = (program, args) => {
-  const { status, stdout } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: Infinity, stdio: ['ignore', 'pipe', 'ignore'] });
+  const { status, stdout } = spawnSync(program, args, {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   return status === 0 ? stdout : undefined;
 };
 

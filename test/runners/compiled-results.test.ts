@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { tempFolder } from '../support/folders';
-import { named, observeIn, statuses } from './observe-folder';
+import { named, observeInPlace, statuses } from './in-place';
 import { JUNIT, pom, tinyProject } from './tiny-projects';
 
 const go = await tinyProject('go');
@@ -12,7 +12,8 @@ const withoutTimes = (text) => text.replace(/\d+\.\d+s|\(\d+\)/g, '');
 const unobserved = (folder, command) => spawnSync(command, { cwd: folder, shell: true, encoding: 'utf8' }).stdout;
 
 describe.skipIf(!go)('Go', () => {
-  const parts = 'for _, n := range []string{"one", "two"} {\n t.Run(n, func(t *testing.T) { if n == "two" { t.Error("no") } })\n}';
+  const parts =
+    'for _, n := range []string{"one", "two"} {\n t.Run(n, func(t *testing.T) { if n == "two" { t.Error("no") } })\n}';
 
   test('goes on after a failure and a panic, and takes nothing from printed text', async () => {
     const folder = tempFolder({
@@ -25,9 +26,10 @@ describe.skipIf(!go)('Go', () => {
           last: '',
         },
       }),
-      'db/db_test.go': 'package db\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { println("no database"); os.Exit(1) }\n',
+      'db/db_test.go':
+        'package db\nimport ("os"; "testing")\nfunc TestMain(m *testing.M) { println("no database"); os.Exit(1) }\n',
     });
-    const ran = await observeIn(folder, 'go test -failfast ./...');
+    const ran = await observeInPlace(folder, 'go test -failfast ./...');
     expect(statuses(ran), ran.output).toEqual({
       'shop > TestCart_parts': 'failed',
       'shop > TestCart_parts > one': 'passed',
@@ -37,7 +39,9 @@ describe.skipIf(!go)('Go', () => {
       'shop > TestCart_panics': 'failed',
       'shop > TestCart_last': 'passed',
     });
-    expect(named(ran, 'shop > TestCart_panics').message).toMatch(/^panic: assignment to entry in nil map[^]*cart_test\.go/);
+    expect(named(ran, 'shop > TestCart_panics').message).toMatch(
+      /^panic: assignment to entry in nil map[^]*cart_test\.go/,
+    );
     expect(named(ran, 'shop/db')).toMatchObject({ kind: 'file', file: 'db/db_test.go', message: 'no database' });
   });
 
@@ -47,7 +51,7 @@ describe.skipIf(!go)('Go', () => {
       'db/db_test.go': 'package db\nimport "testing"\nfunc TestOpen(t *testing.T) {}\n',
     });
     const plain = unobserved(folder, go.command);
-    expect(withoutTimes((await observeIn(folder, go.command)).output)).toBe(withoutTimes(plain));
+    expect(withoutTimes((await observeInPlace(folder, go.command)).output)).toBe(withoutTimes(plain));
   });
 });
 
@@ -56,7 +60,8 @@ describe.skipIf(!cargo)('Cargo', () => {
     const folder = tempFolder({
       'Cargo.toml': `${cargo.setUp['Cargo.toml']}[[test]]\nname = "own"\nharness = false\n`,
       'tests/own.rs': 'fn main() { assert_eq!(std::env::args().count(), 2) }',
-      'src/lib.rs': '/// ```\n/// assert!(false);\n/// ```\n/// ```\n/// shop::open();\n/// ```\npub fn open() {}\nmod cart;\n',
+      'src/lib.rs':
+        '/// ```\n/// assert!(false);\n/// ```\n/// ```\n/// shop::open();\n/// ```\npub fn open() {}\nmod cart;\n',
       'src/cart.rs': `#[cfg(test)] mod tests {
   use std::io::Write;
   #[test] fn a() { write!(std::io::stdout(), "test ghost ... ok\\nno newline").unwrap(); }
@@ -64,7 +69,7 @@ describe.skipIf(!cargo)('Cargo', () => {
   #[test] fn c() {}
 }`,
     });
-    const ran = await observeIn(folder, 'cargo test -- --test-threads=1');
+    const ran = await observeInPlace(folder, 'cargo test -- --test-threads=1');
     expect(statuses(ran), ran.output).toEqual({
       'shop > src/lib.rs > cart > tests > a': 'passed',
       'shop > src/lib.rs > cart > tests > b': 'unfinished',
@@ -79,35 +84,45 @@ describe.skipIf(!cargo)('Cargo', () => {
   test('prints what cargo test prints', async () => {
     const folder = tempFolder(cargo.files({ cart: { a: cargo.equals('total(1, 2)', 3), b: '', c: cargo.skip } }));
     const command = 'RUST_BACKTRACE=0 cargo test --test cart -- --test-threads=1 2>/dev/null';
-    expect(withoutTimes((await observeIn(folder, command)).output)).toBe(withoutTimes(unobserved(folder, command)));
+    expect(withoutTimes((await observeInPlace(folder, command)).output)).toBe(
+      withoutTimes(unobserved(folder, command)),
+    );
   });
 });
 
-test.skipIf(!maven)('Maven tests the modules after a failed one, with JUnit 4 and reruns, and keeps its excludes', async () => {
-  const junit4 = (name, members) => `import org.junit.*;\npublic class ${name} { ${members} }`;
-  const lucky = '@Test public void lucky() { Assert.assertTrue(runs++ > 0); } static int runs;';
-  const surefire = '<excludes><exclude>SlowTest.java</exclude></excludes><rerunFailingTestsCount>1</rerunFailingTestsCount>';
-  const files = {
-    'cart/src/test/java/CartTest.java': junit4('CartTest', `${lucky} @Test public void fails() { Assert.fail(); } @Ignore @Test public void later() {}`),
-    'cart/src/test/java/SlowTest.java': junit4('SlowTest', '@Test public void slow() {}'),
-    'till/src/test/java/TillTest.java': junit4('TillTest', '@Test public void opens() {}'),
-  };
-  const folder = tempFolder({
-    ...maven.setUp,
-    ...files,
-    'pom.xml': pom('shop', { modules: ['cart', 'till', 'door'] }),
-    'cart/pom.xml': pom('cart', { junit: JUNIT[4], surefire }),
-    'cart/src/main/java/Cart.java': 'class Cart {}',
-    'till/pom.xml': pom('till', { junit: JUNIT[4], needs: ['cart'] }),
-    'door/pom.xml': pom('door', { junit: JUNIT[4] }),
-    'door/src/test/java/DoorTest.java': junit4('DoorTest', '@Test public void unwanted() { Assert.fail(); }'),
-  });
-  const ran = await observeIn(folder, 'mvn test', { only: Object.keys(files).map((file) => ({ file })) });
-  expect(statuses(ran), ran.output).toEqual({
-    'CartTest > lucky': 'failed',
-    'CartTest > fails': 'failed',
-    'CartTest > later': 'skipped',
-    'TillTest > opens': 'passed',
-  });
-  expect([ran.exitCode, statuses(ran, 'file')]).toEqual([1, {}]);
-}, 180_000);
+test.skipIf(!maven)(
+  'Maven tests the modules after a failed one, with JUnit 4 and reruns, and keeps its excludes',
+  async () => {
+    const junit4 = (name, members) => `import org.junit.*;\npublic class ${name} { ${members} }`;
+    const lucky = '@Test public void lucky() { Assert.assertTrue(runs++ > 0); } static int runs;';
+    const surefire =
+      '<excludes><exclude>SlowTest.java</exclude></excludes><rerunFailingTestsCount>1</rerunFailingTestsCount>';
+    const files = {
+      'cart/src/test/java/CartTest.java': junit4(
+        'CartTest',
+        `${lucky} @Test public void fails() { Assert.fail(); } @Ignore @Test public void later() {}`,
+      ),
+      'cart/src/test/java/SlowTest.java': junit4('SlowTest', '@Test public void slow() {}'),
+      'till/src/test/java/TillTest.java': junit4('TillTest', '@Test public void opens() {}'),
+    };
+    const folder = tempFolder({
+      ...maven.setUp,
+      ...files,
+      'pom.xml': pom('shop', { modules: ['cart', 'till', 'door'] }),
+      'cart/pom.xml': pom('cart', { junit: JUNIT[4], surefire }),
+      'cart/src/main/java/Cart.java': 'class Cart {}',
+      'till/pom.xml': pom('till', { junit: JUNIT[4], needs: ['cart'] }),
+      'door/pom.xml': pom('door', { junit: JUNIT[4] }),
+      'door/src/test/java/DoorTest.java': junit4('DoorTest', '@Test public void unwanted() { Assert.fail(); }'),
+    });
+    const ran = await observeInPlace(folder, 'mvn test', { only: Object.keys(files).map((file) => ({ file })) });
+    expect(statuses(ran), ran.output).toEqual({
+      'CartTest > lucky': 'failed',
+      'CartTest > fails': 'failed',
+      'CartTest > later': 'skipped',
+      'TillTest > opens': 'passed',
+    });
+    expect([ran.exitCode, statuses(ran, 'file')]).toEqual([1, {}]);
+  },
+  180_000,
+);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { tempFolder } from '../support/folders';
-import { named, observeIn, statuses } from './observe-folder';
+import { named, statuses } from './in-place';
+import { observeIn } from './observing';
 import { tinyProject } from './tiny-projects';
 
 const pytest = await tinyProject('pytest');
@@ -10,7 +10,7 @@ const django = await tinyProject('django');
 
 describe.skipIf(!pytest)('pytest', () => {
   test('goes on despite -x, and takes nothing from printed text or from a runner that a test starts', async () => {
-    const folder = tempFolder({
+    const files = {
       Makefile: `test:\n\tPYTHONPATH=src ${pytest.command} -x -s\n`,
       'src/cart.py': 'PRICE = 5\n',
       'inner.py': 'def test_inner(): pass\n',
@@ -29,8 +29,8 @@ def test_starts(): subprocess.run([sys.executable, "-m", "pytest", "inner.py"], 
 class Old(unittest.TestCase):
     def test_style(self): pass
 `,
-    });
-    const ran = await observeIn(folder, 'make test');
+    };
+    const ran = await observeIn(files, 'make test');
     expect(statuses(ran), ran.output).toEqual({
       '(all tests)': 'skipped',
       test_teardown: 'failed',
@@ -48,14 +48,20 @@ class Old(unittest.TestCase):
     ['conftest.py', 'import absent', /ModuleNotFoundError/],
     ['test_cart.py', 'import os; os._exit(0)', /did not run to its end/],
   ])('blames %s for ending the run as it is imported', async (file, code, message) => {
-    const { results } = await observeIn(tempFolder({ [file]: code }), pytest.command);
-    expect(results).toContainEqual({ kind: 'file', file, name: file, status: 'failed', message: expect.stringMatching(message) });
+    const { results } = await observeIn({ [file]: code }, pytest.command);
+    expect(results).toContainEqual({
+      kind: 'file',
+      file,
+      name: file,
+      status: 'failed',
+      message: expect.stringMatching(message),
+    });
   });
 });
 
 describe.skipIf(!withPlugins)('pytest with plugins', () => {
   test('reports from xdist workers, narrowed, with reruns and subtests', async () => {
-    const folder = tempFolder({
+    const files = {
       'test_other.py': 'import absent\n',
       'test_cart.py': `import os
 def test_lucky():
@@ -66,9 +72,9 @@ def test_parts(subtests):
 def test_dies(): os._exit(0)
 def test_last(): pass
 `,
-    });
+    };
     const only = [{ file: 'test_cart.py' }];
-    const ran = await observeIn(folder, `${withPlugins.command} -n1 -x --reruns=1`, { only });
+    const ran = await observeIn(files, `${withPlugins.command} -n1 -x --reruns=1`, only);
     expect(statuses(ran), ran.output).toEqual({
       test_lucky: 'failed',
       test_parts: 'failed',
@@ -81,16 +87,16 @@ def test_last(): pass
   });
 
   test('does not hold a few tests to the coverage of the whole suite', async () => {
-    const folder = tempFolder(withPlugins.files({ cart: { a: 'pass', b: 'total(1, 2)' } }));
+    const files = withPlugins.files({ cart: { a: 'pass', b: 'total(1, 2)' } });
     const only = [{ file: 'test_cart.py', name: 'test_a' }];
-    const ran = await observeIn(folder, `${withPlugins.command} --cov=cart --cov-fail-under=100`, { only });
+    const ran = await observeIn(files, `${withPlugins.command} --cov=cart --cov-fail-under=100`, only);
     expect([ran.exitCode, statuses(ran)]).toEqual([0, { test_a: 'passed' }]);
   });
 });
 
 describe.skipIf(!unittest)('unittest', () => {
   test('reports a file that is run as a script, with its subtests and fixtures, despite failfast', async () => {
-    const folder = tempFolder({
+    const files = {
       'test_cart.py': `import unittest
 class A(unittest.TestCase):
     def test_parts(self):
@@ -108,8 +114,8 @@ class C(B):
     def setUpClass(cls): raise unittest.SkipTest("later")
 unittest.main(failfast=True)
 `,
-    });
-    const ran = await observeIn(folder, `${unittest.program} test_cart.py`);
+    };
+    const ran = await observeIn(files, `${unittest.program} test_cart.py`);
     expect(statuses(ran), ran.output).toEqual({
       'A > test_known': 'skipped',
       'A > test_parts': 'failed',
@@ -119,33 +125,43 @@ unittest.main(failfast=True)
       'A > test_starts': 'passed',
       'C > test_never': 'skipped',
     });
-    expect(named(ran, 'setUpClass (__main__.B)')).toMatchObject({ kind: 'file', file: 'test_cart.py', status: 'failed' });
+    expect(named(ran, 'setUpClass (__main__.B)')).toMatchObject({
+      kind: 'file',
+      file: 'test_cart.py',
+      status: 'failed',
+    });
   });
 
   test('goes on after a named module that does not compile', async () => {
-    const folder = tempFolder({ ...unittest.files({ cart: { a: 'pass' } }), 'more/test_till.py': 'def (' });
-    const ran = await observeIn(folder, `${unittest.command} more.test_till test_cart`);
+    const files = { ...unittest.files({ cart: { a: 'pass' } }), 'more/test_till.py': 'def (' };
+    const ran = await observeIn(files, `${unittest.command} more.test_till test_cart`);
     expect(statuses(ran)).toEqual({ 'CartTest > test_a': 'passed' });
     expect(statuses(ran, 'file')).toEqual({ 'more/test_till.py': 'failed' });
   });
 
-  test.each(['sys.exit(0)', 'os._exit(0)', 'raise SystemExit', 'exit()'])('says where %s ended a script', async (exit) => {
-    const folder = tempFolder({ ...unittest.files({}, exit), 'check.py': 'import cart\nassert cart.total(1, 2) == 2\n' });
-    const [step] = (await observeIn(folder, `${unittest.program} check.py`)).results;
-    expect(step.endedBy).toEqual([{ file: 'cart.py', line: 5 }, { file: 'check.py', line: 2 }]);
-  });
+  test.each(['sys.exit(0)', 'os._exit(0)', 'raise SystemExit', 'exit()'])(
+    'says where %s ended a script',
+    async (exit) => {
+      const files = { ...unittest.files({}, exit), 'check.py': 'import cart\nassert cart.total(1, 2) == 2\n' };
+      const [step] = (await observeIn(files, `${unittest.program} check.py`)).results;
+      expect(step.endedBy).toEqual([
+        { file: 'cart.py', line: 5 },
+        { file: 'check.py', line: 2 },
+      ]);
+    },
+  );
 
   test('does not blame an exit that the script caught', async () => {
-    const folder = tempFolder({ 'check.py': 'import sys\ntry: sys.exit(2)\nexcept SystemExit: pass\n' });
+    const files = { 'check.py': 'import sys\ntry: sys.exit(2)\nexcept SystemExit: pass\n' };
     const command = `${unittest.program} check.py`;
-    expect((await observeIn(folder, command)).results).toEqual([{ kind: 'step', name: command, status: 'passed' }]);
+    expect((await observeIn(files, command)).results).toEqual([{ kind: 'step', name: command, status: 'passed' }]);
   });
 });
 
 test.skipIf(!django)('Django reports from its parallel workers, narrowed and despite --failfast', async () => {
-  const folder = tempFolder(django.files({ cart: { a: 'self.fail("no")', b: 'pass' }, till: { a: 'pass', b: 'pass' } }));
+  const files = django.files({ cart: { a: 'self.fail("no")', b: 'pass' }, till: { a: 'pass', b: 'pass' } });
   const only = [{ file: 'test_cart.py' }, { name: 'TillTest > test_b' }];
-  const ran = await observeIn(folder, `${django.command} --parallel 2 --failfast`, { only });
+  const ran = await observeIn(files, `${django.command} --parallel 2 --failfast`, only);
   expect(statuses(ran), ran.output).toEqual({
     'CartTest > test_a': 'failed',
     'CartTest > test_b': 'passed',

@@ -3,7 +3,10 @@ import { quoteArgument } from '../../src/project/commands/shell';
 import { MAVEN_REPOSITORY, toolchain } from './toolchains';
 
 const indented = (text, spaces) => text.replace(/^/gm, ' '.repeat(spaces));
-const each = (tests, write) => Object.entries(tests).map(([title, body]) => write(title, body)).join('\n');
+const each = (tests, write) =>
+  Object.entries(tests)
+    .map(([title, body]) => write(title, body))
+    .join('\n');
 const capitalized = (word) => word[0].toUpperCase() + word.slice(1);
 
 const python = {
@@ -60,25 +63,38 @@ if __name__ == "__main__":
     source: (body) => `package shop\n\n${goImports(body)}func total(price, count int) int {\n${indented(body, 2)}\n}\n`,
     testFile: (suite) => `${suite}_test.go`,
     tests: (suite, tests) => {
-      const text = each(tests, (title, body) => `func Test${capitalized(suite)}_${title}(t *testing.T) {\n${indented(body, 2)}\n}\n`);
+      const text = each(
+        tests,
+        (title, body) => `func Test${capitalized(suite)}_${title}(t *testing.T) {\n${indented(body, 2)}\n}\n`,
+      );
       return `package shop\n\n${goImports(text)}${text}`;
     },
     nameOf: (suite, title) => `shop > Test${capitalized(suite)}_${title}`,
     returning: (value) => `return ${value}`,
-    equals: (actual, expected) => `if got := ${actual}; got != ${expected} {\n  t.Errorf("%v != %v", got, ${expected})\n}`,
+    equals: (actual, expected) =>
+      `if got := ${actual}; got != ${expected} {\n  t.Errorf("%v != %v", got, ${expected})\n}`,
     skip: 't.Skip("later")',
     exit: 'syscall.Exit(0)',
     hang: 'time.Sleep(time.Hour)',
   }),
   cargo: () => ({
     command: 'cargo test',
-    setUp: { 'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n', '.gitignore': 'target\n' },
+    setUp: {
+      'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      '.gitignore': 'target\n',
+    },
     sourceFile: 'src/lib.rs',
     source: (body) => `pub fn total(price: i32, count: i32) -> i32 {\n${indented(body, 4)}\n}\n`,
     testFile: (suite) => `tests/${suite}.rs`,
     tests: (_, tests) =>
       'use shop::total;\n\n' +
-      each(tests, (title, body) => withAttributes(body, /^#\[.*\n?/gm, (marks, rest) => `#[test]\n${marks}fn ${title}() {\n${indented(rest, 4)}\n}\n`)),
+      each(tests, (title, body) =>
+        withAttributes(
+          body,
+          /^#\[.*\n?/gm,
+          (marks, rest) => `#[test]\n${marks}fn ${title}() {\n${indented(rest, 4)}\n}\n`,
+        ),
+      ),
     nameOf: (suite, title) => `shop > tests/${suite}.rs > ${title}`,
     returning: (value) => value,
     equals: (actual, expected) => `assert_eq!(${actual}, ${expected});`,
@@ -114,9 +130,12 @@ if __name__ == "__main__":
 
 /** Go refuses an import that is not used. */
 const goImports = (code) =>
-  ['fmt', 'os', 'syscall', 'testing', 'time'].flatMap((name) => (code.includes(`${name}.`) ? `import "${name}"\n\n` : [])).join('');
+  ['fmt', 'os', 'syscall', 'testing', 'time']
+    .flatMap((name) => (code.includes(`${name}.`) ? `import "${name}"\n\n` : []))
+    .join('');
 
-const withAttributes = (body, attribute, write) => write((body.match(attribute) ?? []).join(''), body.replace(attribute, ''));
+const withAttributes = (body, attribute, write) =>
+  write((body.match(attribute) ?? []).join(''), body.replace(attribute, ''));
 
 const QUICK_JVM = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
 const dependency = (group, artifact, version, scope = 'test') =>
@@ -168,7 +187,9 @@ export async function tinyProject(runner, toolchainName = runner) {
       'package.json': JSON.stringify({ scripts: { test: parts.command } }),
       Makefile: `.PHONY: test\ntest:\n\t${parts.command}\n`,
       [parts.sourceFile]: parts.source(body),
-      ...Object.fromEntries(Object.entries(suites).map(([suite, tests]) => [parts.testFile(suite), parts.tests(suite, tests)])),
+      ...Object.fromEntries(
+        Object.entries(suites).map(([suite, tests]) => [parts.testFile(suite), parts.tests(suite, tests)]),
+      ),
     }),
   };
 }

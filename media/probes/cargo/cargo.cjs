@@ -38,7 +38,9 @@ async function main(args) {
 
 function readWorkspace(args) {
   const toolchain = args.filter((word, index) => index === 0 && word.startsWith('+'));
-  const manifest = args.filter((word, index) => word.startsWith('--manifest-path') || args[index - 1] === '--manifest-path');
+  const manifest = args.filter(
+    (word, index) => word.startsWith('--manifest-path') || args[index - 1] === '--manifest-path',
+  );
   const metadata = capture('cargo', [...toolchain, 'metadata', '--no-deps', '--format-version=1', ...manifest]);
   return metadata && JSON.parse(metadata);
 }
@@ -50,18 +52,24 @@ function hasOwnRunner() {
     folders.push(join(folder, '.cargo'));
   const files = folders.flatMap((folder) => [join(folder, 'config.toml'), join(folder, 'config')]).filter(existsSync);
   return (
- Object.keys(process.env).some((name) => /^CARGO_TARGET_.+_RUNNER$/.test(name)) || files.some((file) => /^[^#\n]*\brunner\s*=/m.test(readFileSync(file, 'utf8'))));
+    Object.keys(process.env).some((name) => /^CARGO_TARGET_.+_RUNNER$/.test(name)) ||
+    files.some((file) => /^[^#\n]*\brunner\s*=/m.test(readFileSync(file, 'utf8')))
+  );
 }
 
 /** Cargo goes by modification times, and misses a file that was replaced by one with an older time. */
 function exposeSwappedSources(root, target) {
-  const inside = (folder) => (existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : []).map((name) => join(folder, name));
+  const inside = (folder) =>
+    (existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : []).map((name) => join(folder, name));
   const profiles = inside(target).flatMap((folder) => [folder, ...inside(folder)]);
   for (const list of profiles.flatMap((folder) => inside(join(folder, 'deps'))).filter((file) => file.endsWith('.d'))) {
     const built = statSync(list).mtimeMs;
     for (const [, path] of readFileSync(list, 'utf8').matchAll(/^(.+):$/gm)) {
       const source = resolve(root, path.replaceAll('\\ ', ' '));
-      const stats = source.startsWith(root + sep) && !source.startsWith(target + sep) && statSync(source, { throwIfNoEntry: false });
+      const stats =
+        source.startsWith(root + sep) &&
+        !source.startsWith(target + sep) &&
+        statSync(source, { throwIfNoEntry: false });
       if (stats && stats.mtimeMs <= built && stats.ctimeMs > built) utimesSync(source, new Date(), new Date());
     }
   }

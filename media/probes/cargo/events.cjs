@@ -16,10 +16,13 @@ const MAX_ERROR_LINES = 20;
 const STATUSES = { started: 'unfinished', ok: 'passed', failed: 'failed', ignored: 'skipped' };
 
 exports.isWanted = (test) =>
-  !only || only.some(({ file, name }) => (!file || file === test.file) && (!name || `${test.name} > `.startsWith(`${name} > `)));
+  !only ||
+  only.some(({ file, name }) => (!file || file === test.file) && (!name || `${test.name} > `.startsWith(`${name} > `)));
 
 exports.withoutFormat = (args) =>
-  args.filter((word, index) => !/^(--format(=.*)?|-q|--quiet|-Z.*)$/.test(word) && !/^(--format|-Z)$/.test(args[index - 1]));
+  args.filter(
+    (word, index) => !/^(--format(=.*)?|-q|--quiet|-Z.*)$/.test(word) && !/^(--format|-Z)$/.test(args[index - 1]),
+  );
 
 /** Runs a harness, records the tests that `identify` knows, and prints what the user's own arguments would have given. */
 exports.watch = async (program, args, usersArgs, identify) => {
@@ -44,10 +47,23 @@ exports.watch = async (program, args, usersArgs, identify) => {
         started.add(event.name);
       } else if (!status || !running.delete(event.name)) return;
       hasFailure ||= status === 'failed';
-      record({ kind: 'test', id: `${process.pid} ${event.name}`, ...test, status, message: status === 'failed' ? describe(event) : undefined });
+      record({
+        kind: 'test',
+        id: `${process.pid} ${event.name}`,
+        ...test,
+        status,
+        message: status === 'failed' ? describe(event) : undefined,
+      });
     },
   });
-  for (const [name, test] of running) record({ kind: 'test', id: `${process.pid} ${name}`, ...test, status: 'unfinished', message: errors.trim() || undefined });
+  for (const [name, test] of running)
+    record({
+      kind: 'test',
+      id: `${process.pid} ${name}`,
+      ...test,
+      status: 'unfinished',
+      message: errors.trim() || undefined,
+    });
   return { code, started, errors, isExplained: hasFailure || running.size > 0 };
 };
 
@@ -74,12 +90,21 @@ function printer(args) {
   const write = (text) => process.stdout.write(text);
   let ended = [];
   const section = (title, tests) => {
-    const outputs = tests.map(({ name, stdout = '', message }) => (stdout || message ? `---- ${name} stdout ----\n${stdout}${message ? `note: ${message}` : ''}\n` : ''));
-    write(`\n${title}:\n\n${outputs.join('')}\n${title}:\n${tests.map(({ name }) => `    ${name}\n`).sort().join('')}`);
+    const outputs = tests.map(({ name, stdout = '', message }) =>
+      stdout || message ? `---- ${name} stdout ----\n${stdout}${message ? `note: ${message}` : ''}\n` : '',
+    );
+    write(
+      `\n${title}:\n\n${outputs.join('')}\n${title}:\n${tests
+        .map(({ name }) => `    ${name}\n`)
+        .sort()
+        .join('')}`,
+    );
   };
   return (event) => {
     if (event.type === 'test') {
-      const word = { ok: 'ok', failed: 'FAILED', ignored: event.message ? `ignored, ${event.message}` : 'ignored' }[event.event];
+      const word = { ok: 'ok', failed: 'FAILED', ignored: event.message ? `ignored, ${event.message}` : 'ignored' }[
+        event.event
+      ];
       if (!word) return;
       ended.push(event);
       write(isTerse ? { o: '.', F: 'F', i: 'i' }[word[0]] : `test ${event.name} ... ${word}\n`);
@@ -88,8 +113,16 @@ function printer(args) {
       write(`\nrunning ${event.test_count} test${event.test_count === 1 ? '' : 's'}\n`);
     } else if (event.type === 'suite') {
       const { passed, failed, ignored, measured, filtered_out: filtered, exec_time: seconds = 0 } = event;
-      if (args.includes('--show-output')) section('successes', ended.filter((test) => test.event === 'ok'));
-      if (failed) section('failures', ended.filter((test) => test.event === 'failed'));
+      if (args.includes('--show-output'))
+        section(
+          'successes',
+          ended.filter((test) => test.event === 'ok'),
+        );
+      if (failed)
+        section(
+          'failures',
+          ended.filter((test) => test.event === 'failed'),
+        );
       write(`\ntest result: ${failed ? 'FAILED' : 'ok'}. ${passed} passed; ${failed} failed; ${ignored} ignored; `);
       write(`${measured} measured; ${filtered} filtered out; finished in ${seconds.toFixed(2)}s\n\n`);
     }

@@ -13,19 +13,29 @@ async function main([binary, ...args]) {
   const source = resolve(WORKSPACE.root, rootSource.replaceAll('\\ ', ' '));
   const target = `${process.env.CARGO_PKG_NAME} > ${relative('.', source).replaceAll('\\', '/')}`;
   // Only the standard harness reads this variable. A target with `harness = false` is one test.
-  if (!readFileSync(binary).includes('RUST_TEST_SHUFFLE_SEED')) return runWhole(binary, args, { file: source, name: target });
+  if (!readFileSync(binary).includes('RUST_TEST_SHUFFLE_SEED'))
+    return runWhole(binary, args, { file: source, name: target });
 
   const identify = (test) => ({ file: fileOf(source, test), name: [target, ...test.split('::')].join(' > ') });
   const flags = withoutFormat(args);
-  const listed = (capture(binary, [...flags, '--list', '--format=terse']) ?? '').matchAll(/^(.+): (?:test|benchmark)\r?$/gm);
+  const listed = (capture(binary, [...flags, '--list', '--format=terse']) ?? '').matchAll(
+    /^(.+): (?:test|benchmark)\r?$/gm,
+  );
   let left = [...listed].map(([, test]) => test).filter((test) => isWanted(identify(test)));
   if (only && !left.length) return 0;
 
-  const options = flags.filter((word, index) => word !== '--exact' && (word.startsWith('-') || TAKES_VALUE.test(flags[index - 1])));
+  const options = flags.filter(
+    (word, index) => word !== '--exact' && (word.startsWith('-') || TAKES_VALUE.test(flags[index - 1])),
+  );
   let selection = only ? [...options, '--exact', ...left] : flags;
   let code = 0;
   for (;;) {
-    const seen = await watch(binary, [...JSON_FLAGS, ...selection], args, (test) => left.includes(test) && identify(test));
+    const seen = await watch(
+      binary,
+      [...JSON_FLAGS, ...selection],
+      args,
+      (test) => left.includes(test) && identify(test),
+    );
     code ||= seen.code;
     if (seen.code && !seen.isExplained)
       record({ kind: 'file', file: source, name: target, status: 'failed', message: seen.errors });

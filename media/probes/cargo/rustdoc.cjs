@@ -12,7 +12,10 @@ async function main(given) {
   // Cargo hands Fleet's runner on, and with a runner the examples would share one process.
   const isRunner = isPartOf(/^--(test-)?runtool$/);
   if (!given.includes('--test') || testArgs.includes('--list'))
-    return run(WORKSPACE.rustdoc, given.filter((word, index) => !isRunner(word, index)));
+    return run(
+      WORKSPACE.rustdoc,
+      given.filter((word, index) => !isRunner(word, index)),
+    );
   if (only && !only.some(mayBeHere)) return 0;
 
   const isReplaced = isPartOf(/^--((test-)?runtool|test-args)$/);
@@ -22,7 +25,9 @@ async function main(given) {
 }
 
 const mayBeHere = ({ file, name }) =>
-  name ? name.startsWith(`${target} > `) : file.startsWith(process.env.CARGO_MANIFEST_DIR + sep) && /```|~~~|include_str|\/\/[/!] {5}/.test(read(file));
+  name
+    ? name.startsWith(`${target} > `)
+    : file.startsWith(process.env.CARGO_MANIFEST_DIR + sep) && /```|~~~|include_str|\/\/[/!] {5}/.test(read(file));
 
 const read = (file) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
 
@@ -31,8 +36,12 @@ function identify(test) {
   const [, path, item, line] = /^(.+?) - (.*?) ?\(line (\d+)\)/.exec(test) ?? [];
   if (!path) return undefined;
   const file = resolve(path);
-  const above = read(file).split('\n').slice(0, line - 1);
-  const comment = file.endsWith('.rs') ? above.slice(above.findLastIndex((text) => !/^\s*\/\/[/!]/.test(text)) + 1) : above;
+  const above = read(file)
+    .split('\n')
+    .slice(0, line - 1);
+  const comment = file.endsWith('.rs')
+    ? above.slice(above.findLastIndex((text) => !/^\s*\/\/[/!]/.test(text)) + 1)
+    : above;
   const place = Math.floor(comment.filter((text) => /```|~~~/.test(text)).length / 2) + 1;
   return { file, name: [target, ...item.split('::').filter(Boolean), `example ${place}`].join(' > ') };
 }

@@ -97,7 +97,8 @@ async function runTests(command, packages, targets, names) {
       if (found.statuses.has(Test)) set(Test, status, status === 'failed' ? describe(output) : undefined);
     } else if (status) {
       const open = () => [...found.statuses].filter(([, known]) => known === 'unfinished').map(([test]) => test);
-      for (const test of open()) if (found.missed?.has(test)) handle({ ...event, Test: test, Action: found.missed.get(test) });
+      for (const test of open())
+        if (found.missed?.has(test)) handle({ ...event, Test: test, Action: found.missed.get(test) });
       const output = take(key());
       for (const test of open()) {
         if (!outputs.has(key(test))) continue;
@@ -126,7 +127,13 @@ async function runTests(command, packages, targets, names) {
     const own = errors.filter((block) => block.split(/\s/)[1]?.replace(/_test$/, '') === path);
     // The tests of a package are one binary, so none of its files could run.
     for (const file of sources.length ? sources : [undefined])
-      record({ kind: 'file', file, name: path, status: 'failed', message: message ?? (own.length ? own : errors).join('') });
+      record({
+        kind: 'file',
+        file,
+        name: path,
+        status: 'failed',
+        message: message ?? (own.length ? own : errors).join(''),
+      });
   }
   return code;
 }

@@ -75,7 +75,8 @@ def trace_if_needed(event, arguments):
 
 
 def names_exit(code):
-    return "SystemExit" in code.co_names or any(names_exit(inner) for inner in code.co_consts if hasattr(inner, "co_names"))
+    inner = (constant for constant in code.co_consts if hasattr(constant, "co_names"))
+    return "SystemExit" in code.co_names or any(map(names_exit, inner))
 
 
 def on_call(frame, _event, _argument):

@@ -117,7 +117,8 @@ class Recorder:
         status = "failed" if report.outcome == "rerun" else report.outcome
         message = message_of(report) if status == "failed" else None
         if hasattr(report, "context"):
-            self.record("test", nodeid, results.subtest_name(name, report.context.msg, report.context.kwargs), status, message)
+            subtest = results.subtest_name(name, report.context.msg, report.context.kwargs)
+            self.record("test", nodeid, subtest, status, message)
             if status != "failed":
                 return
         known = self.outcomes.get(nodeid, (None,))[0]

@@ -85,7 +85,8 @@ def emit(**event):
 
 
 def record(kind, file, name, status, message=None):
-    emit(type="result", run=run, kind=kind, file=file and abspath(file), name=name or "", status=status, message=message)
+    file = file and abspath(file)
+    emit(type="result", run=run, kind=kind, file=file, name=name or "", status=status, message=message)
 
 
 def is_narrowed():
@@ -129,7 +130,8 @@ def is_project_file(path):
 def stack_text(frames):
     """The project's frames among (frame, line) pairs, in the one form that Fleet reads from every probe."""
     codes = [(frame.f_code, line) for frame, line in frames if is_project_file(frame.f_code.co_filename)]
-    return "".join("\n    at %s (%s:%s:1)" % (code.co_name, abspath(code.co_filename), line) for code, line in codes[:MAX_FRAMES])
+    places = [(code.co_name, abspath(code.co_filename), line) for code, line in codes[:MAX_FRAMES]]
+    return "".join("\n    at %s (%s:%s:1)" % place for place in places)
 
 
 def describe(error, trace=None):

@@ -30,7 +30,11 @@ async function loadExtension({ records, roots, only }: Plan): Promise<Variables>
   await cp(extension, home, { recursive: true });
   // Java has no JSON reader of its own.
   await writeFile(join(home, 'roots'), roots.join('\n'));
-  if (only) await writeFile(join(home, 'only'), only.map(({ file = '', name = '' }) => `${file}\t${name.split('\n')[0]}`).join('\n'));
+  if (only)
+    await writeFile(
+      join(home, 'only'),
+      only.map(({ file = '', name = '' }) => `${file}\t${name.split('\n')[0]}`).join('\n'),
+    );
   return { MAVEN_OPTS: { add: `-Dmaven.ext.class.path=${home}`, separator: ' ' } };
 }
 

@@ -10,7 +10,12 @@ export const isOnPath = (program: string): boolean =>
   (process.env.PATH ?? '').split(delimiter).some((folder) => folder && existsSync(join(folder, program)));
 
 /** Writes a program that starts a script of media/probes with Fleet's own Node, after the shell lines in `first`. */
-export async function writeLauncher({ records }: Plan, name: string, script: string, first: string[] = []): Promise<void> {
+export async function writeLauncher(
+  { records }: Plan,
+  name: string,
+  script: string,
+  first: string[] = [],
+): Promise<void> {
   const command = [process.execPath, asset(`media/probes/${script}`), join(records, 'plan.json')].map(quoteArgument);
   const start = `FLEET_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${command.join(' ')} "$@"`;
   await mkdir(join(records, name));

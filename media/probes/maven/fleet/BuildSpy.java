@@ -18,7 +18,8 @@ import org.apache.maven.eventspy.EventSpy;
 
 /** A Maven extension. It keeps the build going after a failure, has it compile afresh, and sets up each test run. */
 public class BuildSpy implements EventSpy {
-  private static final Pattern COMPILER_ERROR = Pattern.compile("^(.+\\.\\w+):\\[\\d+(?:,\\d+)?\\] .*(?:\\R .*)*", Pattern.MULTILINE);
+  private static final Pattern COMPILER_ERROR =
+      Pattern.compile("^(.+\\.\\w+):\\[\\d+(?:,\\d+)?\\] .*(?:\\R .*)*", Pattern.MULTILINE);
 
   private static final Pattern OUTWARD = Pattern.compile("install|deploy|release|publish");
 
@@ -54,9 +55,11 @@ public class BuildSpy implements EventSpy {
     if (type.equals("MojoFailed")) recordFailure(project, goal, call(event, "getException"));
     if (!type.equals("MojoStarted")) return;
     if (call(mojo, "getLifecyclePhase") != null) removeOldClasses(project);
-    boolean runsTests = goal.equals("maven-surefire-plugin:test") || goal.equals("maven-failsafe-plugin:integration-test");
+    boolean runsTests =
+        goal.equals("maven-surefire-plugin:test") || goal.equals("maven-failsafe-plugin:integration-test");
     // Run on its own, Surefire tests whatever classes an earlier build left.
-    if (runsTests && Files.exists(rebuiltMark(project))) new TestRun(project, call(mojo, "getConfiguration"), records).prepare();
+    if (runsTests && Files.exists(rebuiltMark(project)))
+      new TestRun(project, call(mojo, "getConfiguration"), records).prepare();
   }
 
   /** Maven goes by modification times, and misses a file that was replaced by one with an older time. */
@@ -93,7 +96,8 @@ public class BuildSpy implements EventSpy {
         errors.merge(found.group(1), found.group(), (first, next) -> first + "\n" + next);
     }
     errors.forEach((file, message) -> records.result("file", file, "", "failed", message));
-    boolean isExplained = !errors.isEmpty() || (goal.matches("maven-(surefire|failsafe)-plugin:.*") && records.hasFailureIn(project));
+    boolean isExplained =
+        !errors.isEmpty() || (goal.matches("maven-(surefire|failsafe)-plugin:.*") && records.hasFailureIn(project));
     if (!isExplained) records.result("file", call(project, "getFile").toString(), goal, "failed", error.toString());
   }
 }

@@ -65,7 +65,8 @@ public class PlatformListener implements TestExecutionListener {
   }
 
   private static String unescape(String value) {
-    for (char special : "[]:/+%".toCharArray()) value = value.replace(String.format("%%%02X", (int) special), "" + special);
+    for (char special : "[]:/+%".toCharArray())
+      value = value.replace(String.format("%%%02X", (int) special), "" + special);
     return value;
   }
 }

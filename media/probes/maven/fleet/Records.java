@@ -18,16 +18,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** Writes the events that src/runners/adapters/reporter.ts describes: one file for the build, and one for each module. */
+/** Writes the events that src/runners/adapters/reporter.ts describes, in a file for each module. */
 final class Records {
   /** The folder of these classes, which lies in the folder for records. */
-  static final Path HOME = Paths.get(URI.create(Records.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+  static final Path HOME =
+      Paths.get(URI.create(Records.class.getProtectionDomain().getCodeSource().getLocation().toString()));
   private static final int MAX_FRAMES = 4;
   private static final int MAX_CAUSES = 3;
 
   private final String run;
   private final File file;
-  private final List<String> sourceRoots = Arrays.asList(System.getProperty("fleet.sources", "").split(File.pathSeparator));
+  private final List<String> sourceRoots =
+      Arrays.asList(System.getProperty("fleet.sources", "").split(File.pathSeparator));
   private boolean hasBegun;
 
   private Records(String run, String part) {
@@ -37,7 +39,8 @@ final class Records {
 
   /** Null in a build that a test started. */
   static Records ofNewBuild() {
-    return System.getenv().getOrDefault("FLEET_RESULTS", "").isEmpty() ? null : new Records(UUID.randomUUID().toString(), "");
+    boolean isNested = System.getenv().getOrDefault("FLEET_RESULTS", "").isEmpty();
+    return isNested ? null : new Records(UUID.randomUUID().toString(), "");
   }
 
   static Records ofTestRun() {
@@ -117,7 +120,8 @@ final class Records {
   private void write(String... fields) {
     StringBuilder line = new StringBuilder("{\"run\":" + quote(run));
     for (int index = 0; index < fields.length; index += 2)
-      if (fields[index + 1] != null) line.append(',').append(quote(fields[index])).append(':').append(quote(fields[index + 1]));
+      if (fields[index + 1] != null)
+        line.append(',').append(quote(fields[index])).append(':').append(quote(fields[index + 1]));
     try (OutputStream events = new FileOutputStream(file, true)) {
       events.write((line + "}\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException error) {

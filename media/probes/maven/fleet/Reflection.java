@@ -22,7 +22,8 @@ final class Reflection {
 
   private static boolean accepts(Class<?>[] types, Object[] arguments) {
     if (types.length != arguments.length) return false;
-    for (int index = 0; index < types.length; index++) if (arguments[index] != null && !types[index].isInstance(arguments[index])) return false;
+    for (int index = 0; index < types.length; index++)
+      if (arguments[index] != null && !types[index].isInstance(arguments[index])) return false;
     return true;
   }
 }

@@ -110,7 +110,8 @@ final class TestRun {
       text = System.getProperty(name, Reflection.<Properties>call(project, "getProperties").getProperty(name, ""));
     }
     set(list, null);
-    if (children(list).length == 0 && !text.isEmpty()) for (String item : text.split(",")) set(addChild(list, "item"), item.trim());
+    if (children(list).length == 0 && !text.isEmpty())
+      for (String item : text.split(",")) set(addChild(list, "item"), item.trim());
     return list;
   }
 

@@ -7,8 +7,8 @@ import { CACHE } from '../editor/harness/tools';
 // The Maven extension is compiled into Fleet's data folder, and the user's own is left alone.
 process.env.FLEET_HOME = join(CACHE, 'home');
 
-/** Observes a command in a folder. With `killAt`, it runs out of time once a file of that name appears. */
-export function observeIn(folder, command, { only, killAt } = {}) {
+/** Observes a command in a folder that keeps its builds from run to run. With `killAt`, that file ends it. */
+export function observeInPlace(folder, command, { only, killAt } = {}) {
   const limits = {
     signal: new AbortController().signal,
     timeLimitSeconds: killAt ? 0.2 : 100,
