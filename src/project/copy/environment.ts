@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { isWindows } from '../commands/shell';
 import { ifReadable } from '../disk';
 import { upFrom } from '../trees';
-import { contains, type Layout } from './layout';
+import { isInCopy, type Layout } from './layout';
 import { toCopy } from './path-text';
 
 const WITHHELD = [
@@ -66,9 +66,6 @@ export function environmentFor(
 /** A very short key, as local servers take, would be found in almost any value. */
 const reveals = (value: string, secret: string): boolean =>
   secret.length < 8 ? secret !== '' && value === secret : value.includes(secret);
-
-const isInCopy = (path: string | undefined, layout: Layout): boolean =>
-  path !== undefined && layout.trees.some(({ to }) => contains(to, path));
 
 /** An environment outside the project may have this package installed from the original; the copy's must come first. */
 function pythonSources(folder: string): string[] {

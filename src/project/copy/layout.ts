@@ -25,6 +25,9 @@ export interface Layout {
 export const contains = (folder: string, path: string): boolean =>
   toProjectPath([{ name: '', folder }], path) !== undefined;
 
+export const isInCopy = (path: string | undefined, layout: Layout): boolean =>
+  path !== undefined && layout.trees.some(({ to }) => contains(to, path));
+
 export function layOut(roots: Root[], copy: string): Layout {
   const folders = roots.map((root) => root.folder);
   const trees = treesAround(folders);

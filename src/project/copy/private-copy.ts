@@ -6,12 +6,12 @@ import { errorCode, messageOf, Refusal } from '../../refusal';
 import type { CommandResult } from '../../schemas/command-result';
 import { runCommand, type Limits } from '../commands/run-command';
 import { realPath } from '../disk';
-import { toAbsolute, toProjectPath, type Root } from '../roots';
+import { toAbsolute, type Root } from '../roots';
 import { maskSecrets, secretsOfEnvFile, secretValues } from '../secrets';
 import { commandToCopy } from './command-paths';
 import { environmentFor } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
-import { layOut, type Layout } from './layout';
+import { isInCopy, layOut, type Layout } from './layout';
 import { offThread } from './off-thread';
 import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
@@ -27,7 +27,7 @@ export interface SyncOptions extends Approver {
 export interface CommandOptions extends Limits {
   /** Laid over the synced state, in place of any earlier overlay. */
   files?: Overlay;
-  /** A project path. The default is the first root. */
+  /** A project path, which may lead up into the monorepo around a root. The default is the first root. */
   cwd?: string;
   env?: Record<string, string>;
   /** Exact values to mask and to keep out of the environment. */
@@ -76,7 +76,7 @@ export class PrivateCopy {
       const { layout, lease, layer } = this.synced;
       lease.lost.throwIfAborted();
       await layer.lay(options.files);
-      const cwd = this.folderAt(options.cwd);
+      const cwd = folderAt(layout, options.cwd);
       const env = environmentFor(layout, cwd, options.env ?? {}, options.secrets ?? []);
       const secrets = [...(options.secrets ?? []), ...this.synced.secrets, ...secretValues(process.env)];
       const signal = AbortSignal.any([options.signal, lease.lost]);
@@ -115,12 +115,6 @@ export class PrivateCopy {
     this.synced = { layout, lease, layer, secrets: await secretsIn(copied.envFiles) };
   }
 
-  private folderAt(path: string | undefined): string {
-    const folder = path && path !== '.' ? toAbsolute(this.roots, path) : this.roots[0]?.folder;
-    if (folder && existsSync(folder) && toProjectPath(this.roots, realPath(folder)) !== undefined) return folder;
-    throw new Refusal(t('{0} is not a folder of the project.', path ?? '.'));
-  }
-
   /** Work that is aborted while it waits rejects at once, and never starts. */
   private inTurn<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -133,6 +127,12 @@ export class PrivateCopy {
       });
     });
   }
+}
+
+function folderAt(layout: Layout, path: string | undefined): string {
+  const folder = path && path !== '.' ? toAbsolute(layout.roots, path) : layout.roots[0]?.folder;
+  if (folder && existsSync(folder) && isInCopy(realPath(folder), layout)) return folder;
+  throw new Refusal(t('{0} is not a folder of the project.', path ?? '.'));
 }
 
 async function secretsIn(envFiles: string[]): Promise<string[]> {

@@ -1,12 +1,15 @@
-import type { Runner } from './runner';
+import type { Folder, Runner } from './runner';
 
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
+
+/** The words that start a script named `test`. */
+export const managerOf = (folder: Folder): string =>
+  Object.entries(LOCK_FILES).find(([lock]) => folder.inherits(lock))?.[1] ?? 'npm';
 
 export const packageScript: Runner = {
   async detect(folder) {
     const script = testScriptOf(await folder.text('package.json'));
-    const manager = Object.entries(LOCK_FILES).find(([lock]) => folder.inherits(lock))?.[1] ?? 'npm';
-    return !!script && !script.includes('no test specified') && `${manager} test`;
+    return !!script && !script.includes('no test specified') && `${managerOf(folder)} test`;
   },
   // The script may be any runner, so only flags that are harmless in all of them.
   commandLine: {
