@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { asset } from '../../assets';
 import { isWindows } from '../commands/shell';
 import { ifReadable } from '../disk';
 import { upFrom } from '../trees';
@@ -15,12 +16,12 @@ const WITHHELD = [
 ];
 
 const UNATTENDED = {
-  CI: 'true',
   NO_COLOR: '1',
   PAGER: 'cat',
   GIT_PAGER: 'cat',
   GIT_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
+  PLAYWRIGHT_HTML_OPEN: 'never',
   PYTHONUNBUFFERED: '1',
   // Python takes an edit of the same size within the same second for no edit, and runs the old bytecode.
   PYTHONDONTWRITEBYTECODE: '1',
@@ -60,7 +61,8 @@ export function environmentFor(
     'GIT_CEILING_DIRECTORIES',
     layout.bases.map(({ to }) => dirname(to)),
   );
-  return { ...env, PWD: cwd };
+  const noWatch = `--require ${JSON.stringify(asset('media/probes/no-watch.cjs'))}`;
+  return { ...env, PWD: cwd, NODE_OPTIONS: [noWatch, env.NODE_OPTIONS].filter(Boolean).join(' ') };
 }
 
 /** A very short key, as local servers take, would be found in almost any value. */

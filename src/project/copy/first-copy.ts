@@ -2,8 +2,8 @@ import { statfs } from 'node:fs/promises';
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../refusal';
 import type { Layout } from './layout';
-import { offThread } from './off-thread';
 import type { Size } from './sources';
+import type { Lease } from './store';
 
 const LARGE: Size = { files: 300_000, bytes: 5 * 2 ** 30 };
 
@@ -14,8 +14,8 @@ export interface Approver {
 }
 
 /** Measures a first copy before a byte of it is written, and refuses one that the disk or the user will not take. */
-export async function approveFirstCopy(layout: Layout, folder: string, approver: Approver): Promise<Size> {
-  const size = await offThread('measure', layout, approver.signal);
+export async function approveFirstCopy(layout: Layout, { folder, thread }: Lease, approver: Approver): Promise<Size> {
+  const size = await thread.run('measure', { layout, paths: layout.bases.map(({ from }) => from) }, approver.signal);
   const disk = await statfs(folder);
   const [needed, free] = [size.bytes + (size.files * disk.bsize) / 2, disk.bavail * disk.bsize];
   if (needed > free) {

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { basename, dirname } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { lstat, remove } from '../disk';
 
 /** What the folders above a file say about it. */
 export interface BuildContext {
@@ -22,9 +24,23 @@ export function buildContextOf(names: string[], outer: BuildContext): BuildConte
   }, outer);
 }
 
+export const CARGO_BUILD = 'target';
+
 /** Cargo's output names the original sources in binary files. The copy builds its own and keeps it between runs. */
 export const isOwnBuild = (name: string, siblings: string[]): boolean =>
-  name === 'target' && siblings.includes('Cargo.toml');
+  name === CARGO_BUILD && siblings.includes('Cargo.toml');
+
+/** Tests leave files there too, as in `target/tmp`. Cargo's own are in a folder for each profile or platform. */
+export function keepOnlyCargoOutput(build: string): void {
+  if (!lstat(build)?.isDirectory()) return remove(build);
+  const isProfile = (folder: string): boolean => existsSync(join(folder, '.cargo-lock'));
+  for (const name of readdirSync(build)) {
+    const path = join(build, name);
+    const isCargos =
+      /^(\.rustc_info\.json|CACHEDIR\.TAG)$/.test(name) || isProfile(path) || isProfile(join(path, 'debug'));
+    if (!isCargos) remove(path);
+  }
+}
 
 const PNPM_FILE = /node_modules[/\\](\.bin[/\\][^/\\]+|\.modules\.yaml|\.pnpm-workspace-state[^/\\]*)$/;
 const VIRTUAL_ENV_FILE = /^(pyvenv\.cfg|direct_url\.json|__editable__.*|_.*editable.*\.py|.*\.(pth|egg-link))$/;

@@ -12,8 +12,10 @@ export interface FolderMapping {
 export interface Layout {
   /** The workspace's roots, as they lie in the copy. */
   roots: Root[];
-  /** The folders that are copied whole: each root, or the monorepo around it. */
+  /** The folders that are copied whole: each root or the monorepo around it, and the siblings. */
   trees: FolderMapping[];
+  /** Folders and files that the workspace names and does not hold. They are copied without their secrets. */
+  siblings: string[];
   /** For each drive, the folder above all its trees. Only the ways down to the trees are copied from it. */
   bases: FolderMapping[];
   /** The tops of the repositories that the trees lie in. */
@@ -28,13 +30,14 @@ export const contains = (folder: string, path: string): boolean =>
 export const isInCopy = (path: string | undefined, layout: Layout): boolean =>
   path !== undefined && layout.trees.some(({ to }) => contains(to, path));
 
-export function layOut(roots: Root[], copy: string): Layout {
+export function layOut(roots: Root[], copy: string, siblings: string[] = []): Layout {
   const folders = roots.map((root) => root.folder);
   const trees = treesAround(folders);
   const repositories = trees.map((tree) => repositoryAround(tree) ?? tree);
-  const drives = [...new Set(repositories.map((top) => parse(top).root))];
+  const tops = [...repositories, ...siblings];
+  const drives = [...new Set(tops.map((top) => parse(top).root))];
   const bases = drives.map((drive, index) => ({
-    from: commonFolder(repositories.filter((top) => parse(top).root === drive).map(dirname)),
+    from: commonFolder(tops.filter((top) => parse(top).root === drive).map(dirname)),
     to: join(copy, String(index)),
   }));
   const inCopy = (from: string): string => mapPath(bases, from) ?? from;
@@ -42,7 +45,8 @@ export function layOut(roots: Root[], copy: string): Layout {
     trees.some((tree) => contains(tree, own)) && !folders.some((folder) => contains(own, folder));
   return {
     roots: roots.map((root) => ({ ...root, folder: inCopy(root.folder) })),
-    trees: trees.map((from) => ({ from, to: inCopy(from) })),
+    trees: [...trees, ...siblings].map((from) => ({ from, to: inCopy(from) })),
+    siblings,
     bases,
     repositories,
     excluded: [dirname(dirname(copy)), dirname(copy)].filter(isInTheWay),

@@ -3,7 +3,15 @@ import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import { isEnvFile } from '../secrets';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
-import { holdsProjectPath, isOwnBuild, redirectFile, buildContextOf, type BuildContext } from './generated-files';
+import {
+  CARGO_BUILD,
+  keepOnlyCargoOutput,
+  holdsProjectPath,
+  isOwnBuild,
+  redirectFile,
+  buildContextOf,
+  type BuildContext,
+} from './generated-files';
 import { mapPath, type Layout } from './layout';
 import { Manifest } from './manifest';
 import { toCopy } from './path-text';
@@ -20,15 +28,19 @@ export interface Mirrored extends Size {
 
 export interface MirrorJob {
   layout: Layout;
+  /** The folder that holds the layout's bases. */
+  folder: string;
   manifest: string;
-  /** Holds the files that overlays covered, which a sync makes needless. */
-  shelf: string;
+  /** The other names in it that stay. */
+  kept: string[];
 }
 
 /** One pass that makes the copy equal to the project. It blocks, so it runs on a thread of its own. */
 export class Mirror {
   private readonly layout: Layout;
   private readonly manifest: Manifest;
+  /** Whether commands may have run in this copy. */
+  private readonly isLater: boolean;
   private readonly seen: Mirrored = { files: 0, bytes: 0, envFiles: [] };
   private readonly redirect = (text: string): string => toCopy(this.layout, text);
 
@@ -37,11 +49,13 @@ export class Mirror {
     private readonly onProgress: (moreFiles: number) => void,
   ) {
     this.layout = job.layout;
+    this.isLater = fs.existsSync(job.manifest);
     this.manifest = new Manifest(job.manifest);
   }
 
   run(): Mirrored {
-    remove(this.job.shelf);
+    const { folder, kept } = this.job;
+    prepareFolder(folder, lstat(folder), [...kept, ...this.layout.bases.map(({ to }) => basename(to))], 0o700);
     for (const { from, to } of this.layout.bases) this.entry(from, to, lstat(to), {});
     this.manifest.compact();
     return this.seen;
@@ -67,7 +81,9 @@ export class Mirror {
   ): void {
     const names = namesIn(from, this.layout);
     const context = buildContextOf(names, outer);
-    const present = prepareFolder(to, existing, names, original.mode);
+    const isCargo = isOwnBuild(CARGO_BUILD, names);
+    const present = prepareFolder(to, existing, isCargo ? [...names, CARGO_BUILD] : names, original.mode);
+    if (isCargo && present.has(CARGO_BUILD)) keepOnlyCargoOutput(child(to, CARGO_BUILD));
     for (const name of names) {
       const [source, copy] = [child(from, name), child(to, name)];
       if (name === '.git') this.repository(source, copy);
@@ -85,7 +101,7 @@ export class Mirror {
     if (existing && this.manifest.confirms(original, existing)) return;
     if (existing) remove(to);
     // Build tools compare times, so files keep theirs. But the Cargo build that the copy keeps must look older.
-    const seconds = (context.inCargoProject && existing ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
+    const seconds = (context.inCargoProject && this.isLater ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
     const copy = ifReadable(() => {
       if (original.size > MAX_REDIRECTED_BYTES || !holdsProjectPath(from, context))
         return copyFile(from, to, original, seconds);

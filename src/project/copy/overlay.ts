@@ -5,6 +5,7 @@ import { t } from '@vscode/l10n';
 import { Refusal } from '../../refusal';
 import { realPath } from '../disk';
 import { toAbsolute, toProjectPath, type Root } from '../roots';
+import type { LaidFile } from './usage';
 
 /** By project path: the file's bytes, null for a deleted file, or for a moved one also where its mode comes from. */
 export type Overlay = Map<string, Buffer | null | { bytes: Buffer; modeOf: string }>;
@@ -35,6 +36,15 @@ export class Layer {
     }
   }
 
+  /** Where the files of an overlay lie. */
+  locate(files: Overlay = new Map()): LaidFile[] {
+    return [...files].map(([path, content]) => ({
+      path,
+      file: this.fileAt(path),
+      bytes: Buffer.isBuffer(content) ? content : content?.bytes,
+    }));
+  }
+
   private async write(path: string, bytes: Buffer, modeOf: string): Promise<void> {
     // Rewriting the same bytes would make build tools start again.
     if (this.covered.has(path) && (await holds(this.fileAt(path), bytes))) return;
@@ -46,6 +56,8 @@ export class Layer {
     await clear(file);
     await writeFile(file, bytes, { flag: 'wx' });
     if (model?.isFile()) await chmod(file, model.mode);
+    // The disk's own clock lags, and could make this look older than what a sync has just restored.
+    await lutimes(file, new Date(), new Date());
   }
 
   private async cover(path: string): Promise<string> {

@@ -12,10 +12,22 @@ import { commandToCopy } from './command-paths';
 import { environmentFor } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
 import { isInCopy, layOut, type Layout } from './layout';
-import { offThread } from './off-thread';
 import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
-import { evictCopies, leaseCopy, recordedSize, recordSize, usualFolder, type Lease } from './store';
+import { findSiblings } from './siblings';
+import {
+  CACHES,
+  evictCopies,
+  leaseCopy,
+  MANIFEST,
+  recordedSize,
+  recordSize,
+  SIZE,
+  usualFolder,
+  type Lease,
+} from './store';
+import { withTempFolder } from './temp-folder';
+import { keepsAccessTimes, watchUsage, type Usage } from './usage';
 
 export type { Overlay };
 
@@ -34,12 +46,26 @@ export interface CommandOptions extends Limits {
   secrets?: string[];
 }
 
+export interface CopyResult extends CommandResult {
+  /** Undefined where the disk keeps no access times. */
+  usage?: Usage;
+}
+
+/** What is found out once for each lease. */
+interface Survey {
+  lease: Lease;
+  layout: Layout;
+  tooLarge: string[];
+  seesReads: boolean;
+}
+
 /** A full copy of the workspace in which commands run, so that none of them touches the user's files. */
 export class PrivateCopy {
   private queue: Promise<unknown> = Promise.resolve();
   private lease?: Lease;
-  private layout?: Layout;
-  private synced?: { layout: Layout; lease: Lease; layer: Layer; secrets: string[] };
+  private survey?: Survey;
+  private synced?: Survey & { layer: Layer };
+  private envSecrets: string[] = [];
 
   /** Touches nothing. `home` is Fleet's own data folder. */
   constructor(
@@ -49,7 +75,16 @@ export class PrivateCopy {
 
   /** Where each root's copy is. Read it after `sync`, which may have had to take a spare copy. */
   get roots(): Root[] {
-    return (this.layout ?? layOut(this.originals, usualFolder(this.home, this.originals))).roots;
+    return this.layout.roots;
+  }
+
+  /** The folders and files beside the project that it names, and that were too large to copy. Read it after `sync`. */
+  get missingSiblings(): string[] {
+    return this.survey?.tooLarge ?? [];
+  }
+
+  private get layout(): Layout {
+    return this.survey?.layout ?? layOut(this.originals, usualFolder(this.home, this.originals));
   }
 
   /** Takes the lock, and makes the copy equal to the project with its unsaved typing, whatever commands did to it. */
@@ -58,10 +93,13 @@ export class PrivateCopy {
       this.synced = undefined;
       try {
         if (!this.lease || this.lease.lost.aborted) {
+          await this.lease?.release();
           this.lease = await leaseCopy(this.home, this.originals);
           await evictCopies(this.home, this.lease.folder, options.signal);
         }
-        await this.fill(this.lease, options);
+        const signal = AbortSignal.any([options.signal, this.lease.lost]);
+        if (this.survey?.lease !== this.lease) this.survey = await surveyOf(this.originals, this.lease, signal);
+        await this.fill(this.survey, { ...options, signal });
       } catch (error) {
         if (options.signal.aborted || !errorCode(error)) throw error;
         throw new Refusal(t('Fleet could not make its private copy in {0}: {1}', this.home, messageOf(error)));
@@ -70,20 +108,28 @@ export class PrivateCopy {
   }
 
   /** Runs a shell command, one at a time in call order. Rejects with the signal's reason on abort. */
-  run(command: string, options: CommandOptions): Promise<CommandResult> {
+  run(command: string, options: CommandOptions): Promise<CopyResult> {
     return this.inTurn(options.signal, async () => {
       if (!this.synced) throw new Refusal(t('The private copy is not ready, so no command can run.'));
-      const { layout, lease, layer } = this.synced;
+      const { layout, lease, layer, seesReads } = this.synced;
       lease.lost.throwIfAborted();
       await layer.lay(options.files);
       const cwd = folderAt(layout, options.cwd);
-      const env = environmentFor(layout, cwd, options.env ?? {}, options.secrets ?? []);
-      const secrets = [...(options.secrets ?? []), ...this.synced.secrets, ...secretValues(process.env)];
-      const signal = AbortSignal.any([options.signal, lease.lost]);
-      return runCommand(commandToCopy(layout, command), { cwd, env }, { ...options, signal }, (output) =>
-        maskSecrets(toProject(layout, output), secrets),
-      );
+      const { secrets = [] } = options;
+      const limits = { ...options, signal: AbortSignal.any([options.signal, lease.lost]) };
+      return withTempFolder(lease, async (temp) => {
+        const env = environmentFor(layout, cwd, { TMPDIR: temp, TMP: temp, TEMP: temp, ...options.env }, secrets);
+        const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
+        const clean = (output: string): string => this.clean(output, secrets);
+        const result = await runCommand(commandToCopy(layout, command), { cwd, env }, limits, clean);
+        return usage ? { ...result, usage: await usage() } : result;
+      });
     });
+  }
+
+  /** Does to a text what `run` does to output: shows the project's own paths, and masks secrets. */
+  clean(text: string, secrets: string[] = []): string {
+    return maskSecrets(toProject(this.layout, text), [...secrets, ...this.envSecrets, ...secretValues(process.env)]);
   }
 
   /** Gives up the lock, once everything asked before has ended. A later `sync` takes it again. */
@@ -95,24 +141,24 @@ export class PrivateCopy {
     });
   }
 
-  private async fill(lease: Lease, options: SyncOptions): Promise<void> {
-    const signal = AbortSignal.any([options.signal, lease.lost]);
-    const layout = (this.layout = layOut(this.originals, lease.folder));
-    const expected = (await recordedSize(lease.folder)) ?? (await approveFirstCopy(layout, lease.folder, options));
-    await recordSize(lease.folder, expected);
+  private async fill(survey: Survey, options: SyncOptions): Promise<void> {
+    const { lease, layout } = survey;
+    const { folder } = lease;
+    const recorded = await recordedSize(folder);
+    const expected = recorded ?? (await approveFirstCopy(layout, lease, options));
+    if (!recorded) await recordSize(folder, expected);
 
-    const shelf = join(lease.folder, 'shelf');
-    const job = { layout, manifest: join(lease.folder, 'manifest'), shelf };
+    const job = { layout, folder, manifest: join(folder, MANIFEST), kept: [MANIFEST, SIZE, CACHES] };
     let done = 0;
-    const copied = await offThread('mirror', job, signal, (files) => {
+    const copied = await lease.thread.run('mirror', job, options.signal, (files) => {
       done += files;
       options.onProgress?.(done, Math.max(done, expected.files));
     });
-    await recordSize(lease.folder, copied);
-    await new Layer(this.roots, join(shelf, 'saved')).lay(options.unsaved);
+    await recordSize(folder, copied);
+    await new Layer(layout.roots, join(folder, 'shelf', 'saved')).lay(options.unsaved);
     options.onProgress?.(copied.files, copied.files);
-    const layer = new Layer(this.roots, join(shelf, 'synced'));
-    this.synced = { layout, lease, layer, secrets: await secretsIn(copied.envFiles) };
+    this.envSecrets = await secretsIn(copied.envFiles);
+    this.synced = { ...survey, layer: new Layer(layout.roots, join(folder, 'shelf', 'synced')) };
   }
 
   /** Work that is aborted while it waits rejects at once, and never starts. */
@@ -127,6 +173,12 @@ export class PrivateCopy {
       });
     });
   }
+}
+
+async function surveyOf(roots: Root[], lease: Lease, signal: AbortSignal): Promise<Survey> {
+  const { copied, tooLarge } = await findSiblings(roots, lease, signal);
+  const layout = layOut(roots, lease.folder, copied);
+  return { lease, layout, tooLarge, seesReads: await keepsAccessTimes(lease.folder) };
 }
 
 function folderAt(layout: Layout, path: string | undefined): string {

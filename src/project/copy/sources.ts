@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { ifReadable } from '../disk';
+import { isSecretFile } from '../secrets';
 import { isOwnBuild } from './generated-files';
 import { contains, type Layout } from './layout';
 
@@ -18,9 +19,12 @@ export const statSource = (path: string): Stats | undefined => ifReadable(() => 
 export function namesIn(folder: string, layout: Layout): string[] {
   const isWithin = (tree: string): boolean => child(folder, '').startsWith(child(tree, ''));
   if (layout.trees.some(({ from }) => isWithin(from))) {
+    const isSibling = layout.siblings.some(isWithin);
     // Copied bytecode would name the original's files in tracebacks.
     const isWanted = (name: string): boolean =>
-      name !== '__pycache__' && !layout.excluded.includes(child(folder, name));
+      name !== '__pycache__' &&
+      !layout.excluded.includes(child(folder, name)) &&
+      !(isSibling && (name === '.git' || isSecretFile(child(folder, name))));
     return (ifReadable(() => readdirSync(folder)) ?? []).filter(isWanted);
   }
   const waysDown = layout.trees
@@ -29,10 +33,11 @@ export function namesIn(folder: string, layout: Layout): string[] {
   return [...new Set(waysDown), ...(layout.repositories.includes(folder) ? ['.git'] : [])];
 }
 
-/** What a first copy would hold. */
-export function measure(layout: Layout): Size {
+/** What a copy of these paths would hold. It stops counting once it is over the limit. */
+export function measure({ layout, paths, limit }: { layout: Layout; paths: string[]; limit?: Size }): Size {
   const size = { files: 0, bytes: 0 };
   const visit = (path: string): void => {
+    if (limit && (size.files > limit.files || size.bytes > limit.bytes)) return;
     const stats = statSource(path);
     if (!stats || basename(path) === '.git') return;
     if (stats.isDirectory()) {
@@ -43,6 +48,6 @@ export function measure(layout: Layout): Size {
       size.bytes += stats.size;
     }
   };
-  for (const { from } of layout.bases) visit(from);
+  for (const path of paths) visit(path);
   return size;
 }

@@ -9,7 +9,7 @@ import { errorCode, Refusal } from '../../refusal';
 import { realPath } from '../disk';
 import type { Root } from '../roots';
 import { treesAround } from '../trees';
-import { offThread } from './off-thread';
+import { DiskThread } from './disk-thread';
 import type { Size } from './sources';
 
 const MAX_IDLE_MS = 14 * 24 * 3600_000;
@@ -20,6 +20,9 @@ const STALE_LOCK_MS = 10_000;
 const COPY_NAME = /^[0-9a-f]{12}(-\d+)?$/;
 const isSpare = (folder: string): boolean => /-\d+$/.test(folder);
 
+/** What a copy's folder keeps from one sync to the next, beside the files. */
+export const [SIZE, MANIFEST, CACHES] = ['size.json', 'manifest', 'caches'];
+
 const sizeSchema = z.object({ files: z.number(), bytes: z.number() });
 
 /** The right to use one copy's folder. */
@@ -27,6 +30,7 @@ export interface Lease {
   folder: string;
   /** Aborts when another process has taken the copy over, as it may while this one is suspended. */
   lost: AbortSignal;
+  thread: DiskThread;
   release(): Promise<void>;
 }
 
@@ -53,14 +57,14 @@ export async function leaseCopy(home: string, roots: Root[]): Promise<Lease> {
 /** The size of a copy when it was last complete. */
 export async function recordedSize(folder: string): Promise<Size | undefined> {
   try {
-    return sizeSchema.parse(JSON.parse(await readFile(join(folder, 'size.json'), 'utf8')));
+    return sizeSchema.parse(JSON.parse(await readFile(join(folder, SIZE), 'utf8')));
   } catch {
     return undefined;
   }
 }
 
 export const recordSize = (folder: string, { files, bytes }: Size): Promise<void> =>
-  writeFile(join(folder, 'size.json'), JSON.stringify({ files, bytes }));
+  writeFile(join(folder, SIZE), JSON.stringify({ files, bytes }));
 
 /** Removes every copy that is not in use. */
 export async function clearCopies(home: string): Promise<{ removed: number; bytes: number; inUse: number }> {
@@ -93,7 +97,7 @@ async function listCopies(home: string): Promise<{ folder: string; bytes: number
     .filter((name) => COPY_NAME.test(name))
     .map(async (name) => {
       const folder = join(copiesIn(home), name);
-      const used = await stat(join(folder, 'size.json')).catch(() => undefined);
+      const used = await stat(join(folder, SIZE)).catch(() => undefined);
       return { folder, bytes: (await recordedSize(folder))?.bytes ?? 0, usedMs: used?.mtimeMs ?? 0 };
     });
   return (await Promise.all(copies)).sort((a, b) => b.usedMs - a.usedMs);
@@ -107,7 +111,7 @@ async function removeIfIdle(folder: string, signal?: AbortSignal): Promise<boole
 
 async function discard(lease: Lease, signal?: AbortSignal): Promise<void> {
   try {
-    if (!lease.lost.aborted) await offThread('remove', lease.folder, signal);
+    if (!lease.lost.aborted) await lease.thread.run('remove', lease.folder, signal);
   } finally {
     await lease.release();
   }
@@ -121,7 +125,12 @@ async function tryLock(folder: string): Promise<Lease | undefined> {
       stale: STALE_LOCK_MS,
       onCompromised: () => lost.abort(new Refusal(t('Another Fleet took over the private copy. Try again.'))),
     });
-    return { folder, lost: lost.signal, release: () => (lost.signal.aborted ? Promise.resolve() : unlock()) };
+    const thread = new DiskThread();
+    const release = async (): Promise<void> => {
+      await thread.close();
+      if (!lost.signal.aborted) await unlock();
+    };
+    return { folder, lost: lost.signal, thread, release };
   } catch (error) {
     if (errorCode(error) === 'ELOCKED') return undefined;
     throw error;

@@ -1,4 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { remove } from '../disk';
 import { Mirror, type MirrorJob } from './mirror';
 import { measure } from './sources';
@@ -10,5 +10,6 @@ const jobs = {
 };
 export type Jobs = typeof jobs;
 
-const { job, input } = workerData as { job: keyof Jobs; input: never };
-parentPort?.postMessage({ result: jobs[job](input) });
+parentPort?.on('message', ({ job, input }: { job: keyof Jobs; input: never }) =>
+  parentPort?.postMessage({ result: jobs[job](input) }),
+);

@@ -18,8 +18,8 @@ it('gives no input, no terminal and no pager', async () => {
   const project = repository({ a: '' });
   sh(project, "git config core.pager 'sleep 600'");
   const { print } = await syncedCopyOf(project);
-  const output = await print('cat; read -p "Sure?" answer || echo no; git -p log --format=%s; echo $CI');
-  expect(output).toBe('no\nfirst\ntrue');
+  const output = await print('cat; read -p "Sure?" answer || echo no; git -p log --format=%s');
+  expect(output).toBe('no\nfirst');
 });
 
 it('runs in call order, and drops a waiting command that is stopped', async () => {

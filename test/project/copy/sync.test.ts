@@ -84,9 +84,12 @@ describe('sync', () => {
   it("keeps Cargo's build of its own, and makes restored sources newer than it", async () => {
     const project = tempFolder({ 'Cargo.toml': '', 'lib.rs': 'old', 'target/theirs': '' });
     const { sync, print } = await syncedCopyOf(project);
-    await print('mkdir target; touch target/ours; sleep 0.02', overlay({ 'lib.rs': 'new' }));
+    await print(
+      'mkdir -p target/{debug,tmp}; touch target/{left,debug/.cargo-lock}; sleep 0.02',
+      overlay({ 'lib.rs': 'new' }),
+    );
     await sync();
-    expect(await print('ls target; find lib.rs -newer target/ours')).toBe('ours\nlib.rs');
+    expect(await print('ls target; find lib.rs -newer target/debug')).toBe('debug\nlib.rs');
   });
 
   it('reports progress, stops on abort, and can be finished later', async () => {
