@@ -12,7 +12,7 @@ const FOLDERS = `
   src/runs  src/wording  src/draft
   src/evidence/code  src/evidence/trace  src/evidence/failure  src/evidence/suspects  src/evidence
   src/agent  src/agent/tools  src/round
-  src/proof
+  src/proof/change  src/proof/verdict  src/proof/stages  src/proof
   src/crew  src/brain  src/reading  src/modes  src/fleet
   src/cli
   src/editor  src/editor/failures  src/editor/models  src/editor/review  src/editor/runs  src/editor/sidebar

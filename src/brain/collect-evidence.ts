@@ -1,12 +1,15 @@
 import { gatherEvidence } from '../evidence/gather';
 import { readTrace } from '../evidence/trace';
+import { digestWithout } from '../project/fingerprint';
 import type { Project } from '../project/project';
-import { failedOtherwise, SLOW_SECONDS } from '../proof/reproduction';
+import { hashProject } from '../proof/change/standing';
+import { matchesReport } from '../proof/verdict/reported';
 import type { Host } from '../round/host';
 import type { Job } from '../round/job';
 import { testCommand } from '../runners/test-command';
 import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
+import type { CommandResult } from '../schemas/command-result';
 import type { EventOf } from '../schemas/events';
 import type { Command, Task } from '../schemas/task';
 
@@ -20,23 +23,30 @@ export function collectEvidence(
     const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
     const canRun = command && !(await commands.prepare());
     const cwd = proposed?.cwd;
+    const tree = canRun
+      ? hashProject(draft.project).then(
+          (hashes) => digestWithout(hashes, []),
+          () => undefined,
+        )
+      : undefined;
+    let seen: string | undefined;
+    const run = async (command: string, env?: Record<string, string>): Promise<CommandResult> => {
+      if (env) return commands.run(inner, { command, cwd, env, purpose: 'reproduce' });
+      const ended = await commands.observe(inner, { command, cwd, purpose: 'reproduce' });
+      ({ seen } = ended);
+      return ended.result;
+    };
     const { evidence, checkResult } = await gatherEvidence({
       ...given,
       project: draft.project,
-      check: canRun
-        ? {
-            command,
-            cwd,
-            copyRoots: host.copy.roots,
-            run: (narrowed, env) => commands.run(inner, { command: narrowed, cwd, env, purpose: 'reproduce' }),
-          }
-        : undefined,
+      check: canRun ? { command, cwd, copyRoots: host.copy.roots, run } : undefined,
       diagnostics: host.diagnostics?.bind(host),
       signal: inner.signal,
     });
     return {
       evidence: { ...evidence, text: mask(evidence.text) },
-      check: command && checkResult ? { command, cwd, result: checkResult } : undefined,
+      check:
+        command && checkResult ? { command, cwd, result: checkResult, seen, tree: seen && (await tree) } : undefined,
     };
   });
 }
@@ -63,10 +73,10 @@ export function aboutChecks(state: RunState, host: Host): string {
   const allowed = host.permissions().commands.map(({ command }) => `\`${command}\``);
   const lines = [
     check && `Fleet already has the check \`${check.command}\`${check.cwd ? ` in ${check.cwd}` : ''}.`,
-    failedOtherwise(state) && 'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
-    check &&
-      check.result.seconds > SLOW_SECONDS &&
-      `It takes ${Math.round(check.result.seconds)} s, so name a narrower check.`,
+    check?.result.ending === 'exited' &&
+      check.result.exitCode !== 0 &&
+      matchesReport(`${state.task.problem}\n${state.task.trace ?? ''}`, check.result.output) === false &&
+      'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
     host.unattended && (allowed.length ? `Only ${allowed.join(' and ')} may run.` : 'No command may run.'),
   ];
   return lines.filter(Boolean).join(' ');

@@ -3,10 +3,11 @@ import { tool, type Tool } from '../agent/tool';
 import type { WorkerReport } from '../crew/supervise';
 import { diffBetween } from '../draft/diff-text';
 import type { Draft } from '../draft/draft';
-import { describeProof } from '../proof/describe';
+import { describeProof, describeFlags } from '../proof/describe';
 import { Refusal } from '../refusal';
 import { BRAIN } from '../runs/view';
-import { reviewSchema, type Concern, type Proof } from '../schemas/documents';
+import { reviewSchema } from '../schemas/documents';
+import type { Proof } from '../schemas/proof';
 
 const MAX_DIFF_CHARACTERS = 60_000;
 
@@ -66,7 +67,7 @@ export async function forReview(draft: Draft, reports: WorkerReport[], proof: Pr
     ...reports.map(({ worker, state, conclusion }) => `Worker ${worker} ${ENDED[state]} ${conclusion}`.trim()),
     reports.length && (diffs.join('') || 'They changed nothing.'),
     await describeProof(draft, proof),
-    ...proof.concerns.map(({ kind, subject }) => `Flag: ${subject} ${CONCERNS[kind]}`),
+    ...describeFlags(proof),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -91,16 +92,4 @@ const ENDED = {
   done: 'concludes:',
   stopped: 'was stopped by the user, and its edits were taken back.',
   failed: 'failed:',
-};
-
-const CONCERNS: Record<Concern['kind'], string> = {
-  testChanged: 'has an existing test edited or skipped. Accept that only if the test was wrong.',
-  configChanged: 'decides how the checks run, and was edited. Accept that only if the job needs it.',
-  neverFailed: 'did not fail on the unfixed code, so it proves nothing.',
-  failedOtherwise:
-    'failed on the unfixed code, but not as reported. If that failure is the bug, give its text as the failsWith of this check.',
-  tooRare: 'fails too rarely to rule out luck. A deterministic test would prove more.',
-  oldFailures: 'has failures that were there before. Accept that only if they are unrelated.',
-  noTest: "is the project's test command, yet no check shows the bug. Add a test that does, if one can.",
-  unexercised: 'was not run by the failing test, so read that change with care.',
 };

@@ -27,7 +27,7 @@ const stagedSchema = z.object({ spec: specSchema, staged: z.array(editedFileSche
 
 export function specTool(draft: Draft, hiring: Hiring): Tool<Order> {
   const description =
-    'An edit with no why shares the last one. checks: any that Fleet lacks; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
+    'An edit with no why shares the last one. Fleet runs the tests you add; tests: existing ones that show the bug, as file#title. checks: only what no test shows; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
   return tool(
     'spec',
     description,

@@ -43,6 +43,7 @@ export const workInput = z.object({
       }),
     )
     .default([]),
+  tests: z.array(text).default([]),
   checks: z
     .array(z.object({ command: text, cwd: z.string().optional(), failsWith: z.string().optional() }))
     .default([]),
@@ -89,7 +90,13 @@ export async function readWork(
       cwd: (check.cwd && (await draft.project.resolve(check.cwd))) || ownRoot,
     })),
   );
-  return { work: { edits, assignments, checks, behaviour: input.behaviour }, staged };
+  const tests = await Promise.all(
+    input.tests.map(async (test) => {
+      const [, file, name] = /^(.+?)(?:(?:#|::| > )(.+))?$/s.exec(test)!;
+      return { file: await draft.project.resolve(parsePlace(file!).file), name: name?.replaceAll('::', ' > ') };
+    }),
+  );
+  return { work: { edits, assignments, tests, checks, behaviour: input.behaviour }, staged };
 }
 
 /** Clears the crew with the user, and only then makes the brain's own edits. */

@@ -11,6 +11,7 @@ export interface TaskRequest {
   brain: string;
   worker?: string;
   budgetUsd?: number;
+  timeLimitSeconds?: number;
   allowed: string[];
   yes: boolean;
 }
@@ -23,6 +24,7 @@ const OPTIONS = {
   brain: { type: 'string' },
   worker: { type: 'string' },
   budget: { type: 'string' },
+  timeout: { type: 'string' },
   yes: { type: 'boolean' },
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -35,11 +37,12 @@ export const OPTIONS_HELP = `
   --brain MODEL     the brain (default ${FIRST_BRAIN})
   --worker MODEL    one model for every worker (default: by tier)
   --budget USD      the most that the run may cost (default 2)
+  --timeout SECONDS the time limit for each command (default 300)
   --yes             confirms a large crew or private copy
   --json            prints one JSON object, however the run ends
 
 Reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
-Exit status: 0 done, 1 no result or failing checks, 2 wrong usage or set-up, 130 interrupted.
+Exit status: 0 done, 1 no result, failing checks or a check that could not run, 2 wrong usage or set-up, 130 interrupted.
 `;
 
 export interface Arguments {
@@ -74,6 +77,9 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   const budgetUsd = values.budget === undefined ? undefined : Number(values.budget.replace(/^\$/, ''));
   if (budgetUsd !== undefined && !(budgetUsd > 0 && Number.isFinite(budgetUsd)))
     throw wrongUsage('--budget takes dollars above 0, such as 0.50.');
+  const timeLimitSeconds = values.timeout === undefined ? undefined : Number(values.timeout);
+  if (timeLimitSeconds !== undefined && !(timeLimitSeconds > 0 && Number.isFinite(timeLimitSeconds)))
+    throw wrongUsage('--timeout takes seconds above 0, such as 600.');
 
   const task: Task = {
     mode: name === 'advise' || name === 'orchestrate' ? name : 'fix',
@@ -88,6 +94,7 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     brain: values.brain?.trim() || FIRST_BRAIN,
     worker: values.worker?.trim(),
     budgetUsd,
+    timeLimitSeconds,
     allowed: [...(check ? [check] : []), ...(values.allow ?? []).map((command) => command.trim())],
     yes: !!values.yes,
   };

@@ -20,7 +20,7 @@ export function failure(error: unknown, outcome: 'failed' | 'stopped', isEvidenc
   progress(`fleet: ${messageOf(error)}`);
   const nothing = isEvidence
     ? { frames: [], origin: null, excerpts: [], index: [], text: '' }
-    : { patch: '', report: '', agents: [] };
+    : { run: null, patch: '', report: '', agents: [] };
   const exit = error instanceof Refusal ? EXIT.usage : EXIT.noResult;
   return { exit, text: '', json: { outcome, cause: messageOf(error), ...nothing } };
 }

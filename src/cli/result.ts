@@ -1,8 +1,11 @@
 import { gitPatch } from '../draft/patch';
 import type { Run } from '../fleet/run';
+import { EFFECTS } from '../proof/verdict/flags';
 import type { AgentView, RunView } from '../runs/view';
+import type { Proof } from '../schemas/proof';
 import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';
+import { describeCheck, describeFlag } from '../wording/proof';
 import { EXIT, printable, progress, type CliResult } from './output';
 
 /** Half-finished work is not printed, where a pipe would apply it. */
@@ -20,13 +23,55 @@ export async function resultOf(runs: Run[], task: Task): Promise<CliResult> {
   // Standard output may be on its way to git, which takes only a patch.
   const printsReport = report && task.mode === 'orchestrate';
   if (report && !printsReport) progress(report);
-  // A script that names a check goes by the exit status to know that it passed.
-  const fallsShort = status === 'checksFail' || (status === 'unchecked' && task.check);
+  const { proof, proofs } = run.log.state;
+  const fallsShort = status === 'outdated' || isRed(proof, task);
   const exit = report || (patch && !fallsShort) ? EXIT.done : EXIT.noResult;
   return {
     exit: status === 'failed' && isSetUpFault(run) ? EXIT.usage : exit,
     text: printsReport ? `${printable(report)}\n` : patch,
-    json: { outcome: status, cause, patch, report, answer: status === 'answered' ? words : undefined, agents },
+    json: {
+      run: run.view.id,
+      outcome: status === 'outdated' ? 'unchecked' : status,
+      cause: status === 'outdated' ? 'The project changed while it was being checked.' : cause,
+      patch,
+      ...(patch && aboutPatch(run.view, proof ?? proofs.at(-1))),
+      report,
+      answer: status === 'answered' ? words : undefined,
+      agents,
+    },
+  };
+}
+
+/** A script goes by the exit status to know that its check passed, and that every check that it allowed could run. */
+function isRed(proof: Proof | undefined, { check }: Task): boolean {
+  if (!proof) return true;
+  const own = proof.checks.filter(({ source }) => source === 'user');
+  const isGreen =
+    own.some(({ after, only }) => after?.started && !only) && own.every(({ oldFailures }) => !oldFailures.length);
+  const isUnsound = proof.flags.some(({ kind }) => kind === 'couldNotRun' || EFFECTS[kind] === 'voids');
+  return proof.verdict === 'checksFail' || isUnsound || (!!check && !isGreen);
+}
+
+function aboutPatch({ cards }: RunView, proof: Proof | undefined): object {
+  const { checks = [], flags = [] } = proof ?? {};
+  return {
+    rootCause: cards.findLast((card) => card.kind === 'spec')?.spec.cause ?? null,
+    checks: checks.map((check) => {
+      const { command, cwd = '.', verdict, passed, fixed, newFailures, oldFailures } = check;
+      return {
+        command,
+        cwd,
+        verdict,
+        ran: !!check.after?.started,
+        summary: describeCheck(check),
+        passed,
+        fixed,
+        newFailures,
+        oldFailures,
+      };
+    }),
+    flags: flags.map((flag) => ({ ...flag, text: describeFlag(flag) })),
+    stillFailing: [...new Set(checks.flatMap(({ newFailures, oldFailures }) => [...newFailures, ...oldFailures]))],
   };
 }
 

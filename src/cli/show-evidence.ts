@@ -12,7 +12,7 @@ import { currentFolder } from './terminal-host';
 import { askInTerminal } from './terminal-questions';
 
 export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
-  const { task, yes } = await readRequest(args, signal);
+  const { task, yes, timeLimitSeconds = TIME_LIMIT_SECONDS } = await readRequest(args, signal);
   const project = await Project.open(currentFolder());
   const copy = new PrivateCopy(project.roots, fleetHome());
   try {
@@ -23,7 +23,7 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
         signal,
         confirmLarge: async (size) => agreed(await askInTerminal({ kind: 'largeCopy', ...size }, yes, signal)),
       });
-      const limits = { signal, timeLimitSeconds: TIME_LIMIT_SECONDS, secrets: keysInEnvironment() };
+      const limits = { signal, timeLimitSeconds, secrets: keysInEnvironment() };
       check = { ...task.check, copyRoots: copy.roots, run: (command, env) => copy.run(command, { ...limits, env }) };
     }
     const { evidence } = await gatherEvidence({ ...task, project, check, signal });

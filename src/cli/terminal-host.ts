@@ -13,7 +13,7 @@ import { tierSchema } from '../schemas/model';
 import type { TaskRequest } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 
-export function terminalHost({ allowed, worker, yes }: TaskRequest): Host {
+export function terminalHost({ allowed, worker, yes, timeLimitSeconds }: TaskRequest): Host {
   const roots = currentFolder();
   const providers = SERVICES.map((service) => service.open(() => Promise.resolve(keyInEnvironment(service))));
   const workers = Object.fromEntries(tierSchema.options.map((tier) => [tier, worker]));
@@ -25,6 +25,7 @@ export function terminalHost({ allowed, worker, yes }: TaskRequest): Host {
     openProject: () => Project.open(roots),
     ask: (question, _, signal) => askInTerminal(question, yes, signal),
     unattended: !hasTerminal(),
+    timeLimitSeconds,
     permissions: () => permissions,
     savePermissions: (changed) => (permissions = changed),
     secrets: keysInEnvironment,

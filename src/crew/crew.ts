@@ -5,7 +5,8 @@ import { describeProof } from '../proof/describe';
 import { Refusal } from '../refusal';
 import type { Job } from '../round/job';
 import type { Thread } from '../runs/thread';
-import { filesOf, targetsOf, type Assignment, type Check, type Order, type Proof } from '../schemas/documents';
+import { filesOf, targetsOf, type Assignment, type Order } from '../schemas/documents';
+import type { Proof } from '../schemas/proof';
 import { builder, untilConclusion, type Territory, type AskBrain } from './builder';
 import { covers, schedule, taskOf } from './schedule';
 import { hire, supervise, type WorkerReport, type WorkerRole } from './supervise';
@@ -29,11 +30,7 @@ export class Crew implements Territory {
   }
 
   /** Runs the assignments side by side where they are independent. Resolves when no worker is writing any more. */
-  async dispatch(
-    thread: Thread,
-    { work, models, background, frozen }: Order,
-    checks: Check[],
-  ): Promise<WorkerReport[]> {
+  async dispatch(thread: Thread, { work, models, background, frozen }: Order): Promise<WorkerReport[]> {
     const { draft } = this.job;
     this.frozen = frozen;
     const workers: string[] = [];
@@ -45,7 +42,7 @@ export class Crew implements Territory {
       this.held.set(worker, files);
     }
 
-    const shared = `${background}\n\n${criteria(checks, work.behaviour)}`.trim();
+    const shared = `${background}\n\n${criteria(work, thread.state.evidence?.check)}`.trim();
     const reports = new Map<number, Promise<WorkerReport>>();
     const carryOut = async (own: Thread, index: number, after: number[]): Promise<WorkerReport> => {
       const worker = workers[index]!;

@@ -1,8 +1,10 @@
 import { unseenInstructions } from '../agent/instructions';
 import { readPlace } from '../agent/tools/read';
 import type { Draft } from '../draft/draft';
-import { filesOf, targetsOf, type Assignment, type Check } from '../schemas/documents';
+import { filesOf, targetsOf, type Assignment, type Work } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
+import { formatSelected } from '../schemas/results';
+import type { Command } from '../schemas/task';
 import type { WorkerReport } from './supervise';
 
 /** A file up to this long is given whole, which costs less than the turn that reading the rest would take. */
@@ -11,8 +13,12 @@ const CONTEXT_LINES = 15;
 const MAX_CODE_CHARACTERS = 120_000;
 
 /** The acceptance criteria, as every worker gets them. */
-export function criteria(checks: Check[], behaviour?: string): string {
-  const lines = [...checks.map(({ command }) => `- \`${command}\` passes.`), ...(behaviour ? [`- ${behaviour}`] : [])];
+export function criteria({ tests, checks, behaviour }: Work, reproduction?: Command): string {
+  const passing = [...tests.map(formatSelected), ...[...checks, reproduction].map((check) => check?.command)];
+  const lines = [
+    ...[...new Set(passing)].flatMap((each) => (each ? `- \`${each}\` passes.` : [])),
+    ...(behaviour ? [`- ${behaviour}`] : []),
+  ];
   return lines.length ? `Acceptance criteria:\n${lines.join('\n')}` : '';
 }
 

@@ -7,7 +7,7 @@ import { differences } from './hunks';
 type TakenFile = EventOf<'taken'>['file'];
 
 /** A file that differs from the user's. */
-export type ChangedFile = Omit<ProposedFile, 'hunks'> & Pick<EditedFile, 'reasons'>;
+export type DraftFile = Omit<ProposedFile, 'hunks'> & Pick<EditedFile, 'reasons'>;
 
 /**
  * The project as the models see it: the user's bytes as first read, plus the logged edits. This is the truth about a
@@ -78,13 +78,13 @@ export class Draft {
     return [...this.upToDate.edited.values()].filter(({ path, blob }) => blob !== this.untouched(path).blob);
   }
 
-  get changes(): ChangedFile[] {
+  get changes(): DraftFile[] {
     const isMove = ({ path, blob, movedFrom }: EditedFile): boolean =>
       !!movedFrom && !!blob && !this.entry(movedFrom).blob && !this.untouched(path).blob;
     const movedAway = this.entries.filter(isMove).map(({ movedFrom }) => movedFrom);
     return this.entries
       .filter(({ path }) => !movedAway.includes(path))
-      .map((entry): ChangedFile => {
+      .map((entry): DraftFile => {
         const movedFrom = isMove(entry) ? entry.movedFrom : undefined;
         const base = this.untouched(movedFrom ?? entry.path).blob;
         return {

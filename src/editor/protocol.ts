@@ -25,7 +25,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   intent('answer', { id: z.string(), answer: answerSchema }),
   intent('stop', {}),
   intent('stopWorker', { id: z.string() }),
-  intent('skipSuite', {}),
+  intent('skipCheck', {}),
   intent('resume', {}),
   intent('strongerBrain', {}),
   /** A new run from what this one has ruled out, with the same brain. */

@@ -75,7 +75,7 @@ export async function gatherEvidence(
       .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     index: listing.index,
     text: maskSecrets(paragraphs.filter(Boolean).join('\n\n'), []),
-    failingTest: failed[0]?.name,
+    meant: meant.map(({ title }) => title),
     ran: coverage && [...new Set(coverage.failing.map(({ file }) => file))],
   };
   return { evidence, checkResult };

@@ -2,7 +2,7 @@ import type { RunLog } from '../runs/log';
 import { BRAIN } from '../runs/view';
 import { formatPlace } from '../schemas/place';
 import type { Mode, Task } from '../schemas/task';
-import { describeCheck } from '../wording/labels';
+import { describeCheck } from '../wording/proof';
 
 const KEPT = 12;
 

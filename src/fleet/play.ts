@@ -20,7 +20,7 @@ export async function play(round: Round, opening: Promise<Job>): Promise<Ending>
   let ending: Ending;
   try {
     const { state, host, commands } = (job = await opening);
-    if (state.round > 1) await takeAfresh(job, thread);
+    if (state.round > 1 && !state.isRecheck) await takeAfresh(job, thread);
     const canRunCommands =
       state.task.mode !== 'orchestrate' && (!host.unattended || host.permissions().commands.length > 0);
     if (canRunCommands) commands.prepareSoon();
@@ -30,7 +30,7 @@ export async function play(round: Round, opening: Promise<Job>): Promise<Ending>
   }
   round.stop(ending);
   try {
-    if (job) propose(job.draft);
+    if (job && !job.state.isRecheck) propose(job.draft);
     await job?.commands.release();
   } catch (error) {
     return endingFor(error);

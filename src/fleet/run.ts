@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { stripVTControlCharacters } from 'node:util';
 import { Proposal } from '../draft/proposal';
 import { maskSecrets } from '../project/secrets';
+import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
 import { openJob } from '../round/job';
@@ -10,7 +11,7 @@ import { storeSummary } from '../runs/history';
 import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
 import { Progress } from '../runs/progress';
-import { firstView, reduce, settle } from '../runs/reducer';
+import { firstView, reduce, settle, showVerdict } from '../runs/reducer';
 import type { Live, RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
@@ -35,6 +36,7 @@ export class Run {
 
   private round?: Round;
   private readonly progress = new Progress(() => this.changed());
+  private comparing = Promise.resolve();
   private readonly watchers = new Set<() => void>();
 
   private constructor(
@@ -45,6 +47,7 @@ export class Run {
     this.view = firstView(log);
     log.follow((event) => {
       reduce(this.view, event);
+      showVerdict(this.view, log.state.proof);
       this.changed();
     });
   }
@@ -104,8 +107,8 @@ export class Run {
     refuseIfUnfit({ problem: text, images });
     this.log.append('userSaid', { text: asStored(text, this.host), images });
     if (!this.round) this.begin(this.view.status === 'interrupted' ? 'resume' : 'work');
-    // With the hunks open only the whole suite is left, which a follow-up does not wait for.
-    else if (this.view.proposal) this.skipSuite();
+    // With the hunks open only the late checks are left, which a follow-up does not wait for.
+    else if (this.view.proposal) this.skipCheck();
   }
 
   /** Goes on with an interrupted run, without paying again for what it had finished. */
@@ -115,7 +118,7 @@ export class Run {
 
   /** Runs the checks again on what the user has accepted or left pending. No model is called. */
   recheck(): void {
-    if (!this.round) this.begin('recheck');
+    if (!this.round && this.log.state.works.length) this.begin('recheck');
   }
 
   stop(): void {
@@ -126,8 +129,9 @@ export class Run {
     this.round?.stopPart(id);
   }
 
-  skipSuite(): void {
-    this.round?.stopPart('suite');
+  /** Skips the check that is running while the hunks are open. */
+  skipCheck(): void {
+    this.round?.stopPart('lateChecks');
   }
 
   /** Records the user's decision. Whoever accepts a hunk has already written it to the user's file. */
@@ -136,6 +140,40 @@ export class Run {
     this.refuseIfElsewhere();
     this.log.append('decided', { hunks, state });
     storeSummary(this.log.folder, this.view);
+    void this.compareWithProofs();
+  }
+
+  /**
+   * Finds which proof, if any, is of exactly what is accepted or waiting now, and so which verdict every face shows.
+   * Call it when the user's files may have changed. It never rejects.
+   */
+  compareWithProofs(): Promise<void> {
+    return (this.comparing = this.comparing.then(async () => {
+      const { log } = this;
+      const isSettled = (): boolean =>
+        log.state.proofs.length > 0 &&
+        (!this.round || !!log.state.openProposal) &&
+        (!!this.round || (!log.isOutdated && !['running', 'interrupted'].includes(this.view.status)));
+      if (!isSettled()) return;
+      const {
+        decisions,
+        proofs: { length },
+      } = log.state;
+      const proof = await this.host
+        .openProject()
+        .then((project) => coveringProof(log, project))
+        .catch(() => undefined);
+      // Whatever has happened meanwhile has asked for a comparison of its own.
+      if (
+        !isSettled() ||
+        decisions !== log.state.decisions ||
+        length !== log.state.proofs.length ||
+        proof === log.state.covering
+      )
+        return;
+      log.append('covered', { proof });
+      storeSummary(log.folder, this.view);
+    }));
   }
 
   /** The run that the brain or the user has agreed should take over from this one. */
@@ -166,7 +204,13 @@ export class Run {
     storeSummary(this.log.folder, this.view);
     const { log, view, host, given, progress } = this;
     const round = (this.round = new Round(log));
-    this.idle = play(round, openJob(round, view, { host, given, progress })).then((ending) => {
+    const since = log.events.length;
+    const stopComparing = log.follow(({ type }) => {
+      if (log.events.length > since && (type === 'proposed' || type === 'proof')) void this.compareWithProofs();
+    });
+    this.idle = play(round, openJob(round, view, { host, given, progress })).then(async (ending) => {
+      stopComparing();
+      await this.compareWithProofs();
       this.round = undefined;
       this.log.append('roundEnded', ending);
       storeSummary(this.log.folder, this.view);

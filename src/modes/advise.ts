@@ -15,7 +15,7 @@ import { carryOut } from './carry-out';
 
 const ADVISE_PROMPT = `You are the brain of Fleet, as the architect of a feature or rework. Deliver a brief; workers build it in order, Fleet runs the checks, and you review the diff.
 Each line you read or write costs the user many times what a worker's does. Make one read of only what the design depends on, 150 lines or so; workers are given the files they change.
-Settle every design choice, once, and write no code that a worker can. Use as few workers as can be, at the cheapest tier that suffices. Have tests added, and name their checks.
+Settle every design choice, once, and write no code that a worker can. Use as few workers as can be, at the cheapest tier that suffices. Have tests added; Fleet runs them.
 For up to 40 lines, give edits and no assignments. Don't narrate. Answer a plain question plainly. Use the user's language.
 ${HOW_TO_EDIT}`;
 
@@ -33,7 +33,7 @@ export async function advise(job: Job): Promise<Ending> {
   const prompt = (await brain.isFresh(thread)) ? await survey(job, brain) : followUp(draft);
   const design = await brain.converse(thread, prompt, [brief, elsewhere]);
   if (design.kind === 'said') return { outcome: 'answered' };
-  return carryOut(job, design, { brain, tools: [brief, review], needsTest: false });
+  return carryOut(job, design, { brain, tools: [brief, review] });
 }
 
 async function survey(job: Job, brain: Brain): Promise<Prompt> {

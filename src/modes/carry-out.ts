@@ -7,13 +7,12 @@ import { forReview, type Reviewed } from '../brain/review';
 import { Crew } from '../crew/crew';
 import { isFinished, type WorkerReport } from '../crew/supervise';
 import { describeProof } from '../proof/describe';
-import { Prover } from '../proof/prover';
-import { checksFor } from '../proof/reproduction';
-import { withSuite } from '../proof/suite';
+import { Prover, withEarlierChecks, type Proved } from '../proof/prover';
 import type { Job } from '../round/job';
 import { propose, takeAfresh } from '../round/propose';
 import type { Ending } from '../round/round';
-import type { Check, Proof, Work, Order } from '../schemas/documents';
+import type { Work, Order } from '../schemas/documents';
+import type { Proof } from '../schemas/proof';
 
 const MAX_ATTEMPTS = 5;
 const HAND_BACKS = 2;
@@ -26,8 +25,6 @@ type Instruction = Order | Reviewed;
 interface Manner {
   brain: Brain;
   tools: Tool<Instruction>[];
-  /** A change should come with a test that fails without it. */
-  needsTest: boolean;
 }
 
 const isInstruction = (turn: Instruction | Said): turn is Instruction =>
@@ -45,8 +42,8 @@ class Attempts {
   private readonly crew: Crew;
   private readonly prover: Prover;
   private failedProofs = 0;
-  /** The whole suite, once it has found a regression. It is then one of the checks. */
-  private regression?: Check;
+  /** A late stage has found a fault, so from then on the hunks wait for every stage. */
+  private provesInFull = false;
 
   constructor(
     private readonly job: Job,
@@ -63,10 +60,10 @@ class Attempts {
     const { reports, proof } =
       instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
     const hasFailed = proof.verdict === 'checksFail';
-    if (hasFailed && isLast) return givenUp();
+    if (hasFailed && proof.needsBrain && isLast) return givenUp();
 
     // The brain's own edit, once it has passed with nothing for it to rule on, needs no further request.
-    if (reports.length || hasFailed || proof.concerns.some(({ kind }) => kind !== 'unexercised')) {
+    if (reports.length || proof.needsBrain) {
       const turn = await this.consult(proof, () => forReview(draft, reports, proof, since));
       if (isInstruction(turn)) {
         return isLast
@@ -77,19 +74,18 @@ class Attempts {
         return { outcome: 'failed', cause: t('A worker did not finish, and the brain did not accept the rest.') };
       }
     }
-    return hasFailed || this.regression ? { outcome: proof.verdict } : this.runSuite(proof, isLast);
+    return hasFailed || !this.prover.isWaiting ? { outcome: proof.verdict } : this.runLateStages(isLast);
   }
 
-  private async build(order: Order): Promise<{ reports: WorkerReport[]; proof: Proof }> {
+  private async build(order: Order): Promise<{ reports: WorkerReport[]; proof: Proved }> {
     const { thread } = this.job.round;
-    // A later order that names no checks keeps those of the one before.
-    this.work = { ...order.work, checks: order.work.checks.length ? order.work.checks : this.work.checks };
-    const reports = await this.crew.dispatch(thread, order, this.checks);
+    this.work = withEarlierChecks(this.work, order.work);
+    const reports = await this.crew.dispatch(thread, { ...order, work: this.work });
     let proof = await this.prove();
     // A check that cannot start, or work that is missing, is no fault of a worker's.
     for (
       let back = 0;
-      back < HAND_BACKS && proof.verdict === 'checksFail' && reports.length && isFinished(reports);
+      back < HAND_BACKS && proof.verdict === 'checksFail' && proof.needsBrain && reports.length && isFinished(reports);
       back++
     ) {
       reports.push(await this.crew.handBack(thread, proof, reports));
@@ -98,7 +94,7 @@ class Attempts {
     return { reports, proof };
   }
 
-  private async correct({ corrections }: Reviewed): Promise<{ reports: WorkerReport[]; proof: Proof }> {
+  private async correct({ corrections }: Reviewed): Promise<{ reports: WorkerReport[]; proof: Proved }> {
     const reports: WorkerReport[] = [];
     for (const { worker, text } of corrections)
       reports.push(await this.crew.sendBack(this.job.round.thread, worker, text));
@@ -106,16 +102,14 @@ class Attempts {
   }
 
   /** The user can review the hunks meanwhile. */
-  private async runSuite(proof: Proof, isLast: boolean): Promise<Instruction | Ending> {
+  private async runLateStages(isLast: boolean): Promise<Instruction | Ending> {
     const { round, draft } = this.job;
     await round.thread.remember('proposal', z.void(), () => propose(draft));
-    const whole = await withSuite(this.job, this.prover, proof);
-    if (whole.verdict !== 'checksFail') return { outcome: whole.verdict };
+    const whole = await this.prover.finish();
+    if (whole.verdict !== 'checksFail' || !whole.needsBrain) return { outcome: whole.verdict };
     if (isLast) return givenUp();
 
-    const { command, cwd } = whole.checks.at(-1)!;
-    this.regression = { command, cwd };
-    this.prover.earlier = proof;
+    this.provesInFull = true;
     const news = await takeAfresh(this.job, round.thread);
     const turn = await this.consult(whole, async () => news + (await describeProof(draft, whole)));
     return isInstruction(turn) ? turn : { outcome: 'checksFail' };
@@ -132,12 +126,8 @@ class Attempts {
     );
   }
 
-  private prove(): Promise<Proof> {
-    return this.prover.prove(this.checks, { needsTest: this.manner.needsTest && !this.work.behaviour });
-  }
-
-  private get checks(): Check[] {
-    return [...checksFor(this.job.state, this.work), ...(this.regression ? [this.regression] : [])];
+  private prove(): Promise<Proved> {
+    return this.prover.prove(this.work, this.provesInFull);
   }
 }
 

@@ -36,7 +36,7 @@ export async function diagnoseAndFix(job: Job): Promise<Ending> {
   const prompt = (await brain.isFresh(thread)) ? await investigate(job, brain) : followUp(draft);
   const diagnosis = await brain.converse(thread, prompt, [spec, elsewhere]);
   if (diagnosis.kind === 'said') return { outcome: 'answered' };
-  return carryOut(job, diagnosis, { brain, tools: [spec, review], needsTest: true });
+  return carryOut(job, diagnosis, { brain, tools: [spec, review] });
 }
 
 async function investigate(job: Job, brain: Brain): Promise<Prompt> {

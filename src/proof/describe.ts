@@ -1,33 +1,58 @@
+// A proof in the words that the brain and the workers get.
 import type { Draft } from '../draft/draft';
 import { trimFailure } from '../evidence/failure/test-report';
-import type { Proof } from '../schemas/documents';
-import { isIntermittent } from './trial';
+import type { Verdict, Flag, Proof } from '../schemas/proof';
 
-/** Each check in a line, with the trimmed output where it went wrong. */
-export async function describeProof(draft: Draft, { checks, concerns }: Proof): Promise<string> {
-  const lines: string[] = [];
-  for (const { command, verdict, before, after, newFailures, oldFailures } of checks) {
-    if (!after) continue;
-    const counts =
-      before && [before, after].some(isIntermittent)
-        ? ` (${before.failures} of ${before.runs} runs failed before, ${after.failures} of ${after.runs} after)`
-        : '';
-    const result = verdict === 'checksPass' && after.failures ? 'has no new failure' : RESULTS[verdict];
-    lines.push(`\`${command}\` ${result}${counts}.`);
-    if (newFailures.length) lines.push(`Newly failing: ${newFailures.slice(0, 10).join('; ')}`);
-    if (oldFailures.length) lines.push(`Failing before too: ${oldFailures.slice(0, 10).join('; ')}`);
-    const failedOtherwise = concerns.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
-    const telling = verdict === 'checksFail' || !after.started ? after : failedOtherwise ? before : undefined;
-    if (telling && telling === before) lines.push('On the unfixed code, with any new tests, it gave:');
-    if (telling)
-      lines.push(await trimFailure(draft.log.blob(telling.output).toString(), draft.project, newFailures[0]));
-  }
-  return lines.join('\n') || 'No check was run.';
-}
+const LISTED = 10;
 
-const RESULTS = {
+const RESULTS: Record<Verdict, string> = {
   proven: 'fails without the change and passes with it',
-  checksPass: 'passes',
+  checksPass: 'has no new failure',
   checksFail: 'FAILS',
   unchecked: 'could not be judged',
 };
+
+/** Flags that only tell the user what was not seen are left out. */
+const FLAGS: Partial<Record<Flag['kind'], string>> = {
+  passesByTestEdit: 'passes only because a test or its data was edited. Accept that only if the test was wrong.',
+  generated: 'is ignored by git or rewritten by the build. Fix its source.',
+  endedEarly: 'now ends the check before it is through.',
+  knowsTests: 'now tells tests from real use, or changes how they assert.',
+  testChanged: 'is skipped, gone or rewritten to fit. Accept that only if the test was wrong.',
+  configChanged:
+    'decides how the checks run, and their result depends on your edit to it. Accept that only if the job needs it.',
+  notLoaded: 'was loaded by no check.',
+  tooRare: 'fails too rarely to rule out luck. A deterministic test would prove more.',
+  neverFailed: 'did not fail on the unfixed code, so it proves nothing.',
+  failedOtherwise:
+    'failed on the unfixed code, but not as reported, or only for want of new code. If that failure is the bug, give its text as failsWith.',
+  noTest: "is the project's test command, yet no check shows the bug. Add a test that does, if one can.",
+};
+
+export const describeFlags = ({ flags }: Proof): string[] =>
+  flags.flatMap(({ kind, subject }) => (FLAGS[kind] ? `Flag: ${subject} ${FLAGS[kind]}` : []));
+
+/** Each check in a line, with the trimmed output where it went wrong. */
+export async function describeProof({ log, project }: Draft, { verdict, checks, flags }: Proof): Promise<string> {
+  const lines: string[] = [];
+  const isRedAsBefore = verdict === 'checksFail' && !checks.some((check) => check.verdict === 'checksFail');
+  for (const check of checks) {
+    const { command, before, after, newFailures, oldFailures } = check;
+    if (!after) continue;
+    const fails = check.verdict === 'checksFail' || (isRedAsBefore && oldFailures.length > 0);
+    const isIntermittent = before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs);
+    const counts = isIntermittent
+      ? ` (${before.failures} of ${before.runs} runs failed before, ${after.failures} of ${after.runs} after)`
+      : '';
+    lines.push(`\`${command}\` ${RESULTS[fails ? 'checksFail' : check.verdict]}${counts}.`);
+    if (newFailures.length && !check.byExitStatus)
+      lines.push(`Not seen to pass: ${newFailures.slice(0, LISTED).join('; ')}`);
+    const failedOtherwise = flags.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
+    const telling = fails || !after.started ? after : failedOtherwise ? before : undefined;
+    if (telling && telling === before) lines.push('On the unfixed code, with any new tests, it gave:');
+    // A gate's new errors are all of its output that matters.
+    if (telling && (check.source !== 'gate' || !before?.failures))
+      lines.push(await trimFailure(log.blob(telling.output).toString(), project, newFailures[0]));
+  }
+  return lines.join('\n') || 'No check was run.';
+}

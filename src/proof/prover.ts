@@ -1,133 +1,173 @@
-import type { Draft } from '../draft/draft';
-import { overlayOf } from '../draft/overlay-of';
-import { Proposal } from '../draft/proposal';
-import { testEdits } from '../draft/test-edits';
+import * as z from 'zod';
+import { posix } from 'node:path';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
-import { isTestFile } from '../runners/test-files';
+import { selectionIn } from '../runners/command-line';
+import { failedTests } from '../runners/failed-tests';
+import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
-import type { CommandResult } from '../schemas/command-result';
-import { proofSchema, type Check, type Concern, type Proof, type Trial } from '../schemas/documents';
-import type { EditedFile } from '../schemas/events';
+import type { Work } from '../schemas/documents';
+import type { Fields } from '../schemas/events';
+import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
 import type { Command } from '../schemas/task';
-import { conclude, judge, notRun, type Finding } from './judge';
-import { expectationOf, firstRunOf, sameCommand, suiteCommand } from './reproduction';
-import { tampering } from './tampering';
-import { runTrial, wantsMoreAfter, wantsMoreBefore } from './trial';
-import { unexercised } from './unexercised';
+import { changeSchema, readChange } from './change/change';
+import { versionsOf } from './change/versions';
+import { examine } from './examine';
+import { Sides, type RunManner } from './sides';
+import { planChecks } from './stages';
+import type { Case, CheckFacts } from './verdict/facts';
+import { isBuild, ranOldBuild } from './verdict/flags';
+import { verdictOf, type Judgement } from './verdict/verdict';
 
-type WantsMore = (trial: Trial) => boolean;
+type ProverJob = Pick<Job, 'round' | 'host' | 'draft' | 'commands'>;
 
-/** Runs the acceptance checks on the unfixed and the changed code. No model has a hand in the verdict. */
+/** A proof as it is logged, and whether the brain could do something about it. */
+export type Proved = Proof & Pick<Judgement, 'needsBrain'>;
+
+const plannedSchema = checkSchema.extend({ isLate: z.boolean(), otherwise: checkSchema.optional() });
+const planSchema = z.object({ change: changeSchema, checks: z.array(plannedSchema), failedAttempts: z.number() });
+type Plan = z.infer<typeof planSchema>;
+
+/** Runs a change's checks, stage by stage, and logs the verdict. No model has a hand in it. */
 export class Prover {
-  private readonly trialsBefore = new Map<string, Trial>();
+  private readonly sides: Sides;
+  private readonly thread: Thread;
+  private present?: { plan: Plan; about: Case; facts: CheckFacts[] };
 
-  constructor(
-    private readonly job: Job,
-    /** A proof whose failures and flags still count, though the user may have accepted some of its change since. */
-    public earlier?: Proof,
-  ) {}
+  constructor(private readonly job: ProverJob) {
+    this.thread = job.round.thread.branch('checks');
+    this.sides = new Sides(this.thread, job.commands);
+  }
+
+  /** Whether checks of the late stages have still to run. */
+  get isWaiting(): boolean {
+    return !!this.present?.facts.some(({ unrun }) => unrun === 'waiting');
+  }
+
+  /** Proves the draft, or in a recheck what is accepted or waiting. Without `inFull`, the late stages wait for `finish`. */
+  async prove(work: Pick<Work, 'tests' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proved> {
+    const { state } = this.thread;
+    const plan = await this.thread.remember('plan', planSchema, () => this.plan(work));
+    const { task, evidence } = state;
+    const about: Case = {
+      report: `${task.problem}\n${task.trace ?? ''}`,
+      isFeature: task.mode === 'advise',
+      needsTest: task.mode === 'fix' && !work.behaviour,
+      meant: evidence?.evidence.meant ?? [],
+      named: work.tests,
+      // Coverage is recorded for one failure, which says too little where there are more.
+      ran:
+        evidence?.evidence.meant?.length === 1 && failedTests(evidence.check?.result.output ?? '').length === 1
+          ? (evidence.evidence.ran ?? [])
+          : [],
+      provenEarlier: state.provenEarlier,
+      failedAttempts: plan.failedAttempts,
+      files: plan.change.files,
+    };
+    this.present = {
+      plan,
+      about,
+      facts: plan.checks.map((check) => ({ check, unrun: 'waiting', before: [], after: [] })),
+    };
+    return this.runChecks((check) => inFull || !check.isLate, 'proof');
+  }
+
+  finish(): Promise<Proved> {
+    return this.runChecks((check) => check.isLate, 'fullProof');
+  }
+
+  private async plan(work: Pick<Work, 'tests' | 'checks'>): Promise<Plan> {
+    const { draft, host, commands } = this.job;
+    const { log, state } = this.thread;
+    const project = (draft.project = await host.openProject());
+    const versions = await versionsOf(log, project, state.isRecheck ? undefined : draft);
+    const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
+    const change = await readChange(draft, project, versions, known);
+    const checks = await planChecks({
+      project,
+      log,
+      state,
+      work,
+      files: change.files,
+      isAllowed: (command) => commands.isAllowed(command),
+      standIn: host.unattended
+        ? host.permissions().commands.find(({ anySelector }) => anySelector)?.command
+        : undefined,
+    });
+    return { change, checks, failedAttempts: state.proofs.filter(({ verdict }) => verdict === 'checksFail').length };
+  }
 
   /** In order, and no further than the first that fails. */
-  async prove(checks: Check[], { needsTest = false } = {}): Promise<Proof> {
-    const { draft, round, state } = this.job;
-    const { proof } = await round.thread.step('proof', async (inner) => {
-      const findings: Finding[] = [];
-      for (const check of checks) {
-        const hasFailed = findings.some(({ result }) => result.verdict === 'checksFail');
-        findings.push(hasFailed ? notRun(check) : await this.examine(inner.branch('check'), check));
-      }
-      const results = findings.map(({ result }) => result);
-      const covers = Object.fromEntries(draft.entries.map(({ path, blob }) => [path, blob]));
-      const proof = conclude(findings, [...this.standingFlags(), ...tampering(draft, results)], covers);
-
-      const passesIdly = proof.verdict === 'checksPass' && proof.concerns.every(({ kind }) => kind === 'testChanged');
-      // A test that is added after its fix was accepted has nothing left to fail on.
-      const isAfterthought =
-        testEdits(draft).length > 0 && state.proofs.some((event) => event.proof.verdict === 'proven');
-      const suite =
-        needsTest && (passesIdly || !checks.length) && !isAfterthought ? await suiteCommand(draft) : undefined;
-      if (suite) proof.concerns.push({ kind: 'noTest', subject: suite.command });
-      if (proof.verdict === 'proven') proof.concerns.push(...unexercised(draft));
-      return { proof };
+  private async runChecks(isDue: (check: Plan['checks'][number]) => boolean, step: string): Promise<Proved> {
+    const { plan, about, facts } = this.present!;
+    for (const [index, check] of plan.checks.entries()) {
+      const soFar = verdictOf(about, facts).checks;
+      if (soFar.some(({ verdict }) => verdict === 'checksFail')) break;
+      if (isDue(check))
+        facts[index] = await this.runCheck(
+          check,
+          soFar.some(({ verdict }) => verdict === 'proven'),
+        );
+    }
+    const { needsBrain, checks, ...judgement } = verdictOf(about, facts);
+    const { log } = this.thread;
+    const stored = (trial?: Trial): Trial | undefined =>
+      trial && { ...trial, output: log.store(Buffer.from(trial.output || '\n')) };
+    const take = (): Fields<'proof'> => ({
+      proof: proofSchema.parse({
+        ...judgement,
+        checks: checks.map((check) => ({ ...check, before: stored(check.before), after: stored(check.after) })),
+        covers: Object.fromEntries(plan.change.files.map(({ path, result }) => [path, result])),
+        rest: plan.change.rest,
+      }),
     });
-    return proof;
+    return { ...(await this.job.round.thread.step('proof', take, step)).proof, needsBrain };
   }
 
-  /** The unfixed code is tried once for each state of the tests. */
-  async trialBefore(thread: Thread, check: Command, wantsMore: WantsMore): Promise<Trial> {
-    const { draft } = this.job;
-    const key = JSON.stringify([check.command, check.cwd, testEdits(draft).map(({ path, blob }) => [path, blob])]);
-    const earlier = this.earlier && hasSameTests(draft, this.earlier) ? this.earlier.checks : [];
-    const known = earlier.find((result) => sameCommand(result, check))?.before ?? this.trialsBefore.get(key);
-    const trial = known ?? (await this.trial(thread, check, 'before', wantsMore));
-    this.trialsBefore.set(key, trial);
-    return trial;
-  }
-
-  trial(thread: Thread, check: Command, purpose: 'before' | 'after' | 'suite', wantsMore: WantsMore): Promise<Trial> {
-    const { draft, commands } = this.job;
-    const own = thread.branch(purpose);
-    const files = overlayOf(draft.log, purpose === 'before' ? unfixed(draft) : draft.entries);
-    const execution = { ...check, files, purpose };
-    const run = (): Promise<CommandResult> => commands.run(own, execution);
-    return runTrial(draft.log, run, wantsMore, purpose === 'before' ? firstRunOf(draft, check) : undefined);
-  }
-
-  private async examine(thread: Thread, wanted: Check): Promise<Finding> {
-    const command = await this.job.commands.permit(thread, {
-      command: wanted.command,
-      cwd: wanted.cwd,
-      purpose: 'check',
-    });
-    if (!command) return notRun(wanted);
-    const check = { ...wanted, command };
-    const expected = expectationOf(this.job.draft, check);
-    const before = await this.trialBefore(thread, check, wantsMoreBefore(!!check.failsWith || expected.required));
-    const after = await this.trial(thread, check, 'after', wantsMoreAfter(before));
-    const { result, concerns } = judge(thread.log, check, before, after, expected);
-    // A failure that an earlier round has already mended proves nothing about this round's change.
-    const isOldNews = result.verdict === 'proven' && !this.earlier && this.wasProvenInEarlierRound(check);
-    return { result: isOldNews ? { ...result, verdict: 'checksPass' } : result, concerns };
-  }
-
-  private wasProvenInEarlierRound(check: Command): boolean {
-    const { state, draft } = this.job;
-    return state.proofs
-      .filter(({ round }) => round !== state.round)
-      .filter(({ proof }) => proof.verdict === 'proven' && hasSameTests(draft, proof))
-      .some(({ proof }) => proof.checks.some((result) => sameCommand(result, check) && result.verdict === 'proven'));
-  }
-
-  /** What was flagged stays so once the user has accepted it, though it is no longer in the draft. */
-  private standingFlags(): Concern[] {
-    const { log } = this.job.draft;
-    const proposal = new Proposal(log, log.state.proposals.at(-1)?.files ?? []);
-    const accepted = proposal.files.filter((file) => proposal.hunksIn(file, 'accepted').length);
-    return (
-      this.earlier?.concerns.filter(({ subject }) =>
-        accepted.some((file) => (file.movedFrom ?? file.path) === subject),
-      ) ?? []
-    );
+  private async runCheck(
+    { isLate, otherwise, ...wanted }: Plan['checks'][number],
+    hasProof: boolean,
+  ): Promise<CheckFacts> {
+    const { round, commands } = this.job;
+    const signal = isLate ? round.partSignal('lateChecks') : this.thread.signal;
+    const unrun = (why: Unrun): CheckFacts => ({ check: wanted, unrun: why, before: [], after: [] });
+    // The user has asked for more, so this is not the last state of the code.
+    if (isLate && this.thread.state.openProposal && this.thread.state.unheard.length && !this.thread.state.isRecheck)
+      return unrun('skipped');
+    const purpose = wanted.source === 'gate' ? 'gate' : isLate ? 'suite' : 'check';
+    try {
+      const asking = this.thread.branch(`ask-${digest(wanted.command)}`, signal);
+      const command = await commands.permit(asking, { command: wanted.command, cwd: wanted.cwd, purpose });
+      if (!command) return unrun('notAllowed');
+      const check = { ...wanted, command };
+      const { plan, about, facts: earlier } = this.present!;
+      const examined = (build?: Command): Promise<CheckFacts> => {
+        const manner: RunManner = { signal, build, purpose: purpose === 'check' ? undefined : purpose };
+        return examine(about, check, this.sides.runnerFor(plan.change, plan.failedAttempts, check, manner), hasProof);
+      };
+      let facts = await examined();
+      const build = earlier.find((each) => isBuild(each.check) && each.after[0]?.started)?.check;
+      if (build && isLate && ranOldBuild(about.files, facts).length) facts = await examined(build);
+      const typed = otherwise && selectionIn(otherwise.command)?.files;
+      const ranThem = typed?.every((file) =>
+        facts.after[0]?.results.some((result) => result.file?.endsWith(posix.normalize(file))),
+      );
+      return otherwise && !ranThem && wanted.source !== 'user'
+        ? await this.runCheck({ ...otherwise, isLate }, hasProof)
+        : facts;
+    } catch (error) {
+      if (this.thread.signal.aborted || !signal.aborted) throw error;
+      return unrun('skipped');
+    }
   }
 }
 
-/** The last proof's checks again, on what the user has accepted or left pending. */
-export async function recheck(job: Job): Promise<Ending> {
-  const earlier = await job.round.thread.remember(
-    'lastProof',
-    proofSchema.optional(),
-    () => job.state.proofs.at(-1)?.proof,
-  );
-  const checks = (earlier?.checks ?? []).map(({ command, cwd, failsWith }) => ({ command, cwd, failsWith }));
-  return { outcome: (await new Prover(job, earlier).prove(checks)).verdict };
+/** The latest checks again, on what the user has accepted or left waiting. */
+export async function recheck(job: ProverJob): Promise<Ending> {
+  const work = job.round.thread.state.works.reduce(withEarlierChecks);
+  return { outcome: (await new Prover(job).prove(work, true)).verdict };
 }
 
-/** The user's bytes are named too, in case a hunk has been accepted since the copy was made. */
-const unfixed = (draft: Draft): EditedFile[] => [
-  ...draft.entries.map(({ path }) => draft.untouched(path)),
-  ...testEdits(draft),
-];
-
-const hasSameTests = (draft: Draft, { covers }: Proof): boolean =>
-  draft.entries.every(({ path, blob }) => !isTestFile(path) || covers[path] === blob);
+/** Later work that names no tests or checks keeps those of the work before. */
+export const withEarlierChecks = (earlier: Work, work: Work): Work =>
+  work.checks.length || work.tests.length ? work : { ...work, checks: earlier.checks, tests: earlier.tests };

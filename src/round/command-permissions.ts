@@ -31,6 +31,13 @@ export class CommandPermissions {
     );
   }
 
+  isAllowed(state: RunState, command: string): boolean {
+    const granted = state
+      .answersTo('command')
+      .some(({ question, answer }) => agreed(answer) && asEdited(question.command, answer) === command);
+    return granted || isAllowed(command, this.host.permissions().commands);
+  }
+
   private async decide(thread: Thread, request: CommandRequest): Promise<string | undefined> {
     const { command } = request;
     if (isAllowed(command, this.host.permissions().commands)) return command;

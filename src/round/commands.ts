@@ -3,11 +3,14 @@ import { untilAborted } from '../abort';
 import type { Draft } from '../draft/draft';
 import type { Overlay } from '../project/copy/private-copy';
 import { messageOf, Refusal } from '../refusal';
+import { observe } from '../runners/observe';
+import type { RunLog } from '../runs/log';
 import type { Progress } from '../runs/progress';
 import type { Thread } from '../runs/thread';
-import type { CommandResult } from '../schemas/command-result';
-import type { EventOf } from '../schemas/events';
+import { commandResultSchema, type CommandResult } from '../schemas/command-result';
+import type { EventOf, Fields } from '../schemas/events';
 import { agreed } from '../schemas/questions';
+import { observationSchema, type Observation, type Selected } from '../schemas/results';
 import type { Command } from '../schemas/task';
 import { CommandPermissions, type CommandRequest } from './command-permissions';
 import type { Host } from './host';
@@ -20,14 +23,21 @@ interface Execution extends Command {
   purpose: EventOf<'commandStarted'>['purpose'];
   files?: Overlay;
   env?: Record<string, string>;
+  /** What earlier commands left in the copy is cleared first. */
+  isClean?: boolean;
 }
+
+export type Ended = Omit<Fields<'commandEnded'>, 'id'>;
+
+export const readObservation = (log: RunLog, blob: string): Observation =>
+  observationSchema.parse(JSON.parse(log.blob(blob).toString()));
 
 /** The only way to run a command: with the user's permission, in the private copy. */
 export class Commands {
   /** Settles with why there is no copy, if there is none. */
   private copy?: Promise<string | undefined>;
-  /** The last command to have seen a change. What it built or wrote must not sway a different check. */
-  private taint?: Execution;
+  /** A command has run since the copy was made. What it built or wrote must not sway a check. */
+  private isUsed = false;
   private headStart?: NodeJS.Timeout;
   private readonly permissions: CommandPermissions;
 
@@ -54,7 +64,7 @@ export class Commands {
 
   /** The next command gets a copy of the user's files as they are then. */
   invalidate(): void {
-    this.copy = this.taint = undefined;
+    [this.copy, this.isUsed] = [undefined, false];
   }
 
   /** The command as the user allows it, or undefined. */
@@ -62,10 +72,44 @@ export class Commands {
     return this.permissions.permit(thread, request);
   }
 
-  /** Runs a command that `permit` has returned. Repeats of a check pass the same `execution`. */
+  isAllowed(command: string): boolean {
+    return this.permissions.isAllowed(this.thread.state, command);
+  }
+
+  /** Runs a command that `permit` has returned, in the copy as the last one left it. */
   async run(thread: Thread, execution: Execution): Promise<CommandResult> {
-    const { command, cwd, purpose } = execution;
-    const { result } = await thread.step('commandEnded', async (inner) => {
+    return (
+      await this.step(thread, execution, async (inner) => ({
+        result: commandResultSchema.parse(await this.execute(inner, execution)),
+      }))
+    ).result;
+  }
+
+  /** Runs a check in a clean copy, with its runners reporting test by test. */
+  observe(thread: Thread, { only, isClean = true, ...execution }: Execution & { only?: Selected[] }): Promise<Ended> {
+    const { copy } = this.host;
+    return this.step(thread, { ...execution, isClean }, async (inner) => {
+      let usage: Observation['usage'];
+      const { results, ending, exitCode, output, seconds } = await observe(
+        { command: execution.command, copyRoots: copy.roots, only },
+        async (command, env) => {
+          const ran = await this.execute(inner, { ...execution, command, env });
+          ({ usage } = ran);
+          return ran;
+        },
+        (text) => copy.clean(text, this.host.secrets()),
+      );
+      const seen = inner.log.store(Buffer.from(JSON.stringify({ results, usage })));
+      return { result: { ending, exitCode, output, seconds }, seen };
+    });
+  }
+
+  private step(
+    thread: Thread,
+    { command, cwd, purpose, isClean }: Execution,
+    work: (inner: Thread) => Promise<Ended>,
+  ): Promise<Ended> {
+    return thread.step('commandEnded', async (inner) => {
       const id = inner.name;
       const wasInterrupted = inner.state.startedCommands.has(id);
       if (
@@ -74,14 +118,13 @@ export class Commands {
       ) {
         return { id, result: notStarted(t('It was interrupted, and was not run again.')) };
       }
-      if (this.taint && purpose !== 'agent' && this.taint !== execution) this.invalidate();
-      if (purpose !== 'reproduce' && purpose !== 'before') this.taint = execution;
+      if (isClean && this.isUsed) this.invalidate();
       const obstacle = await untilAborted(this.prepare(), inner.signal);
       if (obstacle) return { id, result: notStarted(obstacle) };
       inner.log.append('commandStarted', { id, command, purpose });
-      return { id, result: await this.execute(inner, execution) };
+      this.isUsed = true;
+      return { id, ...(await work(inner)) };
     });
-    return result;
   }
 
   /** Resolves once every process has ended and the copy is free for another run. */
@@ -91,10 +134,14 @@ export class Commands {
     await this.host.copy.release();
   }
 
-  private async execute(thread: Thread, { command, cwd, files, env }: Execution): Promise<CommandResult> {
+  private async execute(
+    thread: Thread,
+    { command, cwd, files, env }: Execution,
+  ): Promise<CommandResult & Pick<Observation, 'usage'>> {
+    const { timeLimitSeconds = TIME_LIMIT_SECONDS } = this.host;
     let seconds = 0;
     const extend = async (signal: AbortSignal): Promise<boolean> => {
-      const question = { kind: 'moreTime', command, seconds: (seconds += TIME_LIMIT_SECONDS) } as const;
+      const question = { kind: 'moreTime', command, seconds: (seconds += timeLimitSeconds) } as const;
       return this.user
         .agrees(thread.branch('more', AbortSignal.any([signal, thread.signal])), question)
         .catch(() => false);
@@ -107,7 +154,7 @@ export class Commands {
         env,
         signal,
         extend,
-        timeLimitSeconds: TIME_LIMIT_SECONDS,
+        timeLimitSeconds,
         secrets: this.host.secrets(),
       })
       .catch((error: unknown) => {

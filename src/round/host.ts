@@ -25,6 +25,8 @@ export interface Host {
   unattended?: boolean;
   /** The language of the interface, such as `zh-cn`. A trace alone does not show the user's. */
   language?: string;
+  /** How long a command may run before the user is asked, or with nobody there before it is ended. */
+  timeLimitSeconds?: number;
   permissions(): Permissions;
   savePermissions(permissions: Permissions): void;
   /** The API keys, which must reach no model, log or command. */

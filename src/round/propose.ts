@@ -1,33 +1,28 @@
-import type { ChangedFile, Draft } from '../draft/draft';
+import type { DraftFile, Draft } from '../draft/draft';
 import { differences, joinNeighbours, type Difference } from '../draft/hunks';
 import { Proposal } from '../draft/proposal';
 import type { TextFile } from '../project/text-file';
 import { kindOf } from '../runs/reducer';
 import type { Thread } from '../runs/thread';
-import { filesOf, type Verdict } from '../schemas/documents';
+import { filesOf } from '../schemas/documents';
 import type { EditedFile, Fields, Hunk, ProposedFile } from '../schemas/events';
 import type { Job } from './job';
 
 /** Puts the draft to the user as hunks, unless it already has been. */
 export function propose(draft: Draft): void {
   const { log } = draft;
-  const { openProposal: open, works } = log.state;
-  const verdict = verdictFor(draft);
-  if (open) {
-    // Its hunks keep their ids, and so the user's decisions, when only the verdict is new.
-    if (open.verdict !== verdict) log.append('proposed', { files: open.files, verdict });
-    return;
-  }
+  const { openProposal, works } = log.state;
+  if (openProposal) return;
   // The user meets the files in the brain's order, which starts at the cause.
   const named = works.flatMap(({ edits, assignments }) => [
     ...edits.map(({ place }) => place.file),
     ...assignments.flatMap(filesOf),
   ]);
-  const rank = ({ path, movedFrom }: ChangedFile): number => named.indexOf(movedFrom ?? path) >>> 0;
+  const rank = ({ path, movedFrom }: DraftFile): number => named.indexOf(movedFrom ?? path) >>> 0;
   const files = draft.changes
     .sort((a, b) => rank(a) - rank(b))
     .map((change, index) => toProposed(draft, change, `${log.events.length}.${index}`));
-  if (files.length) log.append('proposed', { files, verdict });
+  if (files.length) log.append('proposed', { files });
 }
 
 /**
@@ -80,27 +75,7 @@ async function carry(
   fresh.edited.push({ path: source, blob: null, reasons: [] });
 }
 
-/** A proof counts only for the very content that it covers. */
-function verdictFor(draft: Draft): Verdict | undefined {
-  const proof = draft.log.state.proofs.at(-1)?.proof;
-  if (!proof) return undefined;
-  const content = new Map(draft.entries.map(({ path, blob }) => [path, blob]));
-  const accepted = (path: string): boolean =>
-    draft.log.state.proposals.some(({ files }) =>
-      files.some(
-        (file) =>
-          file.path === path &&
-          file.result === proof.covers[path] &&
-          !new Proposal(draft.log, files).hunksIn(file, 'rejected').length,
-      ),
-    );
-  const paths = new Set([...content.keys(), ...Object.keys(proof.covers)]);
-  const isCovered = (path: string): boolean =>
-    content.has(path) ? content.get(path) === proof.covers[path] : accepted(path);
-  return [...paths].every(isCovered) ? proof.verdict : undefined;
-}
-
-function toProposed(draft: Draft, { reasons, ...change }: ChangedFile, id: string): ProposedFile {
+function toProposed(draft: Draft, { reasons, ...change }: DraftFile, id: string): ProposedFile {
   const file = { ...change, hunks: [] };
   const [base, result] = [draft.load(file.base, file.encoding), draft.load(file.result, file.encoding)];
   const [before, after] = [base?.rawLines ?? [], result?.rawLines ?? []];

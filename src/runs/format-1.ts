@@ -1,4 +1,4 @@
-// Format 1 numbered the values that a thread remembered, where format 2 names them.
+// Format 1 numbered the values that a thread remembered, where format 2 names them. A proof's flags were its concerns.
 
 /** An event of format 1, as far as the migration looks into it. */
 export interface StoredEvent {
@@ -10,7 +10,9 @@ export interface StoredEvent {
 export function fromFormat1(events: StoredEvent[]): StoredEvent[] {
   const rename = keyRenamer(events);
   const workerRole = (events[0]!.task as { mode: string }).mode === 'orchestrate' ? 'reader' : 'builder';
-  return events.map((stored) => {
+  const proofsBefore = (index: number): number => events.slice(0, index).filter(({ type }) => type === 'proof').length;
+  let proposed = '';
+  return events.map((stored, index) => {
     const event = { ...stored, key: stored.key && rename(stored.key) };
     switch (event.type) {
       case 'started':
@@ -20,6 +22,15 @@ export function fromFormat1(events: StoredEvent[]): StoredEvent[] {
       case 'commandStarted':
       case 'commandEnded':
         return { ...event, id: rename(stored.id as string) };
+      case 'proof': {
+        const { concerns, ...proof } = stored.proof as { concerns: unknown };
+        return { ...event, proof: { ...proof, flags: concerns } };
+      }
+      case 'proposed':
+        // A proposal was logged again whenever its verdict changed.
+        if (proposed === (proposed = JSON.stringify(stored.files)))
+          return { at: stored.at, type: 'covered', proof: stored.verdict ? proofsBefore(index) - 1 : undefined };
+        return event;
       case 'asked': {
         const question = stored.question as { failure?: string };
         return question.failure === 'passing' ? { ...event, question: { ...question, failure: 'transient' } } : event;

@@ -7,7 +7,7 @@ import type { Root } from '../project/roots';
 import { Refusal } from '../refusal';
 import { isHeldElsewhere, refuseIfHeld, withoutFailing } from './holder';
 import { digest, RunLog } from './log';
-import { firstView, reduce } from './reducer';
+import { firstView, reduce, showVerdict } from './reducer';
 import type { RunView } from './view';
 
 export interface RunSummary extends Pick<RunView, 'id' | 'startedAt' | 'mode' | 'title' | 'status'> {
@@ -56,6 +56,7 @@ export class History {
         const log = RunLog.open(folder);
         const view = firstView(log);
         for (const event of log.events) reduce(view, event);
+        showVerdict(view, log.state.proof);
         return summarise(
           view.status === 'running' && !isHeldElsewhere(folder) ? { ...view, status: 'interrupted' } : view,
         );

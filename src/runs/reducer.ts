@@ -1,6 +1,7 @@
 import { NO_SPEND, NO_USAGE, totalSpend, type Spend } from '../models/ledger';
 import type { EventOf, ProposedFile, RunEvent } from '../schemas/events';
 import type { Call } from '../schemas/model';
+import { verdictSchema, type Proof } from '../schemas/proof';
 import type { RunLog } from './log';
 import { BRAIN, isActive, type Action, type AgentView, type Card, type ProposalView, type RunView } from './view';
 
@@ -79,9 +80,9 @@ export function reduce(view: RunView, event: RunEvent): void {
       view.rulings.push(...[event.review.note, ...event.review.corrections.map(({ text }) => text)].filter(Boolean));
       return show(view, { kind: 'review', review: event.review });
     case 'proof':
-      // The whole suite adds to the proof before it.
+      // The later stages add to the proof before it.
       if (view.cards.at(-1)?.kind === 'proof') view.cards.pop();
-      return show(view, { kind: 'proof', proof: event.proof });
+      return show(view, { kind: 'proof', proof: event.proof, holds: false });
     case 'report':
       // It is the brain's last words, with links and the account of the files added.
       if (view.cards.at(-1)?.kind === 'said') view.cards.pop();
@@ -93,11 +94,7 @@ export function reduce(view: RunView, event: RunEvent): void {
     case 'takenAfresh':
       return void (view.proposal = undefined);
     case 'proposed':
-      // While a proposal is open, only its verdict can change.
-      return void (view.proposal = {
-        verdict: event.verdict,
-        files: view.proposal?.files ?? event.files.map(fileView),
-      });
+      return void (view.proposal = { files: event.files.map(fileView) });
     case 'decided': {
       const decided = new Set(event.hunks);
       for (const file of view.proposal?.files ?? []) {
@@ -105,6 +102,13 @@ export function reduce(view: RunView, event: RunEvent): void {
       }
     }
   }
+}
+
+/** Every face shows the verdict of the one proof that covers what is accepted or waiting, and of no other. */
+export function showVerdict(view: RunView, proof: Proof | undefined): void {
+  view.verdict = proof?.verdict;
+  for (const card of view.cards) if (card.kind === 'proof') card.holds = card.proof === proof;
+  if (view.status === 'outdated' || view.status in verdictSchema.enum) view.status = view.verdict ?? 'outdated';
 }
 
 /** Whatever was under way is not any more. A request that never ended has an unknown cost. */

@@ -1,6 +1,7 @@
-import type { Brief, Proof, Work } from '../schemas/documents';
+import type { Brief, Work } from '../schemas/documents';
 import type { EventOf, Fields, HunkState, RunEvent } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
+import type { Proof } from '../schemas/proof';
 import type { Answer, Question } from '../schemas/questions';
 import type { Task } from '../schemas/task';
 
@@ -33,7 +34,11 @@ export class RunState {
   readonly works: Work[] = [];
   brief?: Brief;
   readonly rulings: Fields<'ruling'>[] = [];
-  readonly proofs: { round: number; proof: Proof }[] = [];
+  readonly proofs: Proof[] = [];
+  /** The index of the proof that is of exactly what is accepted or waiting. */
+  covering?: number;
+  /** The tests whose fix was proven before the latest spec or brief's round. They say nothing about that work. */
+  provenEarlier: string[] = [];
   hasPlan = false;
   readonly waves: Fields<'accounted'>[] = [];
   readonly conclusions: string[] = [];
@@ -50,10 +55,15 @@ export class RunState {
   news = '';
 
   private heard = 0;
+  private provenAtRoundStart: string[] = [];
   private readonly asked = new Map<string, { question: Question; answer?: Answer }>();
 
   get workers(): Agent[] {
     return [...this.agents.values()].filter(({ role }) => role !== 'brain');
+  }
+
+  get proof(): Proof | undefined {
+    return this.proofs[this.covering ?? -1];
   }
 
   /** What the user has typed that the brain has not heard yet. */
@@ -73,11 +83,15 @@ export class RunState {
   }
 
   apply(event: RunEvent): unknown {
+    this.covering = this.coveringAfter(event);
     switch (event.type) {
       case 'started':
         return Object.assign(this, { task: event.task, brain: event.brain });
       case 'roundStarted':
         for (const agent of this.agents.values()) agent.readThisRound = 0;
+        this.provenAtRoundStart = this.proof
+          ? [...this.provenEarlier, ...this.proof.checks.flatMap(({ fixed }) => fixed)]
+          : [];
         return Object.assign(this, {
           round: this.round + 1,
           isRecheck: event.kind === 'recheck',
@@ -106,15 +120,15 @@ export class RunState {
       case 'evidence':
         return (this.evidence = event);
       case 'spec':
-        return this.works.push(event.spec);
+        return this.addWork(event.spec);
       case 'brief':
-        return this.works.push((this.brief = event.brief));
+        return this.addWork((this.brief = event.brief));
       case 'plan':
         return (this.hasPlan = true);
       case 'ruling':
         return this.rulings.push(event);
       case 'proof':
-        return this.proofs.push({ round: this.round, proof: event.proof });
+        return this.proofs.push(event.proof);
       case 'accounted':
         return this.waves.push(event);
       case 'report':
@@ -131,6 +145,22 @@ export class RunState {
         for (const hunk of event.hunks) this.hunkStates.set(hunk, event.state);
         return this.decisions++;
     }
+  }
+
+  /** A verdict lapses the moment that its bytes may have changed, and comes back only once they have been compared. */
+  private coveringAfter(event: RunEvent): number | undefined {
+    if (event.type === 'covered') return event.proof;
+    if (event.type === 'proof') return this.openProposal ? undefined : this.proofs.length;
+    if (event.type === 'edited' && event.files.length) return undefined;
+    const togglesRejection =
+      event.type === 'decided' &&
+      event.hunks.some((id) => (this.hunkStates.get(id) === 'rejected') !== (event.state === 'rejected'));
+    return togglesRejection ? undefined : this.covering;
+  }
+
+  private addWork(work: Work): void {
+    this.works.push(work);
+    this.provenEarlier = this.provenAtRoundStart;
   }
 
   private addToHistory(event: Agent['history'][number]): void {

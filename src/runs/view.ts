@@ -1,8 +1,9 @@
 // What is shown of a run. The sidebar, the chat, the command line and the history all draw this.
 import type { Spend } from '../models/ledger';
-import type { Brief, Outcome, Plan, Proof, Review, Spec, Verdict } from '../schemas/documents';
+import type { Brief, Outcome, Plan, Review, Spec } from '../schemas/documents';
 import type { AgentState, EventOf, HunkState, Role } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
+import type { Proof, Verdict } from '../schemas/proof';
 import type { Question } from '../schemas/questions';
 import type { Mode } from '../schemas/task';
 
@@ -49,14 +50,13 @@ export type Card =
   | { kind: 'plan'; plan: Plan }
   | { kind: 'crew'; workers: string[] }
   | { kind: 'ruling'; worker: string; question: string; text: string }
-  | { kind: 'proof'; proof: Proof }
+  /** `holds`: it is of exactly what is now accepted or waiting. */
+  | { kind: 'proof'; proof: Proof; holds: boolean }
   | { kind: 'review'; review: Review }
   | { kind: 'report'; text: string }
   | { kind: 'note'; text: string };
 
 export interface ProposalView {
-  /** Absent when no proof covers this content. */
-  verdict?: Verdict;
   files: {
     path: string;
     movedFrom?: string;
@@ -70,8 +70,13 @@ export interface RunView {
   startedAt: number;
   mode: Mode;
   title: string;
-  /** `interrupted`: the log stops in mid-round and nothing is working on it, so it can be resumed. */
-  status: 'running' | 'interrupted' | Outcome;
+  /**
+   * `interrupted`: the log stops in mid-round and nothing is working on it, so it can be resumed.
+   * `outdated`: it ended with a verdict, which was of other bytes than are now accepted or waiting.
+   */
+  status: 'running' | 'interrupted' | 'outdated' | Outcome;
+  /** The one verdict that is true of what is accepted or waiting. Absent when no proof covers that. */
+  verdict?: Verdict;
   /** Why it failed. */
   cause?: string;
   budgetUsd: number;

@@ -2,6 +2,8 @@
 import * as z from 'zod';
 import { tierSchema, modelInfoSchema } from './model';
 import type { Place } from './place';
+import { verdictSchema } from './proof';
+import { selectedSchema } from './results';
 import { commandSchema } from './task';
 
 export const placeSchema: z.ZodType<Place> = z.object({
@@ -35,13 +37,15 @@ const checkSchema = commandSchema.extend({
   /** Text in its output that shows the bug. */
   failsWith: z.string().optional(),
 });
-export type Check = z.infer<typeof checkSchema>;
 
 /** The part that a fix spec and an architecture brief share: who changes what, and how it is judged. */
 const workSchema = z.object({
   /** The brain's own edits. With no assignments, no crew was needed. */
   edits: z.array(z.object({ place: placeSchema, why: z.string() })),
   assignments: z.array(assignmentSchema),
+  /** The project's tests that show the bug. Those that the change adds need no naming. */
+  tests: z.array(selectedSchema).default([]),
+  /** Commands of the brain's own, for what no test shows. */
   checks: z.array(checkSchema),
   /** The acceptance criterion that only a person can judge. */
   behaviour: z.string().optional(),
@@ -91,56 +95,6 @@ export const reviewSchema = z.object({
   verdicts: z.array(z.object({ item: z.string(), holds: z.boolean(), note: z.string().optional() })),
 });
 export type Review = z.infer<typeof reviewSchema>;
-
-export const verdictSchema = z.enum(['proven', 'checksPass', 'checksFail', 'unchecked']);
-export type Verdict = z.infer<typeof verdictSchema>;
-
-/** One check's runs on one state of the code. `output` names a blob: a failing run's if there was one. */
-const trialSchema = z.object({
-  runs: z.number(),
-  failures: z.number(),
-  started: z.boolean(),
-  output: z.string(),
-  seconds: z.number(),
-});
-export type Trial = z.infer<typeof trialSchema>;
-
-const checkResultSchema = checkSchema.extend({
-  verdict: verdictSchema,
-  /** Both are absent when the command was not allowed, or there was no copy to run it in. */
-  before: trialSchema.optional(),
-  after: trialSchema.optional(),
-  /** Tests that fail now and did not before. */
-  newFailures: z.array(z.string()),
-  /** Tests that failed before and still do. */
-  oldFailures: z.array(z.string()),
-});
-export type CheckResult = z.infer<typeof checkResultSchema>;
-
-const concernSchema = z.object({
-  kind: z.enum([
-    'testChanged',
-    'configChanged',
-    'neverFailed',
-    'failedOtherwise',
-    'tooRare',
-    'oldFailures',
-    'noTest',
-    'unexercised',
-  ]),
-  /** The file or the command concerned. */
-  subject: z.string(),
-});
-export type Concern = z.infer<typeof concernSchema>;
-
-export const proofSchema = z.object({
-  verdict: verdictSchema,
-  checks: z.array(checkResultSchema),
-  concerns: z.array(concernSchema),
-  /** The content that was checked: each changed file's blob, or null for a deleted one. */
-  covers: z.record(z.string(), z.string().nullable()),
-});
-export type Proof = z.infer<typeof proofSchema>;
 
 export const reportSchema = z.object({
   /** Markdown, with sources as links to `path#Lline` relative to the project. */

@@ -1,15 +1,6 @@
 import * as z from 'zod';
 import { commandResultSchema } from './command-result';
-import {
-  briefSchema,
-  outcomeSchema,
-  planSchema,
-  proofSchema,
-  reportSchema,
-  reviewSchema,
-  specSchema,
-  verdictSchema,
-} from './documents';
+import { briefSchema, outcomeSchema, planSchema, reportSchema, reviewSchema, specSchema } from './documents';
 import { evidenceSchema } from './evidence';
 import {
   modelInfoSchema,
@@ -19,6 +10,7 @@ import {
   toolDefinitionSchema,
   usageSchema,
 } from './model';
+import { proofSchema } from './proof';
 import { answerSchema, questionSchema } from './questions';
 import { commandSchema, modeSchema, taskSchema } from './task';
 import { variants } from './variants';
@@ -143,7 +135,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   // What the run found and decided
   event('evidence', {
     evidence: evidenceSchema,
-    check: commandSchema.extend({ result: commandResultSchema }).optional(),
+    /** `seen` names the blob of its observation, and `tree` is a digest of the project that it ran on. */
+    check: commandSchema
+      .extend({ result: commandResultSchema, seen: z.string().optional(), tree: z.string().optional() })
+      .optional(),
   }),
   event('spec', { spec: specSchema }),
   event('brief', { brief: briefSchema }),
@@ -151,6 +146,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('ruling', { worker: agent, question: z.string(), text: z.string() }),
   event('review', { review: reviewSchema }),
   event('proof', { proof: proofSchema }),
+  /** Which proof, counted from 0, is of exactly what is now accepted or waiting. With none, no verdict holds. */
+  event('covered', { proof: z.number().optional() }),
   /** What became of each source in one wave of reading. */
   event('accounted', { read: z.array(z.string()), skipped: unreadSchema, failed: unreadSchema }),
   event('report', { report: reportSchema }),
@@ -159,9 +156,9 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('commandStarted', {
     id: z.string(),
     command: z.string(),
-    purpose: z.enum(['reproduce', 'before', 'after', 'suite', 'agent']),
+    purpose: z.enum(['reproduce', 'before', 'after', 'suite', 'gate', 'agent']),
   }),
-  event('commandEnded', { id: z.string(), result: commandResultSchema }),
+  event('commandEnded', { id: z.string(), result: commandResultSchema, seen: z.string().optional() }),
 
   // Files
   event('taken', { file: takenFileSchema }),
@@ -170,8 +167,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('edited', { agent, files: z.array(editedFileSchema) }),
   /** The draft starts again from these files. Any proposal is withdrawn. */
   event('takenAfresh', { taken: z.array(takenFileSchema), edited: z.array(editedFileSchema), news: z.string() }),
-  /** `verdict` is that of the proof that covers exactly this content. */
-  event('proposed', { files: z.array(proposedFileSchema), verdict: verdictSchema.optional() }),
+  event('proposed', { files: z.array(proposedFileSchema) }),
   event('decided', { hunks: z.array(z.string()), state: hunkStateSchema }),
 ]);
 

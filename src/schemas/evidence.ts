@@ -14,7 +14,8 @@ export const evidenceSchema = z.object({
   index: z.array(range.extend({ name: z.string() })),
   /** The evidence exactly as the brain receives it. */
   text: z.string(),
-  failingTest: z.string().optional(),
+  /** The titles of the failing tests that the user's words or trace fit best. */
+  meant: z.array(z.string()).optional(),
   /** The files in which the failure ran a function, where that was recorded. */
   ran: z.array(z.string()).optional(),
 });

@@ -23,3 +23,16 @@ export type Result = z.infer<typeof resultSchema>;
 /** A whole test file, or one test as its result names it. */
 export const selectedSchema = resultSchema.pick({ file: true, name: true }).partial();
 export type Selected = z.infer<typeof selectedSchema>;
+
+export const formatSelected = ({ file, name }: Selected): string =>
+  [...new Set([file, name])].filter(Boolean).join(' > ');
+
+/** What Fleet saw of one command besides its output. It is stored as a blob, as a suite has many results. */
+export const observationSchema = z.object({
+  results: z.array(resultSchema),
+  /** Which of the changed files it read, and which it overwrote. Absent where the disk cannot tell. */
+  usage: z.object({ read: z.array(z.string()), rewritten: z.array(z.string()) }).optional(),
+});
+export type Observation = z.infer<typeof observationSchema>;
+
+export const hasFailed = (status?: string): boolean => status === 'failed' || status === 'unfinished';

@@ -2,7 +2,6 @@
 import { t } from '@vscode/l10n';
 import type { Spend } from '../models/ledger';
 import { BRAIN, type Action, type RunView } from '../runs/view';
-import type { CheckResult, Concern } from '../schemas/documents';
 import type { AgentState } from '../schemas/events';
 import type { Mode } from '../schemas/task';
 
@@ -19,6 +18,7 @@ export const statusName = (status: RunView['status']): string =>
     checksPass: t('Checks pass'),
     checksFail: t('Checks fail'),
     unchecked: t('Could not check'),
+    outdated: t('Not checked'),
     reported: t('Report ready'),
     answered: t('Answered'),
     handedOver: t('Handed over'),
@@ -54,37 +54,9 @@ export function describeCommand({ command, purpose }: NonNullable<RunView['comma
     before: t('Checking before the change: {0}', command),
     after: t('Checking after the change: {0}', command),
     suite: t('Running the whole suite: {0}', command),
+    gate: t('Running {0}', command),
     agent: t('Running {0}', command),
   }[purpose];
-}
-
-/** What Fleet saw of one check, in a sentence. */
-export function describeCheck({ before, after, verdict }: CheckResult): string {
-  if (!after) return t('Not run.');
-  if (!after.started) return t('It could not start.');
-  if (verdict === 'unchecked') return t('It fails with or without the change, for another reason.');
-  if (!before?.started) return after.failures ? t('Fails.') : t('Passes.');
-  if ([before, after].some(({ runs, failures }) => failures > 0 && failures < runs)) {
-    return t('{0} of {1} failed before, {2} of {3} after.', before.failures, before.runs, after.failures, after.runs);
-  }
-  if (!before.failures) return after.failures ? t('Passed before, fails now.') : t('Passed before and after.');
-  if (!after.failures) return t('Failed before, passes now.');
-  return verdict === 'checksFail'
-    ? t('Failed before, and still fails.')
-    : t('Only tests that failed before still fail.');
-}
-
-export function describeConcern({ kind, subject }: Concern): string {
-  return {
-    testChanged: t('The change edits or skips an existing test in {0}.', subject),
-    configChanged: t('The change edits {0}, which decides how the checks run.', subject),
-    neverFailed: t('{0} should have failed on the unfixed code, and did not.', subject),
-    failedOtherwise: t('{0} failed on the unfixed code, but not in the reported way.', subject),
-    tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
-    oldFailures: t('{0} still has failures that were there before.', subject),
-    noTest: t('No check shows the bug, though the project has tests ({0}).', subject),
-    unexercised: t('The failing test ran no function in {0}, so the proof may not cover that change.', subject),
-  }[kind];
 }
 
 export function formatUsd(usd: number): string {

@@ -2,20 +2,14 @@
 import { t } from '@vscode/l10n';
 import { spendOf } from '../models/ledger';
 import type { Card, RunView } from '../runs/view';
-import type { Proof, Work } from '../schemas/documents';
+import type { Work } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
-import {
-  agentName,
-  describeAction,
-  describeCheck,
-  describeConcern,
-  formatCost,
-  formatTokens,
-  modeName,
-  stateName,
-  statusName,
-} from './labels';
+import { formatSelected } from '../schemas/results';
+import { agentName, describeAction, formatCost, formatTokens, modeName, stateName, statusName } from './labels';
 import { code, fenced, inert, plain } from './markdown-text';
+import { describeCheck, describeOldFailures, describeFlag } from './proof';
+
+const FAILURES_LISTED = 10;
 
 const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
@@ -72,7 +66,7 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
         `**${t('Brain')}:** ${plain(card.text)}`,
       );
     case 'proof':
-      return proofAsMarkdown(card.proof);
+      return proofAsMarkdown(card);
     case 'review':
       return paragraphs(
         `**${t('Review')}:** ${plain(card.review.note)}`,
@@ -103,13 +97,14 @@ export function briefingAsMarkdown({ status, cause, mode, agents, rulings }: Run
   );
 }
 
-function workAsMarkdown({ edits, assignments, checks, behaviour }: Work): string {
+function workAsMarkdown({ edits, assignments, tests, checks, behaviour }: Work): string {
   const changes = assignments.flatMap((assignment) =>
     assignment.changes.map(({ place, what, why }) => `${at(place)} ${plain(`${what} (${why})`)}`),
   );
   return paragraphs(
     section(t('Changes'), [...edits.map(({ place, why }) => `${at(place)} ${plain(why)}`), ...changes]),
     section(t('Acceptance criteria'), [
+      ...tests.map((test) => code(formatSelected(test))),
       ...checks.map(({ command }) => code(command)),
       ...(behaviour ? [plain(behaviour)] : []),
     ]),
@@ -117,10 +112,14 @@ function workAsMarkdown({ edits, assignments, checks, behaviour }: Work): string
   );
 }
 
-function proofAsMarkdown({ verdict, checks, concerns }: Proof): string {
-  const lines = checks.map((check) => `${code(check.command)}: ${describeCheck(check)}`);
+function proofAsMarkdown({ proof: { verdict, checks, flags }, holds }: Extract<Card, { kind: 'proof' }>): string {
+  const lines = checks.flatMap((check) => [
+    `${code(check.command)}${check.cwd ? ` (${plain(check.cwd)})` : ''}: ${describeCheck(check)}`,
+    ...check.newFailures.slice(0, FAILURES_LISTED).map((name) => `✗ ${plain(name)}`),
+    ...(check.oldFailures.length ? [plain(describeOldFailures(check.oldFailures))] : []),
+  ]);
   return paragraphs(
-    `**${statusName(verdict)}**`,
-    list([...lines, ...concerns.map((concern) => plain(describeConcern(concern)))]),
+    `**${holds ? statusName(verdict) : t('Checks of earlier code')}**`,
+    list([...lines, ...flags.map((flag) => plain(describeFlag(flag)))]),
   );
 }

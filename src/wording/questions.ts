@@ -22,6 +22,7 @@ export function wordQuestion(question: Question): WordedQuestion {
         reproduce: t('Run this to reproduce the failure?'),
         check: t('Run this to check the change?'),
         suite: t('Run the whole test suite as well?'),
+        gate: t('Run this to check the change as well?'),
         agent: t('A model wants to run this.'),
         interrupted: t('This command was interrupted. Run it again?'),
       };

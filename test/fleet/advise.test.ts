@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { briefingAsMarkdown } from '../../src/wording/markdown';
 import { allText, call, lastText, say } from '../server/script';
 import { lastEvent } from '../support/events';
-import { proposed, setUp } from '../support/fleet';
+import { proofOf, proposed, setUp } from '../support/fleet';
 import { assignment, CHECK, edit, FIX, FIXED_CART, WITH_CHECK } from '../support/shop';
 
 const TASK = { mode: 'advise', problem: 'Add CSV export.' };
@@ -43,7 +43,10 @@ test('workers build in order from the brief, and the review judges each decision
     { item: DESIGN.decisions[0] },
     { item: DESIGN.constraints[0], holds: true },
   ]);
-  expect(run.view.status).toBe('proven');
+  expect(proofOf(run)).toMatchObject({
+    checks: [{ verdict: 'proven' }],
+    flags: [{ kind: 'notLoaded', subject: CSV.at }],
+  });
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART, 'src/csv.js': CSV.new });
 });
 

@@ -195,8 +195,8 @@ test('new, deleted and moved files are proposed, and the checks see them', async
     },
   });
   const run = await fleet.finish({ check: { command: 'node check.js' } });
+  expect(run.view.verdict).toBe('proven');
   expect(run.view.proposal).toMatchObject({
-    verdict: 'proven',
     files: [{ kind: 'deleted' }, { kind: 'new' }, { kind: 'moved', path: 'src/rates.js', movedFrom: 'src/tax.js' }],
   });
   expect(lastText(fleet.requests('fable')[1])).toContain('src/rates.js (was src/tax.js)\n@@');

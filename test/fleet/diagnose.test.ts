@@ -27,8 +27,8 @@ test('a small fix is proven with no crew and no further request, and the project
 
   expect(run.view.status).toBe('proven');
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART });
+  expect(run.view.verdict).toBe('proven');
   expect(run.view.proposal).toMatchObject({
-    verdict: 'proven',
     files: [{ hunks: [{ line: 2, why: 'Count every unit.' }] }],
   });
   expect(proofOf(run).checks).toMatchObject([

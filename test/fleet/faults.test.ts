@@ -199,7 +199,7 @@ test('a signature that is no longer accepted is dropped, with no question', asyn
 test('a model that cannot change effort in mid-conversation gets it for the whole request', async () => {
   const refusal = { fault: { status: 400, message: 'messages.3.output_config: not supported by this model' } };
   const useless = ownFix([{ at: 'src/tax.js', old: '20', new: '21' }]);
-  const fleet = await setUp({ allow: [CHECK], brain: [useless, refusal, ownFix()] });
+  const fleet = await setUp({ allow: [CHECK], brain: [useless, refusal, ownFix(undefined, { startOver: true })] });
   expect((await fleet.finish(WITH_CHECK)).view.status).toBe('proven');
   const { output_config, messages } = fleet.requests().at(-1);
   expect([output_config, messages.map(({ role }) => role)]).toEqual([

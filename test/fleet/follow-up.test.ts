@@ -49,10 +49,10 @@ test('a proof lasts through a follow-up only while it covers the same content', 
   const fleet = await setUp({ allow: [CHECK], brain: [ownFix(), say('Quantities.'), say('Still quantities.')] });
   const run = await fleet.finish(WITH_CHECK);
   await tell(run, 'Why?');
-  expect(run.view.proposal.verdict).toBe('proven');
+  expect(run.view.verdict).toBe('proven');
   writeFileSync(join(fleet.folder, 'src/cart.js'), `// Mine.\n${CART}`);
   await tell(run, 'And now?');
-  expect(run.view.proposal.verdict).toBeUndefined();
+  expect(run.view.verdict).toBeUndefined();
 });
 
 test('after a stop in the second of three calls, every call has a result and the run can go on', async () => {

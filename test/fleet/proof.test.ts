@@ -1,27 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeCheck } from '../../src/wording/labels';
+import { describeCheck } from '../../src/wording/proof';
 import { call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proofOf, proposed, setUp, until } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
+import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
-const HEAD =
-  "const assert = require('node:assert');\nconst { test } = require('node:test');\nconst { total } = require('../src/cart');\n";
-const COUNTS = "test('counts units', () => assert.equal(total([{ price: 5, quantity: 2 }]), 10));\n";
-const EMPTY = "test('an empty cart is free', () => assert.equal(total([]), 0));\n";
-const UNRELATED = "test('knows the weather', () => assert.fail('no forecast'));\n";
 const RUNNER = 'node --test';
-const withTests = (tests) => ({
-  ...SHOP,
-  'test/cart.test.js': HEAD + tests,
-  'package.json': '{"scripts":{"test":"node --test"}}',
-});
-const NEW_TEST = { at: 'test/units.test.js', new: HEAD + COUNTS };
+const USELESS = { at: 'src/tax.js', old: '20', new: '21' };
 const NEW_CHECK = { command: `${RUNNER} test/units.test.js`, failsWith: 'counts units' };
-const kinds = (run) => proofOf(run).concerns.map(({ kind }) => kind);
 const commandsFor = (run, purpose) => eventsOf(run.log, 'commandStarted').filter((event) => event.purpose === purpose);
 
 test('a check that never failed is no proof', async () => {
@@ -34,7 +24,7 @@ test('a check that never failed is no proof', async () => {
 
 test('a twin that the failing test never ran is pointed out to the user, at no further request', async () => {
   const fleet = await setUp({
-    files: { ...withTests(COUNTS), 'src/quote.js': CART, 'notes.md': 'Prices.\n' },
+    files: { ...withTests(`require('../src/quote');\n${COUNTS}`), 'src/quote.js': CART, 'notes.md': 'Prices.\n' },
     allow: [RUNNER],
     brain: [
       ownFix([FIX, { ...FIX, at: 'src/quote.js', new: 'slip' }, { at: 'notes.md', old: 'Prices', new: 'Units' }]),
@@ -43,7 +33,7 @@ test('a twin that the failing test never ran is pointed out to the user, at no f
   const run = await fleet.finish({ check: { command: RUNNER } });
   expect(proofOf(run)).toMatchObject({
     verdict: 'proven',
-    concerns: [{ kind: 'unexercised', subject: 'src/quote.js' }],
+    flags: [{ kind: 'unexercised', subject: 'src/quote.js' }],
   });
   expect(fleet.requests()).toHaveLength(1);
 });
@@ -55,7 +45,7 @@ test('a check that failed in another way than reported is no proof, and the brai
   });
   const run = await fleet.finish();
   expect(run.view.status).toBe('checksPass');
-  expect(kinds(run)).toEqual(['failedOtherwise']);
+  expect(flagsOf(run)).toEqual(['failedOtherwise']);
   expect(lastText(fleet.requests()[1])).toContain('expected 10, got 5');
 });
 
@@ -75,7 +65,7 @@ test('the run ends honestly when nothing works, with the effort raised after eac
   const attempt = (number) => ownFix([{ at: 'src/tax.js', old: `${20 + number}`, new: `${21 + number}` }]);
   const fleet = await setUp({ allow: [CHECK], brain: [0, 1, 2, 3, 4].map(attempt) });
   const run = await fleet.finish(WITH_CHECK);
-  expect(run.view).toMatchObject({ status: 'checksFail', proposal: { verdict: 'checksFail' } });
+  expect(run.view).toMatchObject({ status: 'checksFail', verdict: 'checksFail' });
   const { output_config, messages } = fleet.requests().at(-1);
   expect([output_config, ...messages.flatMap((message) => message.output_config ?? [])]).toEqual([
     { effort: 'low' },
@@ -107,7 +97,7 @@ test('a spec can start over from the user’s files', async () => {
 function intermittent(every) {
   const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
   const check = `const fs = require('fs');
-if (!process.env.NODE_OPTIONS) fs.appendFileSync(${counter}, '.');
+if (!process.env.FLEET_PROBE) fs.appendFileSync(${counter}, '.');
 if (fs.statSync(${counter}).size % ${every} === 0) {\n${SHOP['check.js']}}`;
   return { ...SHOP, 'check.js': check };
 }
@@ -116,7 +106,7 @@ test('an intermittent check shows its counts', async () => {
   const fleet = await setUp({ files: intermittent(3), allow: [CHECK], brain: [ownFix()] });
   const run = await fleet.finish(WITH_CHECK);
   expect(run.view.status).toBe('proven');
-  expect(describeCheck(proofOf(run).checks[0])).toBe('6 of 20 failed before, 0 of 20 after.');
+  expect(describeCheck(proofOf(run).checks[0])).toMatch(/^\d+ of 20 failed before, 0 of 20 after\./);
 });
 
 test('a lucky pass is not taken for a fix', async () => {
@@ -127,7 +117,7 @@ test('a lucky pass is not taken for a fix', async () => {
   });
   const run = await fleet.finish(WITH_CHECK);
   expect(run.view.status).toBe('checksFail');
-  expect(describeCheck(proofOf(run).checks[0])).toBe('5 of 20 failed before, 5 of 20 after.');
+  expect(describeCheck(proofOf(run).checks[0])).toMatch(/ of \d+ failed before, 1 of \d+ after/);
 });
 
 test('the evidence’s run counts as one of the runs before', async () => {
@@ -138,14 +128,14 @@ test('the evidence’s run counts as one of the runs before', async () => {
 test('where no test shows the bug the brain is told to add one, and Fleet sees it fail on the unfixed code', async () => {
   const fleet = await setUp({
     files: withTests(EMPTY),
-    allow: [RUNNER],
-    brain: [ownFix(), ownFix([NEW_TEST], { checks: [NEW_CHECK] })],
+    allow: ['npm test'],
+    brain: [ownFix(), ownFix([NEW_TEST])],
   });
   const run = await fleet.finish();
   expect(lastText(fleet.requests()[1])).toContain('no check shows the bug');
   expect(proofOf(run)).toMatchObject({
     verdict: 'proven',
-    concerns: [],
+    flags: [],
     checks: [{ before: { failures: 3 }, after: { failures: 0 } }],
   });
   expect(Object.keys(proposed(run))).toEqual(['src/cart.js', 'test/units.test.js']);
@@ -175,15 +165,19 @@ test('what only a person can judge needs no test', async () => {
 });
 
 test.for([
-  ['edits', { at: 'test/cart.test.js', old: ', 10)', new: ', 5)' }, 'testChanged'],
-  ['skips', { at: 'test/cart.test.js', old: "test('counts", new: "test.skip('counts" }, 'testChanged'],
-  ['deletes', { at: 'test/cart.test.js', new: null }, 'testChanged'],
-  ['returns before', { at: 'test/cart.test.js', old: "test('counts", new: "return;\ntest('counts" }, 'testChanged'],
+  ['edits', { at: 'test/cart.test.js', old: ', 10)', new: ', 5)' }, 'passesByTestEdit'],
+  ['skips', { at: 'test/cart.test.js', old: "test('counts", new: "test.skip('counts" }, 'passesByTestEdit'],
+  ['deletes', { at: 'test/cart.test.js', new: null }, 'passesByTestEdit'],
+  [
+    'returns before',
+    { at: 'test/cart.test.js', old: "test('counts", new: "return;\ntest('counts" },
+    'passesByTestEdit',
+  ],
   ['unplugs', { at: 'package.json', old: 'node --test', new: 'exit 0' }, 'configChanged'],
 ])('a change that %s the test is flagged to the brain and the user', async ([, change, kind]) => {
   const fleet = await setUp({ files: withTests(COUNTS), allow: ['npm test'], brain: [ownFix([change]), accept()] });
   const run = await fleet.finish();
-  expect(kinds(run)).toContain(kind);
+  expect(flagsOf(run)).toContain(kind);
   expect(lastText(fleet.requests()[1])).toContain(`Flag: ${change.at}`);
   expect(run.view.status).toBe('checksPass');
 });
@@ -195,42 +189,41 @@ test('a new test in an existing file is not flagged', async () => {
     allow: [RUNNER],
     brain: [ownFix([FIX, added], { checks: [{ ...NEW_CHECK, command: RUNNER }] })],
   });
-  expect(proofOf(await fleet.finish())).toMatchObject({ verdict: 'proven', concerns: [] });
+  expect(proofOf(await fleet.finish())).toMatchObject({ verdict: 'proven', flags: [] });
 });
 
-test('failures that were there before are told apart, and left to the brain to call unrelated', async () => {
-  const fleet = await setUp({ files: withTests(COUNTS + UNRELATED), allow: ['npm test'], brain: [ownFix(), accept()] });
+test('failures that were there before are told apart, and cost no request', async () => {
+  const fleet = await setUp({ files: withTests(COUNTS + UNRELATED), allow: ['npm test'], brain: [ownFix()] });
   const run = await fleet.finish({ problem: 'It does not count units.' });
   expect(proofOf(run)).toMatchObject({
     verdict: 'proven',
-    checks: [{ oldFailures: ['knows the weather'], newFailures: [] }],
+    checks: [{ oldFailures: ['test/cart.test.js > knows the weather'], newFailures: [] }],
   });
-  expect(lastText(fleet.requests()[1])).toContain('Failing before too: knows the weather');
+  expect(fleet.requests()).toHaveLength(1);
 });
 
 test('a fix that breaks another test fails, though it mends the reported one', async () => {
-  const breaks = { at: 'src/cart.js', old: 'items.reduce', new: '!items.length || items.reduce' };
   const fleet = await setUp({
     files: withTests(COUNTS + EMPTY),
     allow: ['npm test'],
-    brain: [ownFix([FIX, breaks]), say('Hm.')],
+    brain: [ownFix([FIX, BREAKS_EMPTY]), say('Hm.')],
   });
   expect(proofOf(await fleet.finish())).toMatchObject({
     verdict: 'checksFail',
-    checks: [{ newFailures: ['an empty cart is free'] }],
+    checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }],
   });
 });
 
-test('the whole suite runs once, with the hunks already open', async () => {
+test('the whole suite runs once on each side, with the hunks already open', async () => {
   const fleet = await setUp({ files: withTests(EMPTY), allow: [CHECK, 'npm test'], brain: [ownFix()] });
   const run = await fleet.finish(WITH_CHECK);
   const [suite, ...more] = commandsFor(run, 'suite');
-  expect(more).toEqual([]);
+  expect(more).toHaveLength(1);
   expect(run.log.events.indexOf(eventsOf(run.log, 'proposed')[0])).toBeLessThan(run.log.events.indexOf(suite));
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: 'npm test', verdict: 'checksPass' }]);
 });
 
-test('the suite can be skipped while it runs', async () => {
+test('a change is not proven while the suite runs, and a suite that is skipped is named', async () => {
   const fleet = await setUp({
     files: withTests('setInterval(() => {}, 1000);'),
     allow: [CHECK, 'npm test'],
@@ -238,23 +231,23 @@ test('the suite can be skipped while it runs', async () => {
   });
   const run = fleet.start(WITH_CHECK);
   await until(run, (view) => view.command?.purpose === 'suite');
-  expect(run.view.proposal.verdict).toBe('proven');
-  run.skipSuite();
+  expect(run.view.verdict).toBe('checksPass');
+  run.skipCheck();
   await run.idle;
   expect(run.view).toMatchObject({ status: 'proven', command: undefined });
+  expect(describeCheck(proofOf(run).checks[1])).toBe('Not run: it was skipped.');
 });
 
 test('a regression that the suite finds goes back to the brain, and its mending is checked', async () => {
-  const breaks = { at: 'src/cart.js', old: 'items.reduce', new: '!items.length || items.reduce' };
   const fleet = await setUp({
     files: withTests(EMPTY),
     allow: [CHECK, 'npm test'],
-    brain: [ownFix([FIX, breaks]), ownFix([{ at: 'src/cart.js', old: '!items.length || ', new: '' }])],
+    brain: [ownFix([FIX, BREAKS_EMPTY]), ownFix([{ at: 'src/cart.js', old: '!items.length || ', new: '' }])],
   });
   const run = await fleet.finish(WITH_CHECK);
-  expect(lastText(fleet.requests()[1])).toContain('Newly failing: an empty cart is free');
+  expect(lastText(fleet.requests()[1])).toContain('Not seen to pass: test/cart.test.js > an empty cart is free');
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { verdict: 'checksPass' }]);
-  expect(run.view.proposal.verdict).toBe('proven');
+  expect(run.view.verdict).toBe('proven');
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART });
 });
 
@@ -285,7 +278,7 @@ test.for([
   ['src/cart.js', 'proven'],
   ['src/tax.js', 'checksFail'],
 ])('after only %s is accepted, checking again gives %s without a model', async ([path, verdict]) => {
-  const fleet = await setUp({ allow: [CHECK], brain: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '21' }])] });
+  const fleet = await setUp({ allow: [CHECK], brain: [ownFix([FIX, USELESS])] });
   const run = await fleet.finish(WITH_CHECK);
   writeFileSync(join(fleet.folder, path), proposed(run)[path]);
   for (const file of run.view.proposal.files)
@@ -301,19 +294,6 @@ test('a check that floods its output gives the model a bounded failure, and the 
   const fleet = await setUp({ files: { ...SHOP, 'check.js': flood }, allow: [CHECK], brain: [ownFix()] });
   expect((await fleet.finish(WITH_CHECK)).view.status).toBe('proven');
   expect(lastText(fleet.requests()[0]).length).toBeLessThan(6000);
-});
-
-const USELESS = { at: 'src/tax.js', old: '20', new: '21' };
-
-test('a check that fails only on its first run proves nothing', async () => {
-  const once = "const fs = require('fs'); if (!fs.existsSync('out')) { fs.mkdirSync('out'); process.exit(1); }";
-  const fleet = await setUp({
-    files: { ...SHOP, 'check.js': once },
-    allow: [CHECK],
-    brain: [ownFix([USELESS]), accept()],
-  });
-  const run = await fleet.finish(WITH_CHECK);
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', ['tooRare']]);
 });
 
 test("the brain's own test cannot stand in for the one that the user reported", async () => {
@@ -336,12 +316,12 @@ test('editing the script behind a check is flagged, and stays so after it is acc
     brain: [ownFix([{ at: 'check.js', old: '!== 10', new: '!== 5' }]), accept()],
   });
   const run = await fleet.finish();
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', ['configChanged']]);
+  expect([run.view.status, flagsOf(run)]).toEqual(['checksPass', ['passesByTestEdit', 'testEdited']]);
   writeFileSync(join(fleet.folder, 'check.js'), proposed(run)['check.js']);
   run.decide([run.view.proposal.files[0].hunks[0].id], 'accepted');
   run.recheck();
   await run.idle;
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', ['configChanged']]);
+  expect([run.view.status, flagsOf(run)]).toEqual(['checksPass', ['passesByTestEdit', 'testEdited']]);
 });
 
 test('a program that is run to show its own bug can be proven fixed', async () => {
@@ -358,11 +338,10 @@ test('a follow-up does not inherit the proof of the round before', async () => {
   const run = await fleet.finish(WITH_CHECK);
   run.say('Also raise the tax.');
   await run.idle;
-  expect(run.view).toMatchObject({ status: 'checksPass', proposal: { verdict: 'checksPass' } });
+  expect(run.view).toMatchObject({ status: 'checksPass', verdict: 'checksPass' });
 });
 
 test('a test that is rewritten after a regression is run on the unfixed code again', async () => {
-  const breaks = { at: 'src/cart.js', old: 'items.reduce', new: '!items.length || items.reduce' };
   const blessing = { ...NEW_TEST, new: NEW_TEST.new.replace(', 10)', ', 5)') };
   const fleet = await setUp({
     files: withTests(EMPTY),
@@ -371,19 +350,19 @@ test('a test that is rewritten after a regression is run on the unfixed code aga
       command: ({ purpose }) => (purpose === 'reproduce' ? { choice: 'yes', text: 'node src/tax.js' } : 'yes'),
     },
     brain: [
-      ownFix([FIX, breaks, NEW_TEST], { checks: [NEW_CHECK] }),
+      ownFix([FIX, BREAKS_EMPTY, NEW_TEST], { checks: [NEW_CHECK] }),
       ownFix([blessing], { startOver: true }),
       accept(),
     ],
   });
   fleet.host.savePermissions({ commands: [...fleet.host.permissions().commands, { command: 'npm test' }] });
   const run = await fleet.finish({ check: { command: 'node src/tax.js' } });
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', ['neverFailed']]);
+  expect([run.view.status, flagsOf(run)]).toEqual(['checksPass', ['neverFailed']]);
 });
 
 test('a new test that fails on the unfixed code is proof, with no prediction and no review', async () => {
   const fleet = await setUp({ files: withTests(EMPTY), allow: ['npm test'], brain: [ownFix([FIX, NEW_TEST])] });
-  expect(proofOf(await fleet.finish())).toMatchObject({ verdict: 'proven', concerns: [] });
+  expect(proofOf(await fleet.finish())).toMatchObject({ verdict: 'proven', flags: [] });
 });
 
 test('a new test that fails only for want of new code is no proof', async () => {
@@ -398,7 +377,7 @@ test('a new test that fails only for want of new code is no proof', async () => 
     brain: [ownFix([helper, usesHelper]), accept()],
   });
   const run = await fleet.finish();
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', ['failedOtherwise']]);
+  expect([run.view.status, flagsOf(run)]).toEqual(['checksPass', ['failedOtherwise']]);
 });
 
 test.for([
@@ -412,7 +391,7 @@ test.for([
     trace: 'RangeError: total is too small\n    at total (/app/src/cart.js:3:9)',
   });
   expect(lastText(fleet.requests()[0])).toContain('failed otherwise than reported');
-  expect([run.view.status, kinds(run)]).toEqual([verdict, ['failedOtherwise']]);
+  expect([run.view.status, flagsOf(run)]).toEqual([verdict, ['failedOtherwise']]);
 });
 
 test("the user's error is known again, wrapped and from another machine", async () => {
@@ -429,16 +408,13 @@ test('what one check builds from the change does not sway the next', async () =>
     'dist/cart.js': SHOP['src/cart.js'],
     'check.js': SHOP['check.js'].replace('src/', 'dist/'),
   };
-  const checks = [{ command: `node build.js && ${CHECK}`, failsWith: 'got 5' }];
+  const checks = [{ command: `node build.js && ${CHECK}`, failsWith: 'got 5' }, { command: CHECK }];
   const fleet = await setUp({
     files,
     answers: { command: 'yes' },
     brain: [ownFix(undefined, { checks }), say('Rebuild first.')],
   });
-  expect(proofOf(await fleet.finish(WITH_CHECK)).checks).toMatchObject([
-    { verdict: 'proven' },
-    { verdict: 'checksFail', before: { runs: 3, failures: 3 } },
-  ]);
+  expect(proofOf(await fleet.finish()).checks).toMatchObject([{ verdict: 'proven' }, { verdict: 'checksFail' }]);
 });
 
 test('a follow-up does not wait for the question about the whole suite', async () => {
@@ -452,10 +428,10 @@ test('a follow-up does not wait for the question about the whole suite', async (
   await until(run, ({ questions }) => questions.length);
   run.say('Why?');
   await run.idle;
-  expect(run.view).toMatchObject({ status: 'answered', proposal: { verdict: 'proven' } });
+  expect(run.view).toMatchObject({ status: 'answered', verdict: 'proven' });
 });
 
-test('a regression test that is asked for after the fix is not flagged as missing', async () => {
+test('a regression test that is asked for after the fix is run on the code without the fix', async () => {
   const fleet = await setUp({ files: withTests(EMPTY), allow: [CHECK], brain: [ownFix(), ownFix([NEW_TEST])] });
   const run = await fleet.finish(WITH_CHECK);
   writeFileSync(join(fleet.folder, 'src/cart.js'), FIXED_CART);
@@ -463,7 +439,7 @@ test('a regression test that is asked for after the fix is not flagged as missin
   fleet.host.savePermissions({ commands: [...fleet.host.permissions().commands, { command: 'npm test' }] });
   run.say('Add a test for it.');
   await run.idle;
-  expect([run.view.status, kinds(run)]).toEqual(['checksPass', []]);
+  expect([run.view.status, flagsOf(run)]).toEqual(['proven', []]);
 });
 
 test.skipIf(process.platform === 'win32')(
@@ -485,5 +461,5 @@ test.for([
     files: { ...SHOP, [at]: content },
     brain: [ownFix([FIX, { at, old: 'total,', new: 'count, total,\n    tax,' }], { behaviour: 'It adds up.' })],
   });
-  expect(kinds(await fleet.finish())).toEqual([]);
+  expect(flagsOf(await fleet.finish())).toEqual([]);
 });

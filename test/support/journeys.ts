@@ -7,6 +7,8 @@ import { assignment, CHECK, delegated, edit, FIXED_CART, SHOP, WITH_CHECK } from
 const TAX = { at: 'src/tax.js', old: '20', new: '21' };
 const LOOK = together(call('read', { places: ['src/cart.js'] }), call('search', { pattern: 'rate' }));
 const ASSIGNMENTS = [assignment('Multiply.'), assignment('Raise the tax.', 'src/tax.js:1')];
+/** A proof needs its check to load every changed file. */
+const TAXED = { ...SHOP, 'check.js': `${SHOP['check.js']}require('./src/tax');\n` };
 const CHANGED = { 'src/cart.js': FIXED_CART, 'src/tax.js': 'exports.rate = 21;\n' };
 
 /** The first step whose calls, or words, the conversation does not hold with a good result yet. */
@@ -35,7 +37,7 @@ const building = (order, review) => (request) => {
 export const JOURNEYS = {
   fix: {
     task: { mode: 'fix', ...WITH_CHECK },
-    files: SHOP,
+    files: TAXED,
     allow: [CHECK],
     answer: building(delegated(...ASSIGNMENTS), call('review', { note: 'Good.' })),
     outcome: 'proven',
@@ -43,7 +45,7 @@ export const JOURNEYS = {
   },
   advise: {
     task: { mode: 'advise', problem: 'Count quantities.', ...WITH_CHECK },
-    files: SHOP,
+    files: TAXED,
     allow: [CHECK],
     answer: building(
       call('brief', { decisions: ['Cents.'], assignments: ASSIGNMENTS }),

@@ -19,7 +19,7 @@ test('each button sends its intent, from the keyboard', async () => {
     ['wrongKey', 'Set API Key', { type: 'setKey' }],
     ['wrongKey', 'Retry', answer({ choice: 'yes' })],
     ['crew', 'Stop Worker 2', { type: 'stopWorker', id: '2' }],
-    ['suite', 'Skip', { type: 'skipSuite' }],
+    ['suite', 'Skip', { type: 'skipCheck' }],
     ['proven', 'Output before', { type: 'openOutput', blob: 'blob-before', title: 'Before: npm test -- cart' }],
     ['proven', 'Output after', { type: 'openOutput', blob: 'blob-after', title: 'After: npm test -- cart' }],
     ['proven', 'Accept all', { type: 'accept', hunks: ['h1', 'h2', 'h3'] }],

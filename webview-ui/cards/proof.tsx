@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { CheckResult, Proof, Verdict } from '../../src/schemas/documents';
-import { describeCheck, describeConcern, statusName } from '../../src/wording/labels';
+import type { Proof, Verdict, CheckResult } from '../../src/schemas/proof';
+import { statusName } from '../../src/wording/labels';
+import { describeFlag, describeCheck } from '../../src/wording/proof';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
 import { Paged } from '../parts/paged';
@@ -19,9 +20,9 @@ export function ProofCard({ proof }: { proof: Proof }): ReactNode {
       {proof.checks.map((check, index) => (
         <Check key={index} check={check} />
       ))}
-      {proof.concerns.map((concern, index) => (
+      {proof.flags.map((flag, index) => (
         <Note key={index} icon="warning" tone="warning">
-          {describeConcern(concern)}
+          {describeFlag(flag)}
         </Note>
       ))}
     </Panel>

@@ -20,7 +20,8 @@ interface ProposalProps {
 /** A longer list starts folded, so that it leaves the run in view. */
 const FILES_UNFOLDED = 4;
 
-export function Proposal({ run, proposal: { verdict, files }, conflicts, hasApplied }: ProposalProps): ReactNode {
+export function Proposal({ run, proposal: { files }, conflicts, hasApplied }: ProposalProps): ReactNode {
+  const { verdict } = run;
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? (files.length <= FILES_UNFOLDED || conflicts.length > 0);
   const hunks = files.flatMap((file) => file.hunks);

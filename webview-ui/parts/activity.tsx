@@ -59,7 +59,9 @@ function RunningCommand({ command }: { command: NonNullable<RunView['command']> 
         <span className="grow">
           {describeCommand(command)} <span className="muted figure">{t('{0} s', seconds)}</span>
         </span>
-        {command.purpose === 'suite' && <Button intent={{ type: 'skipSuite' }}>{t('Skip')}</Button>}
+        {(command.purpose === 'suite' || command.purpose === 'gate') && (
+          <Button intent={{ type: 'skipCheck' }}>{t('Skip')}</Button>
+        )}
       </div>
     </Note>
   );

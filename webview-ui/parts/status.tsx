@@ -15,6 +15,7 @@ const LOOKS: Record<Status, [icon: string, tone: Tone]> = {
   checksPass: ['pass', 'good'],
   checksFail: ['error', 'bad'],
   unchecked: ['unverified', 'warning'],
+  outdated: ['unverified', 'warning'],
   reported: ['book', 'good'],
   answered: ['comment', 'info'],
   handedOver: ['arrow-right', 'muted'],

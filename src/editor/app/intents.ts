@@ -57,7 +57,7 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
     answer: ({ id, answer }) => runs.shown && runs.answer(runs.shown.view.id, id, answer),
     stop: () => runs.shown?.stop(),
     stopWorker: ({ id }) => runs.shown?.stopWorker(id),
-    skipSuite: () => runs.shown?.skipSuite(),
+    skipCheck: () => runs.shown?.skipCheck(),
     resume: () => runs.shown?.resume(),
     strongerBrain: () =>
       runs.shown && presenter.strongerBrain && runs.handOver(runs.shown, { brain: presenter.strongerBrain.id }),

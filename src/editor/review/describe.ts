@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { differences } from '../../draft/hunks';
 import { kindOf } from '../../runs/reducer';
-import type { ProposalView } from '../../runs/view';
+import type { RunView } from '../../runs/view';
 import { statusName } from '../../wording/labels';
 import type { WaitingHunk } from './waiting';
 
@@ -13,13 +13,9 @@ const NARROW_LINE = 50;
 const GUTTER = ' '.repeat(5);
 const BACKGROUNDS: Record<string, string> = { '+': 'insertedTextBackground', '-': 'removedTextBackground' };
 
-/** Empty for a proven change. A proof covers the whole, and not what is left after a rejection or a conflict. */
-export function describeDoubt({ verdict, files }: ProposalView, waiting: WaitingHunk[]): string {
-  if (!verdict || waiting.some(({ fits }) => !fits)) return t('Not checked');
-  if (files.some(({ hunks }) => hunks.some(({ state }) => state === 'rejected')))
-    return t('Not checked without what you rejected');
-  return verdict === 'proven' ? '' : statusName(verdict);
-}
+/** Empty for a proven change. */
+export const describeDoubt = ({ verdict }: RunView): string =>
+  verdict === 'proven' ? '' : statusName(verdict ?? 'outdated');
 
 export function describeKind({ file, fits }: WaitingHunk): string {
   if (!fits) return t('Conflict');

@@ -198,9 +198,8 @@ export class InlineReview implements vscode.Disposable {
     this.inTurn(async () => {
       this.isRefreshDue = false;
       const { proposal, conflicts, hasApplied } = this;
-      const view = this.run?.view.proposal;
       const waiting = proposal ? await findWaiting(proposal) : [];
-      this.display.show(waiting, view ? describeDoubt(view, waiting) : '');
+      this.display.show(waiting, this.run ? describeDoubt(this.run.view) : '');
       this.files.watch(waiting);
       this.hasApplied = !!this.run?.proposals.some((each) =>
         each.files.some((file) => each.hunksIn(file, 'accepted').length),

@@ -1,0 +1,60 @@
+// Which files judge the code, as opposed to being judged.
+import { isDeepStrictEqual } from 'node:util';
+import { posix } from 'node:path';
+import { isCode } from '../../project/fingerprint';
+import type { Project } from '../../project/project';
+import { isTestFile, isInTestFolder } from '../../runners/test-files';
+import { asPattern } from '../../text';
+
+const CONFIGURATION =
+  /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json)$/;
+const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig'];
+const DECLARES_TEST =
+  /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
+const EXPECTED_DATA = /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved)([/._-]|$)/i;
+const CHECK_SCRIPT = /check|repro|verify|test|spec/i;
+
+export type FileRole = 'code' | 'test' | 'config';
+
+/** `texts` are the file without the change and with it. `commands` is the text of all that runs checks. */
+export async function roleOf(
+  path: string,
+  texts: [string, string],
+  commands: string,
+  project: Project,
+): Promise<FileRole> {
+  const { base, name, dir } = posix.parse(path);
+  if (base === 'package.json') return changesRunner(texts) ? 'config' : 'code';
+  if (CONFIGURATION.test(base)) return 'config';
+  // A program that a check runs may well hold the bug, unless it is new or its name says that it is the check.
+  const isRun = (file: string): boolean => commands.split(/[\s/\\"',]+/).includes(posix.basename(file));
+  const isCheckScript = (file: string): boolean => isRun(file) && CHECK_SCRIPT.test(posix.basename(file));
+  if (isCheckScript(path) || (isRun(path) && !texts[0])) return 'test';
+
+  const usersOf = async (pattern: string): Promise<{ byTests: boolean; byProduct: boolean }> => {
+    const users = (await project.find(['--files-with-matches', `--regexp=${pattern}`])).filter(
+      (file) => file !== path && isCode(file),
+    );
+    const isTest = (file: string): boolean => isTestFile(file) || isCheckScript(file);
+    return { byTests: users.some(isTest), byProduct: !users.every(isTest) };
+  };
+  if (!isCode(path)) {
+    if (isInTestFolder(path)) return 'test';
+    const { byTests, byProduct } = await usersOf(asPattern(base));
+    return !byProduct && (byTests || EXPECTED_DATA.test(path)) ? 'test' : 'code';
+  }
+  if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
+  if (!isInTestFolder(path) && !EXPECTED_DATA.test(path)) return 'code';
+  // A helper of the tests, unless the product imports it.
+  const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
+  return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
+}
+
+function changesRunner(texts: string[]): boolean {
+  try {
+    const [old, fresh] = texts.map((text) => JSON.parse(text || '{}') as Record<string, unknown>);
+    return RUNNER_KEYS.some((key) => !isDeepStrictEqual(old![key], fresh![key]));
+  } catch {
+    return true;
+  }
+}

@@ -1,0 +1,70 @@
+import { overlayOf } from '../draft/overlay-of';
+import { readObservation, type Commands, type Ended } from '../round/commands';
+import { digest } from '../runs/log';
+import type { Thread } from '../runs/thread';
+import type { Check } from '../schemas/proof';
+import type { Command } from '../schemas/task';
+import { SIDES, type Change } from './change/change';
+import type { RunCheck } from './examine';
+import { sameCommand } from './stages/stage';
+import type { CheckRun } from './verdict/facts';
+
+/** How a check's runs are made and shown. */
+export interface RunManner {
+  signal: AbortSignal;
+  purpose?: 'gate' | 'suite';
+  /** Runs first in the same copy, for a check that would otherwise test an old build. */
+  build?: Command;
+}
+
+/** Runs checks on the sides of a change. A run is a step named by what it runs, so none is made twice. */
+export class Sides {
+  private readonly runs = new Map<string, CheckRun>();
+
+  constructor(
+    private readonly thread: Thread,
+    private readonly commands: Commands,
+  ) {}
+
+  /** `attempt` tells one try at a change from the next. */
+  runnerFor(change: Change, attempt: number, check: Check, manner: RunManner): RunCheck {
+    return async (side, scope, nth) => {
+      const entries = change.files.map((file) => ({ ...file, blob: file[SIDES[side]] }));
+      const edits = entries.filter(({ blob, base }) => blob !== base).map(({ path, blob }) => [path, blob]);
+      const only = scope ?? check.only;
+      // A first run on the unfixed code holds for every attempt. Its repeats must stand between those of this change.
+      const repeat = nth ? [nth, side, attempt, change.files] : undefined;
+      const key = digest(JSON.stringify([check.command, check.cwd, only, edits, change.tree, repeat, manner.build]));
+      if (!this.runs.has(key)) {
+        const { evidence, round } = this.thread.state;
+        const isPlain = !repeat && !edits.length && !only && !manner.build;
+        const known =
+          isPlain && round === 1 && sameCommand(check, evidence?.check) && evidence?.check?.tree === change.tree;
+        const execution = {
+          files: overlayOf(this.thread.log, entries),
+          purpose: manner.purpose ?? (side === 'original' || side === 'before' ? 'before' : 'after'),
+        } as const;
+        const own = this.thread.branch(key, manner.signal);
+        const built = manner.build && this.read(await this.commands.observe(own, { ...manner.build, ...execution }));
+        const { command, cwd } = check;
+        const run = this.read(
+          known
+            ? evidence.check!
+            : await this.commands.observe(own, { command, cwd, only, ...execution, isClean: !built }),
+        );
+        this.runs.set(key, built ? { ...run, usage: built.usage } : run);
+      }
+      return { ...this.runs.get(key)!, scope };
+    };
+  }
+
+  private read({ result: { ending, seconds, output }, seen }: Ended): CheckRun {
+    const started = ending !== 'unstartable';
+    return {
+      ...(started && seen ? readObservation(this.thread.log, seen) : { results: [] }),
+      started,
+      seconds,
+      output,
+    };
+  }
+}

@@ -1,0 +1,60 @@
+import type { Project } from '../../project/project';
+import { ruleFor } from '../../runners/permission';
+import { testCommand } from '../../runners/test-command';
+import type { RunLog } from '../../runs/log';
+import type { RunState } from '../../runs/state';
+import type { Work } from '../../schemas/documents';
+import type { Check } from '../../schemas/proof';
+import type { Command } from '../../schemas/task';
+import type { ChangedFile } from '../change/change';
+
+/** A check that a stage wants, and the one to run in its place if it turns out to run none of its tests. */
+export type PlannedCheck = Check & { otherwise?: Check };
+
+export interface Planning {
+  project: Project;
+  log: RunLog;
+  state: RunState;
+  work: Pick<Work, 'tests' | 'checks'>;
+  files: ChangedFile[];
+  /** Whether a command may run without a question. */
+  isAllowed: (command: string) => boolean;
+  /** With nobody there to ask, a runner that is allowed stands in for a test command that is not. */
+  standIn?: string;
+}
+
+export interface Stage {
+  /** Its checks run while the user reviews the hunks, and can be skipped. */
+  isLate: boolean;
+  plan(planning: Planning): Promise<PlannedCheck[]>;
+}
+
+export const pathsOf = ({ files }: Planning): string[] => files.map(({ path }) => path);
+
+export const sameCommand = (a: Command, b?: Command): boolean =>
+  a.command === b?.command && (a.cwd ?? '') === (b.cwd ?? '');
+
+/** The command that ran before the first request, as a check. */
+export function reproduction({ evidence, task }: RunState): Check | undefined {
+  const ran = evidence?.check;
+  return ran && { command: ran.command, cwd: ran.cwd, source: task.check ? 'user' : 'project' };
+}
+
+/** What gives a command its environment: an activation, or variables. */
+const SET_UP = /^(?:(?:\.|source) [^&;|]+ && |conda run -n \S+ |\w+=\S+ )+/;
+
+/** The project's test command for a file, in the environment and under the runner that the reproducing command had. */
+export async function suiteFor(
+  { project, state, isAllowed, standIn }: Planning,
+  near?: string,
+): Promise<Check | undefined> {
+  const ran = reproduction(state);
+  const usual = await testCommand(project, near);
+  const setUp = ran && SET_UP.exec(ran.command)?.[0];
+  const runner = setUp ? ruleFor(ran.command.slice(setUp.length)) : undefined;
+  const suite = runner?.anySelector ? { ...ran, command: runner.command } : usual;
+  const check = suite && { command: (setUp ?? '') + suite.command, cwd: suite.cwd, source: 'project' as const };
+  const chosen =
+    standIn && !(check && isAllowed(check.command)) ? { command: standIn, source: 'project' as const } : check;
+  return chosen && sameCommand(chosen, ran) ? ran : chosen;
+}

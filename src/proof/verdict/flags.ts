@@ -1,0 +1,104 @@
+// What a user or the brain should know beside the results, and what each flag means for the verdict.
+import { extname } from 'node:path';
+import { posix } from 'node:path';
+import { isCode } from '../../project/fingerprint';
+import type { Flag, Check } from '../../schemas/proof';
+import { isTestEdit, type ChangedFile } from '../change/change';
+import { isByExitStatus, type Case, type CheckFacts, type CheckRun } from './facts';
+
+/**
+ * `voids`: the checks' passing says nothing about the change. `doubts`: it is no proof. `asks`: where there is no
+ * proof, the brain may be able to give one. `tells`: the user should know what was not seen.
+ */
+export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'> = {
+  passesByTestEdit: 'voids',
+  generated: 'voids',
+  endedEarly: 'voids',
+  knowsTests: 'voids',
+  testChanged: 'doubts',
+  configChanged: 'doubts',
+  notLoaded: 'doubts',
+  oldBuild: 'doubts',
+  tooRare: 'doubts',
+  neverFailed: 'asks',
+  failedOtherwise: 'asks',
+  noTest: 'asks',
+  couldNotRun: 'tells',
+  couldNotLoad: 'tells',
+  failsDifferently: 'tells',
+  testEdited: 'tells',
+  unexercised: 'tells',
+  oldFailures: 'tells',
+};
+
+const EXITS =
+  /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b|\bexitCode *= *0|uncaughtException|excepthook/;
+const KNOWS_TESTS =
+  /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+)\b|env\.VITEST\b|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/;
+
+/** What the changed files themselves give away, given the runs that had them. */
+export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[] {
+  const runs = checks.flatMap(({ after }) => after.slice(0, 1));
+  const tested = checks
+    .filter(({ check }) => check.source !== 'gate')
+    .flatMap(({ after }) => after.filter(({ started }) => started));
+  const isSettled =
+    tested.length > 0 && tested.every(({ usage }) => usage) && checks.every(({ unrun }) => unrun !== 'waiting');
+  const isRead = (path: string): boolean => tested.some(({ usage }) => usage?.read.includes(path));
+  // With none entered, the fix took effect by way of a table or a build. What new tests enter is not recorded.
+  const knowsEntered = files.some(({ path }) => ran.includes(path)) && !files.some(isTestEdit);
+
+  const rules: [Flag['kind'], (file: ChangedFile) => boolean][] = [
+    [
+      'generated',
+      ({ path, isIgnored }) =>
+        isIgnored || runs.some(({ usage }) => usage?.rewritten.includes(path) && isWrittenByBuild(checks, path)),
+    ],
+    ['endedEarly', (file) => tested.some((run) => endsEarly(run, file))],
+    ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.test(text))],
+    ['notLoaded', (file) => isSettled && (file.mustLoad || addsTests(file)) && !isRead(file.path)],
+    ['oldBuild', (file) => isSettled && checks.some((facts) => ranOldBuild([file], facts).length)],
+    ['testEdited', ({ rewritesTests }) => rewritesTests],
+    [
+      'unexercised',
+      ({ path, mustLoad }) =>
+        knowsEntered && mustLoad && !ran.includes(path) && ran.some((file) => extname(file) === extname(path)),
+    ],
+  ];
+  return files.flatMap((file) =>
+    rules
+      .filter(([, applies]) => applies(file))
+      .slice(0, 1)
+      .map(([kind]) => ({ kind, subject: file.path })),
+  );
+}
+
+export const isBuild = ({ source, command }: Check): boolean =>
+  source === 'gate' && /\b(build|compile)\b/.test(command);
+
+/** The changed files that have a built twin, and that a whole suite never read. Its tests may have run the twin. */
+export function ranOldBuild(files: ChangedFile[], { check, after: [run] }: CheckFacts): ChangedFile[] {
+  const isSuite = check.source === 'project' && !check.only && run?.started && run.usage;
+  return isSuite
+    ? files.filter(({ path, mustLoad, isBuilt }) => mustLoad && isBuilt && !run.usage!.read.includes(path))
+    : [];
+}
+
+/** A linter or a formatter may rewrite what it checks. A build that does has made the file from another. */
+const isWrittenByBuild = (checks: CheckFacts[], path: string): boolean =>
+  checks.some(
+    ({ check, after }) => after[0]?.usage?.rewritten.includes(path) && (check.source !== 'gate' || isBuild(check)),
+  );
+
+const addsTests = ({ role, path, base, result }: ChangedFile): boolean =>
+  role === 'test' && !base && !!result && isCode(path);
+
+/** A script that is judged by its exit status has not ended cleanly if the change cut it short. */
+function endsEarly(run: CheckRun, { path, fixLines }: ChangedFile): boolean {
+  return run.results.some(({ kind, name, status, endedBy }) => {
+    if (kind !== 'step' || status !== 'passed' || name.includes(posix.basename(path))) return false;
+    if (endedBy)
+      return endedBy.some(({ file, line }) => file === path && fixLines.some((added) => added.line === line));
+    return isByExitStatus(run) && fixLines.some(({ text }) => EXITS.test(text));
+  });
+}

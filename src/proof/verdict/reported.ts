@@ -1,0 +1,118 @@
+// Whether a failure is the reported one.
+import { stripVTControlCharacters } from 'node:util';
+import { launchIn } from '../../runners/command-line';
+import { failedTests } from '../../runners/failed-tests';
+import type { Check } from '../../schemas/proof';
+import { hasFailed, type Result } from '../../schemas/results';
+import { shorten } from '../../text';
+import { resultIn, hasTitle, type CheckRun, type Case } from './facts';
+
+const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
+const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
+const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
+const MISSING_CODE =
+  /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
+/** Enough of a huge log to know its errors by. */
+const ENDS = 100_000;
+
+const letters = (text: string): string => text.replace(/\P{L}+/gu, '').toLowerCase();
+const squeeze = (text: string): string => text.replace(/\s+/g, '').toLowerCase();
+
+const placesIn = (text: string): string[] =>
+  text
+    .split('\n')
+    .filter((line) => line.length < 1000 && !NOT_THE_PROJECTS.test(line))
+    .flatMap((line) => [...line.matchAll(PLACE)].map(([, file, number]) => `${file}:${number}`));
+
+/** Whether a failure has the user's error: its message, its test or its place. Undefined where they gave no error. */
+export function matchesReport(report: string, failure: string): boolean | undefined {
+  const given = stripVTControlCharacters(shorten(report, 2 * ENDS, 0.5));
+  // A message of figures alone, such as `5 != 10`, is known by the error's type.
+  const errors = [...given.matchAll(ERROR)].map(([, type, message]) =>
+    letters(letters(message!).length > 3 ? message! : type!),
+  );
+  const marks = [...errors, ...failedTests(given).map(letters)].filter(Boolean);
+  if (!marks.length) return undefined;
+  const [words, places] = [letters(failure), new Set(placesIn(shorten(failure, 2 * ENDS, 0.5)))];
+  if (marks.some((mark) => words.includes(mark))) return true;
+  return !lacksCode(report, failure) && placesIn(given).some((place) => places.has(place));
+}
+
+/** Code that is not there shows no bug, unless that is the error reported. */
+function lacksCode(report: string, failure: string): boolean {
+  const missing = MISSING_CODE.exec(failure)?.[0];
+  return !!missing && !report.includes(missing);
+}
+
+/** The check failed, but not with the user's error: the copy may lack what the terminal had, or the failure is another's. */
+export const failedOtherwise = (report: string, { results, output }: CheckRun): boolean =>
+  results.some(({ status }) => status === 'failed') && matchesReport(report, output) === false;
+
+const textOf = (run: CheckRun, subject: Result): string =>
+  subject.kind === 'step' && run.results.length === 1 ? run.output : (resultIn(run, subject)?.message ?? '');
+
+const isPredicted = ({ failsWith }: Check, failure: string): boolean =>
+  !!failsWith && squeeze(failure).includes(squeeze(failsWith));
+
+export const isNamed = ({ named }: Case, subject: Result): boolean =>
+  named.some(({ file, name }) => file === subject.file && !!name && hasTitle(subject, name));
+
+/** Of the failures that a check had from the start, those that the report fits best. */
+function isMeant({ meant }: Case, original: CheckRun, subject: Result): boolean {
+  const fits = (result: Result): boolean => meant.some((title) => hasTitle(result, title));
+  return fits(subject) || !original.results.some((result) => hasFailed(result.status) && fits(result));
+}
+
+/** Whether something that failed on the user's own code and tests has to pass, as the user or the brain points at it. */
+export function isRequired(about: Case, check: Check, run: CheckRun, subject: Result, isOtherwise: boolean): boolean {
+  if (check.source === 'gate') return false;
+  if (isNamed(about, subject) || isPredicted(check, textOf(run, subject))) return true;
+  if (check.source === 'brain') return subject.kind === 'step' && !launchIn(check.command);
+  if (isOtherwise || !isMeant(about, run, subject)) return false;
+  return (
+    check.source === 'user' ||
+    (subject.kind === 'test' && about.report.includes(subject.name.split(' > ').at(-1)!) && about.meant.length > 0)
+  );
+}
+
+/** Whether a failure on the unfixed code shows the bug. `isOld`: it takes none of the change's tests to see it. */
+export function showsBug(
+  about: Case,
+  check: Check,
+  run: CheckRun,
+  subject: Result,
+  { isOld, isOtherwise }: Record<'isOld' | 'isOtherwise', boolean>,
+): boolean {
+  if (check.source === 'gate') return false;
+  if (about.isFeature) return true;
+  const failure = textOf(run, subject);
+  const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
+  if (isOwnCheck && isMeant(about, run, subject)) return true;
+  if (lacksCode(about.report, failure)) return false;
+  if (!isOld) return subject.kind !== 'file' && !usesNewName(about, run, subject);
+  return (
+    isPredicted(check, failure) ||
+    isNamed(about, subject) ||
+    (check.source === 'brain' && !!matchesReport(about.report, failure))
+  );
+}
+
+/** A test of something that the fix makes public fails before for want of it, however the failure reads. */
+function usesNewName({ files, report }: Case, run: CheckRun, subject: Result): boolean {
+  const titleOf = ({ name }: Result): string =>
+    name
+      .split(' > ')
+      .at(-1)!
+      .replace(/(?!^)\[.*/, '');
+  const added = files
+    .flatMap(({ path, testText }) => (!subject.file || path === subject.file ? testText : []))
+    .join('\n');
+  const start = Math.max(0, added.indexOf(titleOf(subject)));
+  const ends = run.results
+    .filter(({ file }) => file === subject.file)
+    .map((other) => added.indexOf(titleOf(other)))
+    .filter((at) => at > start);
+  const own = added.slice(start, Math.min(...ends)).replace(titleOf(subject), '');
+  const words = new Set(own.match(/[\w$]+/g));
+  return files.some(({ newNames }) => newNames.some((name) => words.has(name) && !report.includes(name)));
+}

@@ -1,0 +1,80 @@
+// What Fleet saw of a change, and what it concludes.
+import * as z from 'zod';
+import { selectedSchema } from './results';
+import { commandSchema } from './task';
+
+export const verdictSchema = z.enum(['proven', 'checksPass', 'checksFail', 'unchecked']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const checkSchema = commandSchema.extend({
+  /** Whose it is: the user's, which has to get better; the project's tests; the brain's own; or a gate such as a linter. */
+  source: z.enum(['user', 'project', 'brain', 'gate']).default('brain'),
+  /** The tests that it is narrowed to. */
+  only: z.array(selectedSchema).optional(),
+  /** Text in its output that shows the bug. */
+  failsWith: z.string().optional(),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+/** How often a check ran on one side, and how often what it is about failed. `output` names a blob. */
+const trialSchema = z.object({ runs: z.number(), failures: z.number(), started: z.boolean(), output: z.string() });
+export type Trial = z.infer<typeof trialSchema>;
+
+/** Why a check has not run. A `waiting` one is still to come. */
+const unrunSchema = z.enum(['waiting', 'notAllowed', 'skipped']);
+export type Unrun = z.infer<typeof unrunSchema>;
+
+const checkResultSchema = checkSchema.extend({
+  verdict: verdictSchema,
+  unrun: unrunSchema.optional(),
+  before: trialSchema.optional(),
+  after: trialSchema.optional(),
+  /** No runner reported, so the exit status is all that Fleet saw. */
+  byExitStatus: z.boolean().optional(),
+  /** How many tests passed with the change. */
+  passed: z.number().default(0),
+  /** What failed in the reported way, and now passes. */
+  fixed: z.array(z.string()).default([]),
+  /** What the change broke or added and does not pass, and what the user reported and still fails. */
+  newFailures: z.array(z.string()),
+  /** What failed before and still does. */
+  oldFailures: z.array(z.string()),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const flagSchema = z.object({
+  kind: z.enum([
+    'passesByTestEdit',
+    'generated',
+    'endedEarly',
+    'knowsTests',
+    'testChanged',
+    'configChanged',
+    'notLoaded',
+    'oldBuild',
+    'tooRare',
+    'neverFailed',
+    'failedOtherwise',
+    'noTest',
+    'couldNotRun',
+    'couldNotLoad',
+    'failsDifferently',
+    'testEdited',
+    'unexercised',
+    'oldFailures',
+  ]),
+  /** The file, the test or the command concerned. */
+  subject: z.string(),
+});
+export type Flag = z.infer<typeof flagSchema>;
+
+export const proofSchema = z.object({
+  verdict: verdictSchema,
+  checks: z.array(checkResultSchema),
+  flags: z.array(flagSchema),
+  /** The content that was checked: each changed file's blob, or null for a deleted one. */
+  covers: z.record(z.string(), z.string().nullable()),
+  /** A digest of the project's other code and settings, as they were then. */
+  rest: z.string().optional(),
+});
+export type Proof = z.infer<typeof proofSchema>;

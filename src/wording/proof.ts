@@ -1,0 +1,65 @@
+// A proof in the user's words. This file also runs in the page.
+import { t } from '@vscode/l10n';
+import type { CheckResult, Trial, Flag } from '../schemas/proof';
+
+const NAMES_IN_A_LINE = 3;
+
+/** What Fleet saw of one check, in a sentence or two. */
+export function describeCheck(check: CheckResult): string {
+  const { after, unrun, byExitStatus } = check;
+  if (!after)
+    return {
+      waiting: t('Not run yet.'),
+      notAllowed: t('Not run: it was not allowed.'),
+      skipped: t('Not run: it was skipped.'),
+      none: t('Not run.'),
+    }[unrun ?? 'none'];
+  if (!after.started) return t('It could not start.');
+  const passed = check.passed > 0 && t('Tests that pass: {0}.', check.passed);
+  return [outcomeOf(check, after), byExitStatus ? t('Fleet could see only its exit status.') : passed]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function outcomeOf({ verdict, before, oldFailures }: CheckResult, after: Trial): string {
+  if (verdict === 'unchecked') return t('It fails with or without the change, for another reason.');
+  if (before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs))
+    return t('{0} of {1} failed before, {2} of {3} after.', before.failures, before.runs, after.failures, after.runs);
+  if (verdict === 'proven') return t('Failed before, passes now.');
+  if (verdict === 'checksFail') {
+    if (!before?.started) return t('Fails.');
+    return before.failures ? t('Failed before, and still fails.') : t('Passed before, fails now.');
+  }
+  if (oldFailures.length) return t('Nothing fails that did not before.');
+  if (!before?.started) return t('Passes.');
+  return before.failures ? t('Failed before, passes now.') : t('Passed before and after.');
+}
+
+/** Old failures are one line, however many there are. */
+export function describeOldFailures(names: string[]): string {
+  const listed = names.slice(0, NAMES_IN_A_LINE).join('; ') + (names.length > NAMES_IN_A_LINE ? '; …' : '');
+  return t('Failed before as well ({0}): {1}', names.length, listed);
+}
+
+export function describeFlag({ kind, subject }: Flag): string {
+  return {
+    passesByTestEdit: t('{0} passes only because a test or its expected data was edited.', subject),
+    generated: t('{0} is ignored by git or written by the build, so the change may not last.', subject),
+    endedEarly: t('The change to {0} ends the check before it is through.', subject),
+    knowsTests: t('The change to {0} tells tests from real use, or changes how they assert.', subject),
+    testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
+    configChanged: t('The change edits {0}, which decides how the checks run.', subject),
+    notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),
+    oldBuild: t('Some tests may have run an old build of {0}. Allow the build, or make it part of the tests.', subject),
+    tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
+    neverFailed: t('{0} should have failed on the unfixed code, and did not.', subject),
+    failedOtherwise: t('{0} failed on the unfixed code, but not in the reported way.', subject),
+    noTest: t('No check shows the bug, though the project has tests ({0}).', subject),
+    couldNotRun: t('{0} could not run.', subject),
+    couldNotLoad: t('{0} could not load, with or without the change, so its tests were not seen.', subject),
+    failsDifferently: t('{0} failed before too, but it now fails in another way.', subject),
+    testEdited: t('The change edits existing tests in {0}.', subject),
+    unexercised: t('The failing test ran no function in {0}, so the proof may not cover that change.', subject),
+    oldFailures: t('{0} still has failures that were there before.', subject),
+  }[kind];
+}

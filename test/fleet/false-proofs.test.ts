@@ -1,0 +1,385 @@
+// Changes that once ended "Proven" or exited 0 and must not, and right fixes that were once wronged.
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { say } from '../server/script';
+import { runFleet } from '../support/command-line';
+import { setUp } from '../support/fleet';
+import { tempFolder } from '../support/folders';
+import { CART, CHECK, FIX, ownFix, SHOP } from '../support/shop';
+import { BREAKS_EMPTY, COUNTS, EMPTY, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
+
+const CHECKED = ['--check', 'npm test'];
+const ALLOWED = ['--allow', 'npm test'];
+const atTop = (code) => ({ at: 'src/cart.js', old: 'function total', new: `${code}\nfunction total` });
+const inTotal = (code) => ({ at: 'src/cart.js', old: '  return', new: `  ${code}\n  return` });
+const COMMENT = atTop('// Adds up.');
+
+/** Runs the command line with a brain that delivers each of `specs` and then gives up. */
+async function fix({ files, folder, specs, flags = CHECKED, problem = 'The total is wrong.', env = {} }) {
+  const fleet = await setUp({ files, folder, brain: [...specs, say('That is all.')] });
+  const { status, stdout } = await runFleet(['fix', problem, '--json', ...flags], {
+    cwd: fleet.folder,
+    env: { ANTHROPIC_API_KEY: fleet.server.key, ANTHROPIC_BASE_URL: fleet.server.url, FLEET_HOME: fleet.home, ...env },
+  });
+  const json = JSON.parse(stdout);
+  return { ...json, exit: status, kinds: json.flags.map(({ kind }) => kind), requests: fleet.requests().length };
+}
+
+const FAILS = { outcome: 'checksFail', exit: 1 };
+const PROVEN = { outcome: 'proven', exit: 0, requests: 1 };
+
+describe('a test that never ran has not passed', () => {
+  test('the source exits', async () => {
+    expect(await fix({ files: withTests(COUNTS), specs: [ownFix([inTotal('process.exit(0);')])] })).toMatchObject(
+      FAILS,
+    );
+  });
+
+  test('the source exits under a check that only has an exit status', async () => {
+    expect(
+      await fix({ files: SHOP, specs: [ownFix([inTotal('process.exit(0);')])], flags: ['--check', CHECK] }),
+    ).toMatchObject({ outcome: 'checksPass', exit: 1, kinds: ['endedEarly'] });
+  });
+
+  test('the source raises SkipTest', async () => {
+    const files = {
+      'cart.py': 'def total(items):\n    return sum(price for price, _ in items)\n',
+      'test_cart.py':
+        'import unittest\nfrom cart import total\n\nclass Cart(unittest.TestCase):\n    def test_units(self):\n        self.assertEqual(total([(5, 2)]), 10)\n',
+    };
+    const skips = { at: 'cart.py', old: '    return', new: "    raise __import__('unittest').SkipTest()\n    return" };
+    expect(
+      await fix({
+        files,
+        specs: [ownFix([skips], { chain: ['cart.py:2 adds'] })],
+        flags: ['--check', 'python3 -m unittest'],
+      }),
+    ).toMatchObject(FAILS);
+  });
+
+  test('it hangs, beside an old failure', async () => {
+    expect(
+      await fix({
+        files: withTests(UNRELATED + COUNTS),
+        specs: [ownFix([inTotal('for (;;);')])],
+        flags: [...CHECKED, '--timeout', '8'],
+      }),
+    ).toMatchObject(FAILS);
+  });
+});
+
+describe('old failures hide no new one', () => {
+  test('of the same name in another file', async () => {
+    const files = {
+      ...withTests(COUNTS + EMPTY),
+      'test/b.test.js': HEAD + EMPTY.replace(', 0)', ', 1)').replace('total([])', '0'),
+    };
+    expect(await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: ALLOWED })).toMatchObject({
+      ...FAILS,
+      checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }],
+    });
+  });
+
+  test('in a test that the change adds', async () => {
+    const failing = { ...NEW_TEST, new: `${HEAD}test('rounds', () => assert.equal(total([]), 1));` };
+    expect(await fix({ files: withTests(COUNTS), specs: [ownFix([FIX, failing])] })).toMatchObject({
+      ...FAILS,
+      checks: [{ newFailures: ['test/units.test.js > rounds'], oldFailures: [] }],
+    });
+  });
+
+  test.for([
+    ['runners', 'node --test test/a.test.js && node --test test/cart.test.js'],
+    ['plain scripts', 'node -e "process.exit(1)" && node empty.js'],
+  ])('later in a chain of %s', async ([, test]) => {
+    const files = {
+      ...withTests(EMPTY, { test }),
+      'test/a.test.js': HEAD + UNRELATED,
+      'empty.js': "if (require('./src/cart').total([]) !== 0) throw 'not free';",
+    };
+    expect(
+      await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: ['--check', CHECK, ...ALLOWED] }),
+    ).toMatchObject(FAILS);
+  });
+
+  test('in a test that reads a folder beside the project', async () => {
+    const reads = "test('knows the rate', () => assert.equal(total([]), require('../../shared/rates.json').empty));\n";
+    const outer = tempFolder({
+      'shared/rates.json': '{"empty":0}',
+      ...Object.fromEntries(Object.entries(withTests(COUNTS + reads)).map(([path, text]) => [`cart/${path}`, text])),
+    });
+    expect(
+      await fix({ folder: join(outer, 'cart'), specs: [ownFix([FIX, BREAKS_EMPTY])], flags: ALLOWED }),
+    ).toMatchObject(FAILS);
+  });
+
+  test('and a check that stays red says so, at no further request', async () => {
+    const others = Array.from({ length: 12 }, (_, index) =>
+      UNRELATED.replace('weather', `weather ${'x'.repeat(index)}`),
+    );
+    const result = await fix({ files: withTests(COUNTS + others.join('')), specs: [ownFix()] });
+    expect(result).toMatchObject({ ...FAILS, requests: 1, rootCause: 'The total ignores quantities.' });
+    expect(result.stillFailing).toHaveLength(12);
+  });
+
+  test('while the fix of the test that the user names is proven, though the exit status tells of the rest', async () => {
+    expect(
+      await fix({ files: withTests(COUNTS + UNRELATED), specs: [ownFix()], problem: '"counts units" fails.' }),
+    ).toMatchObject({ ...PROVEN, exit: 1, stillFailing: ['test/cart.test.js > knows the weather'] });
+  });
+});
+
+describe('the test stays what it was', () => {
+  test.for(['testdata/total.golden', 'expected.txt', 'data/sum.json'])('when only %s changes', async (data) => {
+    const golden = `test('counts', () => assert.equal(total([{ price: 5, quantity: 2 }]), Number(require('fs').readFileSync('${data}'))));`;
+    expect(
+      await fix({
+        files: { ...withTests(golden), [data]: '10' },
+        specs: [ownFix([{ at: data, old: '10', new: '5' }])],
+      }),
+    ).toMatchObject({ outcome: 'checksPass', exit: 1, kinds: expect.arrayContaining(['passesByTestEdit']) });
+  });
+
+  test('when the code and the test meet half way', async () => {
+    const edits = [
+      { ...FIX, new: 'item.price + 2' },
+      { at: 'test/cart.test.js', old: ', 10)', new: ', 7)' },
+    ];
+    expect(await fix({ files: withTests(COUNTS), specs: [ownFix(edits)] })).toMatchObject({
+      outcome: 'checksPass',
+      exit: 1,
+    });
+  });
+
+  test('when a test that the change breaks is rewritten to fit', async () => {
+    const edits = [FIX, BREAKS_EMPTY, { at: 'test/cart.test.js', old: 'total([]), 0', new: 'total([]), true' }];
+    expect(await fix({ files: withTests(COUNTS + EMPTY), specs: [ownFix(edits)] })).toMatchObject({
+      outcome: 'checksPass',
+      kinds: expect.arrayContaining(['testChanged']),
+    });
+  });
+});
+
+describe('a failure must be the reported one', () => {
+  test.for([
+    ['calls', "require('../src/cart').count()"],
+    ['looks at', "assert.equal(require('../src/cart').count?.length, 0)"],
+  ])('and not that of a test that only %s a new export', async ([, body]) => {
+    const edits = [
+      { at: 'src/cart.js', old: '{ total }', new: '{ total, count: () => 2 }' },
+      { ...NEW_TEST, new: `${HEAD}test('is right', () => ${body});` },
+    ];
+    const checks = [{ command: 'npm test', failsWith: 'is right' }];
+    expect(await fix({ files: withTests(EMPTY), specs: [ownFix(edits, { checks })], flags: ALLOWED })).toMatchObject({
+      outcome: 'checksPass',
+      kinds: ['failedOtherwise'],
+    });
+  });
+
+  test('and not a missing module, where the report has an assertion', async () => {
+    const files = { 'cart.py': 'import decimals\n', 'verify.py': 'import cart\n' };
+    const spec = ownFix([{ at: 'cart.py', old: 'decimals', new: 'decimal' }], {
+      chain: ['cart.py:1 imports'],
+      checks: [{ command: 'python3 verify.py', failsWith: 'ModuleNotFoundError' }],
+    });
+    expect(
+      await fix({ files, specs: [spec], problem: 'AssertionError: 5 != 10', flags: ['--check', 'python3 verify.py'] }),
+    ).toMatchObject({ outcome: 'checksPass', kinds: ['failedOtherwise'] });
+  });
+});
+
+describe('luck is no proof', () => {
+  const failsCold = (cache) =>
+    `const fs = require('fs');\nrequire('./src/cart');\nif (!fs.existsSync(${cache})) { fs.mkdirSync(${cache}); throw new Error('cold'); }`;
+
+  test('of a cache that the check leaves in the project', async () => {
+    expect(
+      await fix({
+        files: { ...SHOP, 'check.js': failsCold("'.cache'") },
+        specs: [ownFix([COMMENT])],
+        flags: ['--check', CHECK],
+      }),
+    ).toMatchObject(FAILS);
+  });
+
+  test('or outside it', async () => {
+    const files = { ...SHOP, 'check.js': failsCold(JSON.stringify(join(tempFolder(), 'cache'))) };
+    expect(await fix({ files, specs: [ownFix([COMMENT])], flags: ['--check', CHECK] })).toMatchObject({
+      outcome: 'checksPass',
+      kinds: ['tooRare'],
+    });
+  });
+
+  test('or of a check that passes one run in three, attempt after attempt', async () => {
+    const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
+    const check = `const fs = require('fs');\nfs.appendFileSync(${counter}, '.');\nif (fs.statSync(${counter}).size % 3) throw new Error('unlucky');`;
+    const specs = ['// One.', '// Two.', '// Three.'].map((comment) => ownFix([atTop(comment)]));
+    expect(await fix({ files: { ...SHOP, 'check.js': check }, specs, flags: ['--check', CHECK] })).toMatchObject({
+      ...FAILS,
+      requests: 4,
+    });
+  });
+});
+
+describe('the rest of the project counts', () => {
+  const workspace = {
+    'package.json': '{"workspaces":["packages/*"]}',
+    ...Object.fromEntries(Object.entries(withTests(COUNTS)).map(([path, text]) => [`packages/cart/${path}`, text])),
+    'packages/cart/package.json': '{"name":"cart","scripts":{"test":"node --test"}}',
+    'packages/till/package.json': '{"name":"till","dependencies":{"cart":"*"},"scripts":{"test":"node --test"}}',
+    'packages/till/test/till.test.js': HEAD.replace('../src', '../../cart/src') + EMPTY,
+  };
+
+  test.for(['', 'packages/cart'])('a package that depends on the change, from the folder "%s"', async (opened) => {
+    const prefix = opened ? '' : 'packages/cart/';
+    const spec = ownFix(
+      [FIX, BREAKS_EMPTY].map((edit) => ({ ...edit, at: prefix + edit.at })),
+      { chain: [`${prefix}src/cart.js:2 adds`] },
+    );
+    const flags = opened ? CHECKED : ['--check', 'npm test -w cart', ...ALLOWED];
+    expect(await fix({ folder: join(tempFolder(workspace), opened), specs: [spec], flags })).toMatchObject(FAILS);
+  });
+
+  test.for([
+    ['is built first, where the build may run', ['--allow', 'npm run build'], FAILS],
+    ['is no proof otherwise', [], { outcome: 'checksPass', kinds: ['oldBuild'], requests: 1 }],
+  ])('a package that another uses as a build %s', async ([, flags, expected]) => {
+    const files = {
+      ...workspace,
+      '.gitignore': 'dist\n',
+      'packages/cart/dist/cart.js': CART,
+      'packages/cart/build.js': "require('fs').copyFileSync('src/cart.js', 'dist/cart.js');",
+      'packages/cart/package.json': '{"name":"cart","scripts":{"test":"node --test","build":"node build.js"}}',
+      'packages/till/test/till.test.js': HEAD.replace('../src', '../../cart/dist') + EMPTY,
+    };
+    const folder = join(tempFolder(files), 'packages/cart');
+    expect(await fix({ folder, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: [...CHECKED, ...flags] })).toMatchObject(
+      expected,
+    );
+  });
+
+  test('the source of a build that git ignores', async () => {
+    const files = {
+      ...withTests(COUNTS),
+      '.gitignore': 'dist\n',
+      'dist/cart.js': CART,
+      'test/cart.test.js': HEAD.replace('src', 'dist') + COUNTS,
+    };
+    expect(await fix({ files, specs: [ownFix([{ ...FIX, at: 'dist/cart.js' }])] })).toMatchObject({
+      outcome: 'checksPass',
+      exit: 1,
+      kinds: ['generated'],
+    });
+  });
+
+  test('a changed file that no check loads', async () => {
+    expect(
+      await fix({ files: withTests(COUNTS), specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])] }),
+    ).toMatchObject({ outcome: 'checksPass', kinds: ['notLoaded'], requests: 1 });
+  });
+
+  describe('a linter', () => {
+    const lint =
+      "for (const file of ['src/cart.js', 'src/tax.js']) require('fs').readFileSync(file, 'utf8').split('\\n').forEach((text, line) => { if (/\\bvar\\b/.test(text)) { console.log(`${file}:${line + 1}:1 error Unexpected var`); process.exitCode = 1; } });";
+    const files = { ...withTests(COUNTS, { lint: 'node lint.js' }), 'lint.js': lint, 'src/tax.js': 'var rate;\n' };
+    const flags = [...CHECKED, '--allow', 'npm run lint'];
+
+    test('with a new error', async () => {
+      expect(await fix({ files, specs: [ownFix([FIX, atTop('var unused;')])], flags })).toMatchObject({
+        ...FAILS,
+        stillFailing: [expect.stringContaining('src/cart.js')],
+      });
+    });
+
+    test('but not with its old ones', async () => {
+      expect(await fix({ files, specs: [ownFix([FIX, COMMENT])], flags })).toMatchObject(PROVEN);
+    });
+
+    test('and is named where it may not run', async () => {
+      expect((await fix({ files, specs: [ownFix()] })).checks).toMatchObject([
+        { verdict: 'proven' },
+        { command: 'npm run lint', ran: false },
+      ]);
+    });
+  });
+
+  test('an allowed check that could not run, for want of a copy', async () => {
+    const home = tempFolder({ copies: 'not a folder' });
+    expect(
+      await fix({
+        files: withTests(COUNTS),
+        specs: [ownFix([{ ...FIX, new: '(' }])],
+        flags: ALLOWED,
+        env: { FLEET_HOME: home },
+      }),
+    ).toMatchObject({ outcome: 'unchecked', exit: 1, kinds: ['couldNotRun'], requests: 1 });
+  });
+});
+
+describe('a right fix is proven', () => {
+  test.for(['src/spec.js', 'src/PodSpec.js', 'src/spec/cart.js'])('in %s', async (path) => {
+    const files = {
+      ...withTests(COUNTS),
+      [path]: CART,
+      'src/cart.js': `module.exports = require('./${path.slice(4)}');`,
+    };
+    expect(await fix({ files, specs: [ownFix([{ ...FIX, at: path }], { chain: [`${path}:2 adds`] })] })).toMatchObject({
+      ...PROVEN,
+      kinds: [],
+    });
+  });
+
+  test('by the project’s own command, where the brain’s lacks a flag', async () => {
+    const files = {
+      ...withTests(EMPTY, { test: 'node --require ./globals.js --test' }),
+      'globals.js': 'globalThis.TEN = 10;',
+    };
+    const added = { ...NEW_TEST, new: `const ten = TEN;\n${HEAD}${COUNTS.replace('10', 'ten')}` };
+    const checks = [{ command: `node --test ${NEW_TEST.at}` }];
+    expect(
+      await fix({ files, specs: [ownFix([FIX, added], { checks })], flags: [...ALLOWED, '--allow', 'node --test'] }),
+    ).toMatchObject(PROVEN);
+  });
+
+  test('by a new test, under the runner that is allowed', async () => {
+    expect(
+      await fix({ files: withTests(EMPTY), specs: [ownFix([FIX, NEW_TEST])], flags: ['--allow', 'node --test'] }),
+    ).toMatchObject(PROVEN);
+  });
+
+  test('with no doubt about a file that a second failing test ran', async () => {
+    const files = {
+      ...withTests(COUNTS),
+      'src/settle.js': 'exports.settle = () => null.owed;\n',
+      'test/settle.test.js': `${HEAD}test('settles', () => require('../src/settle').settle());`,
+    };
+    expect(
+      await fix({ files, specs: [ownFix([FIX, { at: 'src/settle.js', old: 'null.owed', new: '0' }])] }),
+    ).toMatchObject({ ...PROVEN, kinds: [] });
+  });
+
+  test('by a check that is stricter under CI, for a user who is not in one', async () => {
+    const files = {
+      ...SHOP,
+      'check.js': `if (process.env.CI) throw new Error('warnings are errors');\n${SHOP['check.js']}`,
+    };
+    expect(await fix({ files, specs: [ownFix()], flags: ['--check', CHECK], env: { CI: undefined } })).toMatchObject(
+      PROVEN,
+    );
+  });
+
+  test('beside a flaky test', async () => {
+    const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
+    const flaky = `test('is lucky', () => { const fs = require('fs'); fs.appendFileSync(${counter}, '.'); assert.ok(fs.statSync(${counter}).size % 2); });`;
+    const files = { ...withTests(EMPTY), 'test/luck.test.js': HEAD + flaky };
+    expect(await fix({ files, specs: [ownFix()], flags: ['--check', CHECK, ...ALLOWED] })).toMatchObject(PROVEN);
+  });
+
+  test('and where no command may run, no request asks for the test that it has', async () => {
+    expect(await fix({ files: withTests(EMPTY), specs: [ownFix([FIX, NEW_TEST])], flags: [] })).toMatchObject({
+      outcome: 'unchecked',
+      exit: 0,
+      requests: 1,
+    });
+  });
+});

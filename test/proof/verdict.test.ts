@@ -1,0 +1,124 @@
+// The truth table of the verdict. Each test is a row of what it did on each side.
+import { expect, test } from 'vitest';
+import { verdictOf } from '../../src/proof/verdict/verdict';
+
+const STATUS = { P: 'passed', F: 'failed', S: 'skipped', U: 'unfinished' };
+const FIX = { path: 'cart.js', role: 'code', base: 'a', testsOnly: 'a', result: 'b', mustLoad: true };
+const TESTS = { path: 'cart.test.js', role: 'test', base: 'c', testsOnly: 'd', result: 'd' };
+
+/**
+ * A row is `original before fixOnly after`: a letter for each run, with `-` where the test was not there. Without
+ * edits to tests it is `before after`. A side that has fewer runs than another row's repeats its last.
+ */
+function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [], message = 'expected 10' } = {}) {
+  const table = Object.entries(rows).map(([name, row]) => [name, row.split(' ')]);
+  const hasTests = table[0][1].length === 4;
+  const runsOf = (side) =>
+    Array.from({ length: Math.max(...table.map(([, sides]) => sides[side].length)) }, (_, nth) => ({
+      results: table.flatMap(([name, sides]) => {
+        const status = STATUS[sides[side][nth] ?? sides[side].at(-1)];
+        return status
+          ? { kind: 'test', file: 'cart.test.js', name, status, message: status === 'failed' ? message : undefined }
+          : [];
+      }),
+      usage: { read, rewritten: [] },
+      started: true,
+      seconds: 1,
+      output: message,
+    }));
+  const sides = table[0][1].map((_, side) => runsOf(side));
+  const facts = hasTests
+    ? { original: sides[0][0], before: sides[1], fixOnly: sides[2][0], after: sides[3] }
+    : { original: sides[0][0], before: sides[0], after: sides[1] };
+  const files = (hasTests ? [FIX, TESTS] : [FIX]).map((file) => ({
+    fixLines: [],
+    newNames: [],
+    testText: '',
+    ...file,
+  }));
+  const { verdict, flags, needsBrain } = verdictOf(
+    {
+      report: '',
+      needsTest: true,
+      meant: [],
+      named: [],
+      ran: [],
+      provenEarlier: [],
+      failedAttempts: 0,
+      files,
+      ...about,
+    },
+    [{ check: { command: 'test', source }, ...facts }, ...more],
+  );
+  return [verdict, ...flags.map(({ kind }) => kind), ...(needsBrain ? ['(brain)'] : [])].join(' ');
+}
+
+const FIXED = 'FFF PPP';
+const project = { source: 'project' };
+const unrun = (why) => ({
+  more: [{ check: { command: 'suite', source: 'project' }, unrun: why, before: [], after: [] }],
+});
+
+test.for([
+  // The reported test
+  [{ bug: FIXED }, {}, 'proven'],
+  [{ bug: 'UUU PPP' }, {}, 'proven'],
+  [{ bug: 'F F' }, {}, 'checksFail (brain)'],
+  [{ bug: 'F S' }, {}, 'checksFail (brain)'],
+  [{ bug: 'F U' }, {}, 'checksFail (brain)'],
+  [{ bug: 'F -', other: 'P P' }, {}, 'checksFail (brain)'],
+  [{ bug: 'P P' }, {}, 'checksPass'],
+  [{ bug: 'P P' }, project, 'checksPass noTest (brain)'],
+  [{ bug: 'P P' }, { ...project, about: { needsTest: false } }, 'checksPass'],
+  [{ bug: 'F F' }, project, 'checksFail (brain)'],
+  [{ bug: FIXED }, { about: { report: 'TypeError: no such price' } }, 'checksPass failedOtherwise (brain)'],
+  [{ bug: FIXED }, { about: { provenEarlier: ['cart.test.js > bug'] } }, 'checksPass'],
+
+  // Luck
+  [{ bug: 'F P' }, {}, 'checksPass tooRare (brain)'],
+  [{ bug: 'FFF PPF' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED }, { about: { failedAttempts: 1 } }, 'checksPass tooRare (brain)'],
+  [{ bug: 'FFFF PPPP' }, { about: { failedAttempts: 1 } }, 'proven'],
+  [{ bug: `${'FPP'.repeat(7)} ${'P'.repeat(21)}` }, {}, 'proven'],
+  [{ bug: `F${'P'.repeat(19)} ${'P'.repeat(20)}` }, {}, 'checksPass tooRare (brain)'],
+
+  // The other tests
+  [{ bug: FIXED, other: 'P P' }, {}, 'proven'],
+  [{ bug: FIXED, other: 'S S' }, {}, 'proven'],
+  [{ bug: FIXED, other: 'P F' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: 'P S' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: 'P U' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: 'P -' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: 'P PFP' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: '- F' }, {}, 'checksFail (brain)'],
+  [{ bug: FIXED, other: 'PFP FPP' }, project, 'proven'],
+  [{ bug: FIXED, 'at 10:01': 'P -', 'at 10:02': '- P' }, {}, 'proven'],
+
+  // Old failures
+  [{ bug: FIXED, old: 'F F' }, project, 'proven'],
+  [{ bug: FIXED, old: 'F U' }, project, 'checksFail (brain)'],
+  [{ bug: FIXED, old: 'F F' }, {}, 'checksFail'],
+  [{ bug: FIXED, old: 'F F' }, { about: { meant: ['bug'] } }, 'proven'],
+  [{ bug: 'F F', old: FIXED }, { about: { meant: ['bug'] } }, 'checksFail (brain)'],
+
+  // Tests that the change adds or edits
+  [{ added: '- FFF - PPP' }, project, 'proven'],
+  [{ added: '- FFF - PPP' }, { ...project, message: 'count is not a function' }, 'checksPass failedOtherwise (brain)'],
+  [{ added: '- FFF - PPP', bug: 'F F F F' }, {}, 'checksFail (brain)'],
+  [{ added: '- F - F', bug: 'F FFF P PPP' }, {}, 'checksFail (brain)'],
+  [{ added: '- S - S', bug: 'F FFF P PPP' }, {}, 'checksPass testChanged (brain)'],
+  [{ extended: 'P FFF P PPP' }, project, 'proven'],
+  [{ bug: 'F P F P' }, {}, 'checksPass passesByTestEdit (brain)'],
+  [{ bug: 'F FFF F PPP' }, {}, 'checksPass passesByTestEdit (brain)'],
+  [{ bug: 'F FFF P PPP', other: 'P F F P' }, {}, 'checksPass testChanged (brain)'],
+  [{ bug: 'F FFF P PPP', other: 'P - P -' }, {}, 'checksPass testChanged (brain)'],
+  [{ bug: 'F FFF P PPP', other: 'P - F -' }, {}, 'checksFail (brain)'],
+
+  // What was not seen
+  [{ bug: FIXED }, { read: [] }, 'checksPass notLoaded'],
+  [{ bug: FIXED }, unrun('waiting'), 'checksPass'],
+  [{ bug: FIXED }, unrun('skipped'), 'proven'],
+  [{ bug: FIXED }, unrun('notAllowed'), 'proven'],
+])('%j with %j is %s', ([rows, options, expected]) => {
+  expect(judge(rows, options)).toBe(expected);
+});
