@@ -34,7 +34,7 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\
 /** Applies all the edits, each counted in the file as given, or refuses them all. Only lines that change get new bytes. */
 export function applyEdits(file: TextFile, edits: TextEdit[]): TextFile {
   const text = withLineFeeds(file.text);
-  const replacements = edits.flatMap((edit) => locate(text, edit)).sort((a, b) => a.start - b.start);
+  const replacements = edits.flatMap((edit) => replacementsFor(text, edit)).sort((a, b) => a.start - b.start);
   if (replacements.some(({ start }, index) => start < (replacements[index - 1]?.end ?? 0)))
     throw new Refusal('two edits overlap.');
   for (const replacement of replacements)
@@ -67,7 +67,7 @@ function asWholeLines(text: string, replacements: Replacement[]): Replacement[] 
   });
 }
 
-function locate(text: string, edit: TextEdit): Replacement | Replacement[] {
+function replacementsFor(text: string, edit: TextEdit): Replacement | Replacement[] {
   const starts = [0, ...[...text.matchAll(/\n/g)].map((match) => match.index + 1)];
   const lineCount = Math.max(1, starts.length - Number(text.endsWith('\n')));
   const { from = 1, to = lineCount } = edit;

@@ -14,7 +14,7 @@ export const endpointSchema = z.strictObject({
   /** For an endpoint that has no Models API. */
   models: z.array(z.string().min(1)).optional(),
 });
-export type Endpoint = z.infer<typeof endpointSchema>;
+export type EndpointSetting = z.infer<typeof endpointSchema>;
 
 /** package.json gives each of these the application scope, so the editor takes none of them from a workspace. */
 export const settingsSchema = z.object({

@@ -38,7 +38,7 @@ export class Catalogue {
 
   /** Rejects with a `ModelError`, or with the signal's reason. */
   async send(id: string, request: ModelRequest, listener: Listener): Promise<Reply> {
-    const { provider, model } = this.locate(id);
+    const { provider, model } = this.route(id);
     if (!provider) throw new ModelError('missingModel', t('No provider serves the model {0}.', id));
     const started = performance.now();
     let result = 'answered';
@@ -75,9 +75,9 @@ export class Catalogue {
   }
 
   private async peersOf(brain: ModelInfo): Promise<ModelInfo[]> {
-    const { provider, model } = this.locate(brain.id);
+    const { provider, model } = this.route(brain.id);
     const peers = (await provider?.peersOf(model).catch(() => [])) ?? [];
-    return peers.map((peer) => this.describe(prefixOf(provider!) + peer));
+    return peers.map((peer) => this.describe(catalogueId(provider!, peer)));
   }
 
   private rankOf(id: string): number {
@@ -85,16 +85,16 @@ export class Catalogue {
   }
 
   private factsOf(id: string): ModelFacts {
-    const { provider, model } = this.locate(id);
+    const { provider, model } = this.route(id);
     return provider?.describe(model) ?? {};
   }
 
-  private locate(id: string): { provider?: Provider; model: string } {
+  private route(id: string): { provider?: Provider; model: string } {
     const provider = this.providers.find(({ name }) => name === providerNameOf(id)) ?? this.options.fallback;
-    return { provider, model: id.slice(provider && prefixOf(provider).length) };
+    return { provider, model: provider?.name ? id.slice(provider.name.length + 1) : id };
   }
 }
 
-export const prefixOf = ({ name }: Provider): string => (name ? `${name}/` : '');
+export const catalogueId = ({ name }: Provider, model: string): string => (name ? `${name}/${model}` : model);
 
 export const providerNameOf = (id: string): string => id.slice(0, Math.max(0, id.indexOf('/')));

@@ -4,7 +4,8 @@ import { post } from '../host';
 
 const LONG_NAME = 40;
 
-const shorten = (name: string): string => (name.length > LONG_NAME ? name.replace(/^.+(?=(\/[^/]+){2}$)/, '…') : name);
+const abbreviate = (name: string): string =>
+  name.length > LONG_NAME ? name.replace(/^.+(?=(\/[^/]+){2}$)/, '…') : name;
 
 export function PlaceLink({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
   const name = formatPlace(place);
@@ -19,7 +20,7 @@ export function PlaceLink({ place, children }: { place: Place; children?: ReactN
         post({ type: 'openPlace', place });
       }}
     >
-      {children ?? shorten(name)}
+      {children ?? abbreviate(name)}
     </a>
   );
 }

@@ -5,7 +5,7 @@ import { providerNameOf } from '../../models/catalogue';
 import { FIRST_BRAIN, SERVICES } from '../../providers';
 import { baseUrlOf } from '../../providers/anthropic/client';
 import { Refusal } from '../../refusal';
-import { EDITOR, endpointSchema, readSettings, saveSetting, wrongSetting, type Endpoint } from '../settings';
+import { EDITOR, endpointSchema, readSettings, saveSetting, wrongSetting, type EndpointSetting } from '../settings';
 import { endpointService, type Models } from './models';
 import { chooseBrain } from './pickers';
 import { setKey } from './set-key';
@@ -67,7 +67,7 @@ async function addEndpoint(models: Models): Promise<void> {
   await chooseBrain(models, endpoint.name);
 }
 
-async function askForEndpoint(): Promise<Endpoint | undefined> {
+async function askForEndpoint(): Promise<EndpointSetting | undefined> {
   const fits = (field: 'url' | 'name'): Pick<RegExp, 'test'> => ({
     test: (text) => endpointSchema.shape[field].safeParse(text).success,
   });

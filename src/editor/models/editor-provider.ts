@@ -71,7 +71,7 @@ export class EditorProvider implements Provider {
     const cancel = (): void => cancellation.cancel();
     signal.addEventListener('abort', cancel);
     try {
-      const blocks = await Promise.race([converse(model, request, listener, cancellation.token), stopped]);
+      const blocks = await Promise.race([requestReply(model, request, listener, cancellation.token), stopped]);
       return { blocks, cutOff: false };
     } catch (error) {
       throw toModelError(error);
@@ -93,7 +93,7 @@ function toModelError(error: unknown): ModelError {
   return new ModelError(isMissing ? 'missingModel' : 'other', said);
 }
 
-async function converse(
+async function requestReply(
   model: vscode.LanguageModelChat,
   { system, messages, tools }: ModelRequest,
   listener: Listener,

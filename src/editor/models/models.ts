@@ -1,12 +1,12 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { Catalogue, prefixOf, providerNameOf } from '../../models/catalogue';
+import { Catalogue, catalogueId, providerNameOf } from '../../models/catalogue';
 import type { Provider, Service } from '../../models/model';
 import { maskSecrets } from '../../project/secrets';
 import { SERVICES } from '../../providers';
 import { anthropicProvider } from '../../providers/anthropic/provider';
 import { messageOf } from '../../refusal';
-import { EDITOR, onDidChangeSettings, readSettings, type Endpoint } from '../settings';
+import { EDITOR, onDidChangeSettings, readSettings, type EndpointSetting } from '../settings';
 import { EditorProvider } from './editor-provider';
 import type { Keys } from './keys';
 
@@ -79,7 +79,7 @@ export class Models implements vscode.Disposable {
         (models) =>
           models.map(({ id, label }) => {
             const { vendor } = provider.describe(id);
-            return { id: prefixOf(provider) + id, label, group: vendor ? `${group} (${vendor})` : group };
+            return { id: catalogueId(provider, id), label, group: vendor ? `${group} (${vendor})` : group };
           }),
         (error) => {
           this.record(`${group}: no list of models: ${messageOf(error)}`);
@@ -103,7 +103,7 @@ export class Models implements vscode.Disposable {
   }
 }
 
-export const endpointService = ({ name, url, models }: Endpoint): Service => ({
+export const endpointService = ({ name, url, models }: EndpointSetting): Service => ({
   name,
   label: name,
   url,

@@ -3,7 +3,7 @@ import type { FileLine } from '../code/source';
 import { TEXT_BUDGET } from './bound';
 import { cleanLines, plainText } from './clean';
 import { condense } from './condense';
-import { locate, type Located } from './locate';
+import { locateMentions, type Located } from './locate';
 import { findMentions } from './mentions';
 import { byCloseness } from './origin';
 import { skim } from './skim';
@@ -27,7 +27,7 @@ export async function readTrace(text: string, project: Project): Promise<Trace> 
   const mentions = findMentions(lines);
   if (mentions.length === 0 && plain.length <= TEXT_BUDGET) return { frames: [], origin: null, stale: [], text: plain };
 
-  const located = byCloseness(await locate(mentions, lines, project), lines);
+  const located = byCloseness(await locateMentions(mentions, lines, project), lines);
   const frames = uniqueFrames(located);
   return {
     frames,

@@ -22,7 +22,7 @@ export interface Located {
 }
 
 /** The mentions that are places in the project, in the order of the text. */
-export async function locate(mentions: Mention[], lines: string[], project: Project): Promise<Located[]> {
+export async function locateMentions(mentions: Mention[], lines: string[], project: Project): Promise<Located[]> {
   if (mentions.length === 0) return [];
   const keys = mentions.map(({ paths }) => paths.join('\n'));
   const distinct = [...new Set(keys)];

@@ -21,7 +21,7 @@ const OPENING = 400;
 const [ERROR, LEADS_UP, IS_ASIDE] = [0, 1, 2];
 
 /** A stretch of the text, as its headings describe it. */
-interface Section {
+interface Passage {
   /** An error and its causes share a number. */
   error: number;
   /** How many causes down it is. */
@@ -29,7 +29,7 @@ interface Section {
 }
 
 interface Stack {
-  section: Section;
+  passage: Passage;
   standing: number;
   innermostLast: boolean;
   places: Located[];
@@ -38,7 +38,7 @@ interface Stack {
 /** Orders places by closeness to the fault: the first error's root cause, from its innermost frame outwards. */
 export function byCloseness(located: Located[], lines: string[]): Located[] {
   return splitStacks(located, lines)
-    .sort((a, b) => a.standing - b.standing || a.section.error - b.section.error || b.section.depth - a.section.depth)
+    .sort((a, b) => a.standing - b.standing || a.passage.error - b.passage.error || b.passage.depth - a.passage.depth)
     .flatMap(({ places, innermostLast }) => (innermostLast ? places.reverse() : places));
 }
 
@@ -50,13 +50,13 @@ function splitStacks(located: Located[], lines: string[]): Stack[] {
     const { mention } = place;
     for (; row <= mention.row; row++) headings.read(lines[row]!, row === mention.row ? mention : undefined);
 
-    const { section } = headings;
+    const { passage } = headings;
     const standing = headings.isAside || ASIDE.test(mention.shape) ? IS_ASIDE : leadsUp(mention) ? LEADS_UP : ERROR;
     const innermostLast = mention.innermostLast || (headings.innermostLast && /§:in |^§(?: in|$)/.test(mention.shape));
     const stack = stacks.at(-1);
-    if (stack?.section === section && stack.standing === standing && stack.innermostLast === innermostLast)
+    if (stack?.passage === passage && stack.standing === standing && stack.innermostLast === innermostLast)
       stack.places.push(place);
-    else stacks.push({ section, standing, innermostLast, places: [place] });
+    else stacks.push({ passage, standing, innermostLast, places: [place] });
   }
   return stacks;
 }
@@ -69,11 +69,11 @@ function leadsUp({ shape, paths, column, isFrame }: Mention): boolean {
 
 /** Follows the lines between frames, which say what the frames below them are. */
 class Headings {
-  section: Section = { error: 0, depth: 0 };
+  passage: Passage = { error: 0, depth: 0 };
   innermostLast = false;
   private underAside = false;
   private suppressedIndent?: number;
-  /** Until a section has frames, further headings only add to its message. */
+  /** Until a passage has frames, further headings only add to its message. */
   private hasFrames = false;
   private previous = '';
 
@@ -102,9 +102,9 @@ class Headings {
   }
 
   private begin(isCause: boolean): void {
-    const { error, depth } = this.section;
-    if (isCause) this.section = { error, depth: depth + 1 };
-    else this.section = this.hasFrames ? { error: error + 1, depth: 0 } : { error, depth };
+    const { error, depth } = this.passage;
+    if (isCause) this.passage = { error, depth: depth + 1 };
+    else this.passage = this.hasFrames ? { error: error + 1, depth: 0 } : { error, depth };
     this.hasFrames = false;
   }
 }

@@ -14,7 +14,7 @@ export class Output {
   write(chunk: string): void {
     const lines = (this.openLine + chunk).split('\n').map((line) => cutMiddle(line, LINE_LENGTH * SLACK));
     this.openLine = lines.pop() ?? '';
-    for (const line of lines) this.held.add({ number: this.count++, text: plainText(line) });
+    for (const line of lines) this.held.add({ number: this.count++, text: asDisplayed(line) });
   }
 
   /**
@@ -22,7 +22,7 @@ export class Output {
    * It must keep every line where it is.
    */
   text(rewrite: (plain: string) => string): string {
-    const held = [...this.held.lines(), { number: this.count, text: plainText(this.openLine) }];
+    const held = [...this.held.lines(), { number: this.count, text: asDisplayed(this.openLine) }];
     const rewritten = rewrite(held.map(({ text }) => text).join('\n')).split('\n');
     const shown = new KeptLines();
     held.forEach(({ number }, index) => shown.add({ number, text: cutMiddle(rewritten[index] ?? '', LINE_LENGTH) }));
@@ -38,7 +38,7 @@ function withGapBefore({ number, text }: Line, index: number, lines: Line[]): st
 const CONTROL = /[^\P{Cc}\t]/gu;
 
 /** What a terminal would be left showing: no colour, and only the last state of a progress line. */
-function plainText(line: string): string {
+function asDisplayed(line: string): string {
   if (line.search(CONTROL) < 0) return line;
   return (stripVTControlCharacters(line).split('\r').findLast(Boolean) ?? '').replace(CONTROL, '');
 }

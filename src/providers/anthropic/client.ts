@@ -23,7 +23,7 @@ export const preloadSdk = (): Promise<typeof import('@anthropic-ai/sdk')> => imp
 export const baseUrlOf = (pasted: string): string =>
   pasted.trim().replace(/(\/+v1(\/(messages|models|chat\/completions))?)?\/*$/, '');
 
-export async function connect(endpoint: Endpoint): Promise<Anthropic> {
+export async function createClient(endpoint: Endpoint): Promise<Anthropic> {
   const [{ Anthropic }, key] = await Promise.all([preloadSdk(), endpoint.key()]);
   const options = clientOptions(endpoint, key);
   // The SDK adds these headers to every request, even over an explicit key and to another host.

@@ -2,7 +2,7 @@ import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
 import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
 import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
-import { connect, preloadSdk, type Endpoint } from './client';
+import { createClient, preloadSdk, type Endpoint } from './client';
 import { notTheApi, refusalOf, toModelError } from './errors';
 import { Extras } from './extras';
 import { CLAUDE_MODELS, shortName } from './models';
@@ -44,7 +44,7 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
   async function list(): ReturnType<Provider['list']> {
     if (endpoint.models?.length) return endpoint.models.map((id) => ({ id, label: id }));
     const models: Anthropic.ModelInfo[] = [];
-    for await (const model of (await connect(endpoint)).models.list({ limit: 100 }, { timeout: 15_000 })) {
+    for await (const model of (await createClient(endpoint)).models.list({ limit: 100 }, { timeout: 15_000 })) {
       models.push(model);
       listed.set(model.id, model);
     }
@@ -52,7 +52,7 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
   }
 
   async function send(model: string, request: ModelRequest, listener: Listener): Promise<Reply> {
-    const [client, sdk] = await Promise.all([connect(endpoint), preloadSdk()]);
+    const [client, sdk] = await Promise.all([createClient(endpoint), preloadSdk()]);
     if (!learnt.has(model)) learnt.set(model, { extras: new Extras(describe(model)), counting: new InputCounting() });
     const { extras, counting } = learnt.get(model)!;
 
