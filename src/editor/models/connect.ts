@@ -1,7 +1,8 @@
-// First use: the three ways to reach a model.
+// First use: the ways to reach a model.
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { providerNameOf } from '../../models/catalogue';
+import type { Service } from '../../models/model';
 import { FIRST_BRAIN, SERVICES } from '../../providers';
 import { baseUrlOf } from '../../providers/anthropic/client';
 import { Refusal } from '../../refusal';
@@ -13,11 +14,11 @@ import { setKey } from './set-key';
 export async function connect(models: Models): Promise<void> {
   const way = await vscode.window.showQuickPick(
     [
-      {
-        label: `$(key) ${t('Anthropic API key')}`,
-        detail: t('Pay as you go. API use is billed apart from a Claude subscription.'),
-        take: useAnthropic,
-      },
+      ...SERVICES.map((service) => ({
+        label: `$(key) ${t('{0} API key', service.label)}`,
+        detail: service.keyHint(),
+        take: () => useService(models, service),
+      })),
       {
         label: `$(copilot) ${t('The editor’s own models')}`,
         detail: t('GitHub Copilot or another model provider that you are signed in to. No key is needed.'),
@@ -34,9 +35,11 @@ export async function connect(models: Models): Promise<void> {
   await way?.take(models);
 }
 
-async function useAnthropic(models: Models): Promise<void> {
-  if ((await setKey(models, SERVICES[0])) && providerNameOf(readSettings().brain))
-    await saveSetting('brain', FIRST_BRAIN);
+async function useService(models: Models, service: Service): Promise<void> {
+  if (!(await setKey(models, service)) || providerNameOf(readSettings().brain) === service.name) return;
+  await (providerNameOf(FIRST_BRAIN) === service.name
+    ? saveSetting('brain', FIRST_BRAIN)
+    : chooseBrain(models, service.name));
 }
 
 async function useEditor(models: Models): Promise<void> {
