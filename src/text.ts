@@ -1,6 +1,9 @@
 /** A regular expression's source that matches this text and nothing else. */
 export const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+export const anyOf = (patterns: RegExp[], flags = ''): RegExp =>
+  new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'), flags);
+
 /** Text of at most about this many characters. The beginning and the end are kept, in whole lines where it has any. */
 export function shorten(text: string, limit: number, headShare = 0.7): string {
   if (text.length <= limit) return text;

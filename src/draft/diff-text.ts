@@ -19,10 +19,8 @@ function asOneHunk(before: string[], after: string[], context: number): Structur
   const [start, end] = [Math.max(0, head - context), before.length - tail];
   const [above, below] = [mark(' ', before.slice(start, head)), mark(' ', before.slice(end, end + context))];
   const [removed, added] = [mark('-', before.slice(head, end)), mark('+', after.slice(head, after.length - tail))];
-  const [oldLines, newLines] = [
-    above.length + removed.length + below.length,
-    above.length + added.length + below.length,
-  ];
+  const kept = above.length + below.length;
+  const [oldLines, newLines] = [kept + removed.length, kept + added.length];
   return { oldStart: start + 1, oldLines, newStart: start + 1, newLines, lines: [above, removed, added, below].flat() };
 }
 

@@ -31,11 +31,9 @@ export function commonEnds(before: string[], after: string[]): { head: number; t
 export function differences(before: string[], after: string[]): Difference[] {
   const { head, tail } = commonEnds(before, after);
   const [old, fresh] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
-  const parts = old.length && fresh.length ? diffArrays(old, fresh, { maxEditLength: MAX_EDIT_LENGTH }) : undefined;
-  if (!parts)
-    return old.length + fresh.length
-      ? [{ start: head, removed: old.length, resultStart: head, added: fresh.length }]
-      : [];
+  if (!old.length && !fresh.length) return [];
+  const parts = old.length && fresh.length && diffArrays(old, fresh, { maxEditLength: MAX_EDIT_LENGTH });
+  if (!parts) return [{ start: head, removed: old.length, resultStart: head, added: fresh.length }];
 
   const found: Difference[] = [];
   let [start, resultStart] = [head, head];
@@ -71,9 +69,8 @@ export function joinNeighbours(found: Difference[], before: string[]): Differenc
 export function splice(lines: string[], splices: Splice[]): string[] {
   const pieces: string[][] = [];
   let done = 0;
-  for (const { start, removed, lines: added } of splices.toSorted(
-    (a, b) => a.start - b.start || a.removed - b.removed,
-  )) {
+  const inOrder = splices.toSorted((a, b) => a.start - b.start || a.removed - b.removed);
+  for (const { start, removed, lines: added } of inOrder) {
     pieces.push(lines.slice(done, start), added);
     done = start + removed;
   }

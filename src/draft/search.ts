@@ -4,6 +4,9 @@ import { prefixOf } from '../project/roots';
 import { isSecretFile, maskSecrets } from '../project/secrets';
 import type { Draft } from './draft';
 
+const PLACES_ONLY = ['--with-filename', '--null', '--line-number', '--max-columns=1'];
+const SEARCH_OPTIONS = ['--crlf', '--engine=auto', '--max-filesize=5M', '--glob=!*.{map,min.js,min.css}'];
+
 export interface Hit {
   file: string;
   line: number;
@@ -43,18 +46,7 @@ export async function search(
       if (hits.push({ file, line: Number(line) }) >= limit) return;
     }
   };
-  const args = [
-    // Only the place of a match is wanted.
-    '--with-filename',
-    '--null',
-    '--line-number',
-    '--max-columns=1',
-    '--crlf',
-    '--engine=auto',
-    '--max-filesize=5M',
-    '--glob=!*.{map,min.js,min.css}',
-    `--regexp=${pattern}`,
-  ];
+  const args = [...PLACES_ONLY, ...SEARCH_OPTIONS, `--regexp=${pattern}`];
 
   const notOnDisk = new Set([...draft.entries.map(({ path }) => path), ...project.unsaved.keys()]);
   for (const path of notOnDisk) {

@@ -1,10 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { realPath } from '../project/disk';
 import { Project, type Buffers } from '../project/project';
 import { toAbsolute, toProjectPath, type Root } from '../project/roots';
 
 const isOnDisk = ({ uri }: { uri: vscode.Uri }): boolean => uri.scheme === 'file';
-const realPathOf = (file: string): string => (existsSync(file) ? realpathSync.native(file) : file);
 
 /** The workspace's folders as the editor spells them, which may be through a link. */
 function foldersAsOpened(): Root[] {
@@ -20,7 +19,7 @@ function foldersAsOpened(): Root[] {
 
 /** The workspace's folders, with links resolved and no two names alike. */
 export const workspaceRoots = (): Root[] =>
-  foldersAsOpened().map(({ name, folder }) => ({ name, folder: realPathOf(folder) }));
+  foldersAsOpened().map(({ name, folder }) => ({ name, folder: realPath(folder) }));
 
 /** The workspace as the user sees it now, unsaved typing included. */
 export const openProject = (): Promise<Project> => Project.open(workspaceRoots(), buffers);
@@ -30,7 +29,7 @@ export function uriOf(path: string): vscode.Uri | undefined {
   const file = toAbsolute(foldersAsOpened(), path);
   if (file === undefined) return undefined;
   // Unsaved typing may be in a tab that reached the same file through a link.
-  const typedIn = dirtyDocuments().find(({ uri }) => realPathOf(uri.fsPath) === realPathOf(file));
+  const typedIn = dirtyDocuments().find(({ uri }) => realPath(uri.fsPath) === realPath(file));
   return typedIn?.uri ?? vscode.Uri.file(file);
 }
 

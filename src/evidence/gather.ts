@@ -87,7 +87,7 @@ function fileNamed(name: string, { roots }: Project): string | undefined {
 }
 
 function describeFiles(paths: string[]): string {
-  const files = paths.filter((path) => !/(^|\/)\./.test(path) && !isSecretFile(path)).map((path) => ({ path }));
+  const files = paths.filter((path) => !/(^|\/)\./.test(path) && !isSecretFile(path));
   return `Files:\n${folderMap(files, MAP_LINES)}`;
 }
 

@@ -41,7 +41,7 @@ async function survey(job: Job, brain: Brain): Promise<Prompt> {
   await brain.offerStronger(thread);
   const { evidence } = await collectEvidence(job, thread);
   return thread.remember('opening', promptSchema, async () => {
-    const files = (await job.draft.project.files()).map((path) => ({ path }));
+    const files = await job.draft.project.files();
     const map = evidence.index.length ? `\n\nThe project:\n${folderMap(files, MAP_LINES)}` : '';
     return opening(job.draft, job.host, { ...evidence, text: evidence.text + map });
   });

@@ -2,8 +2,8 @@ import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { errorCode, Refusal } from '../refusal';
-import { prefixOf, toAbsolute, toProjectPath, type Root } from './roots';
 import { ripgrep } from './ripgrep';
+import { prefixOf, toAbsolute, toProjectPath, type Root } from './roots';
 import { isSecretFile } from './secrets';
 import { TextFile } from './text-file';
 
@@ -81,14 +81,18 @@ export class Project {
     return (this.listing ??= this.find(['--files']));
   }
 
-  /** The files that ripgrep names for these arguments, in every root, sorted. */
+  /** The files that ripgrep names for these arguments, sorted. */
   async find(args: string[]): Promise<string[]> {
     const paths: string[] = [];
-    for (const root of this.roots) {
-      const prefix = prefixOf(this.roots, root);
-      for await (const line of ripgrep(args, root.folder)) paths.push(prefix + line);
-    }
+    for await (const path of this.grep(args)) paths.push(path);
     return paths.sort();
+  }
+
+  /** What ripgrep prints in every root, for arguments that make it start each line with a path. */
+  async *grep(args: string[]): AsyncGenerator<string> {
+    for (const root of this.roots) {
+      for await (const line of ripgrep(args, root.folder)) yield prefixOf(this.roots, root) + line;
+    }
   }
 
   private named(name: string): string {

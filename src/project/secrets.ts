@@ -1,4 +1,5 @@
 import { parseEnv } from 'node:util';
+import { anyOf } from '../text';
 
 export const MASK = '[secret]';
 
@@ -32,27 +33,23 @@ export function isSecretFile(path: string): boolean {
 
 /** Where a word starts, which keeps the search linear: also after an escape, a colour code or a shell's `:-`. */
 const TOKEN_START = /(?:(?<![\w-])|(?<=\\[nt]|%[\dA-F]{2}|\[[\d;]*m|:-))/;
-const TOKEN = new RegExp(
-  `${TOKEN_START.source}(?:${[
-    /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}/,
-    /(?:sk|xai)-[A-Za-z0-9]{32,}/,
-    /[sr]k_(?:live|test)_[A-Za-z0-9]{20,}/,
-    /(?:gh[pousr]|npm|hf|gsk|whsec|shpat)_[A-Za-z0-9]{30,}/,
-    /github_pat_\w{40,}/,
-    /(?:glpat|GOCSPX)-[\w-]{20,}/,
-    /pypi-AgE[\w-]{40,}/,
-    /xox[abeprs]-\d[\w-]{20,}/,
-    /(?:AKIA|ASIA)[A-Z0-9]{16}\b(?<!EXAMPLE)/,
-    /LTAI[A-Za-z0-9]{20}\b/,
-    /AIza[\w-]{35}/,
-    /ya29\.[\w.-]{60,}/,
-    /SG\.[\w-]{22}\.[\w-]{43}/,
-    /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}/,
-  ]
-    .map((shape) => shape.source)
-    .join('|')})`,
-  'g',
-);
+const TOKEN_SHAPES = anyOf([
+  /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}/,
+  /(?:sk|xai)-[A-Za-z0-9]{32,}/,
+  /[sr]k_(?:live|test)_[A-Za-z0-9]{20,}/,
+  /(?:gh[pousr]|npm|hf|gsk|whsec|shpat)_[A-Za-z0-9]{30,}/,
+  /github_pat_\w{40,}/,
+  /(?:glpat|GOCSPX)-[\w-]{20,}/,
+  /pypi-AgE[\w-]{40,}/,
+  /xox[abeprs]-\d[\w-]{20,}/,
+  /(?:AKIA|ASIA)[A-Z0-9]{16}\b(?<!EXAMPLE)/,
+  /LTAI[A-Za-z0-9]{20}\b/,
+  /AIza[\w-]{35}/,
+  /ya29\.[\w.-]{60,}/,
+  /SG\.[\w-]{22}\.[\w-]{43}/,
+  /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}/,
+]);
+const TOKEN = new RegExp(`${TOKEN_START.source}(?:${TOKEN_SHAPES.source})`, 'g');
 
 const URL_PASSWORD = /:\/\/([\w.%+~@-]{0,128}):(?!\d+[?#])([^\s/@'"`]{4,256})(?=@(?!example\.|sha256:)[\w[])/g;
 /** What code and manuals put where a password goes: `${password}`, `{0}`, `%s`, `<password>`, or the word itself. */

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { stat } from 'node:fs/promises';
 import { withLineFeeds } from '../draft/edits';
 import { pathMatcher } from '../draft/search';
-import { folderMap, type MappedFile } from '../project/folder-map';
+import { folderMap } from '../project/folder-map';
 import { ripgrep } from '../project/ripgrep';
 import { isSecretFile } from '../project/secrets';
 import { Refusal } from '../refusal';
@@ -46,16 +46,17 @@ export class Material {
   /** Paths and sizes, with large folders folded into counts. */
   async map(): Promise<string> {
     const addresses = this.job.state.task.paths?.filter(isAddress) ?? [];
-    return [folderMap(await this.sized(this.files), MAP_LINES), ...addresses].filter(Boolean).join('\n') || 'No files.';
+    const map = folderMap(this.files, MAP_LINES, await this.sizes(this.files));
+    return [map, ...addresses].filter(Boolean).join('\n') || 'No files.';
   }
 
-  async sized(paths: string[]): Promise<Required<MappedFile>[]> {
-    const sizeOf = (path: string): Promise<number> =>
-      stat(this.job.draft.project.absolute(path)).then(
-        ({ size }) => size,
-        () => 0,
-      );
-    return Promise.all(paths.map(async (path) => ({ path, bytes: isAddress(path) ? 0 : await sizeOf(path) })));
+  /** In bytes. A web page counts as none. */
+  async sizes(paths: string[]): Promise<Map<string, number>> {
+    const { project } = this.job.draft;
+    const stats = await Promise.all(
+      paths.map(async (path) => (isAddress(path) ? undefined : stat(project.absolute(path)).catch(() => undefined))),
+    );
+    return new Map(paths.map((path, at) => [path, stats[at]?.size ?? 0]));
   }
 
   expand(pattern: string): string[] {
@@ -66,11 +67,8 @@ export class Material {
 
   /** A source's text, with line feeds and its secrets masked. Rejects with why it cannot be read. */
   text(source: string): Promise<string> {
-    if (!this.texts.has(source))
-      this.texts.set(
-        source,
-        this.load(source).then((text) => this.job.mask(withLineFeeds(text))),
-      );
+    const masked = async (): Promise<string> => this.job.mask(withLineFeeds(await this.load(source)));
+    if (!this.texts.has(source)) this.texts.set(source, masked());
     return this.texts.get(source)!;
   }
 
@@ -95,13 +93,9 @@ export class Material {
   /** An address counts as given only if the user wrote all of it: a longer one could carry the project's text away. */
   private async allows(address: string): Promise<boolean> {
     const { round, state, user } = this.job;
-    const words = [state.task.problem, ...(state.task.paths ?? []), ...state.userSaid.map(({ text }) => text)].join(
-      ' ',
-    );
-    const given = words
-      .match(/https?:\/\/[^\s<>"'，。；、）]+/gi)
-      ?.flatMap((url) => [url, url.replace(/[.,;:!?)\]]+$/, '')]);
-    if (given?.includes(address)) return true;
+    const words = [state.task.problem, ...(state.task.paths ?? []), ...state.userSaid.map(({ text }) => text)];
+    const written = words.join(' ').match(/https?:\/\/[^\s<>"'，。；、）]+/gi);
+    if (written?.some((url) => [url, url.replace(/[.,;:!?)\]]+$/, '')].includes(address))) return true;
     const earlier = state.answersTo('page').find(({ question }) => question.url === address)?.answer;
     return agreed(earlier ?? (await user.ask(round.thread.branch(`page-${address}`), { kind: 'page', url: address })));
   }

@@ -75,7 +75,8 @@ async function cutToSize(
   { background, parts }: Plan,
 ): Promise<z.infer<typeof cutSchema>> {
   const named = parts.map(({ read }) => [...new Set(read.flatMap((pattern) => material.expand(pattern)))]);
-  const megabytes = (await material.sized(named.flat())).reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20;
+  const sizes = await material.sizes(named.flat());
+  const megabytes = named.flat().reduce((sum, source) => sum + sizes.get(source)!, 0) / 2 ** 20;
   if (megabytes > MAX_MATERIAL_MB)
     throw tooLarge(`The plan names ${Math.round(megabytes)} MB, and the limit is ${MAX_MATERIAL_MB}.`);
 
@@ -93,15 +94,9 @@ async function cutToSize(
   const jobTokens = named.flat().reduce((sum, source) => sum + estimateTokens(texts.get(source) ?? ''), 0);
   const shares: Wave['shares'] = [];
   for (const [part, { tier, question, form }] of parts.entries()) {
-    const limit = shareTokens(
-      models,
-      await models.forTier(tier, state.brain),
-      jobTokens,
-      estimateTokens(background + question + form),
-    );
-    const own = new Map(
-      named[part]!.filter((source) => texts.has(source)).map((source) => [source, texts.get(source)!]),
-    );
+    const model = await models.forTier(tier, state.brain);
+    const limit = shareTokens(models, model, jobTokens, estimateTokens(background + question + form));
+    const own = named[part]!.map((source) => [source, texts.get(source) ?? ''] as const);
     shares.push(...cutIntoShares(own, limit).map((share) => ({ ...share, part })));
   }
 

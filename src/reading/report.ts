@@ -28,10 +28,7 @@ export async function writeReport(state: RunState, material: Material, text: str
 async function link(material: Material, source: string, range: string): Promise<string> {
   if (isAddress(source)) return code(source);
   const line = parseInt(range);
-  const lines = (await material.text(source).then(
-    (text) => text.split('\n'),
-    () => [],
-  )) as string[];
+  const lines = (await material.text(source).catch(() => undefined))?.split('\n') ?? [];
   if (line > lines.length || isAbsolute(source)) return `${code(`${source}:${range}`)} ${t('(no such place)')}`;
   const target = source.split('/').map(encodeURIComponent).join('/').replaceAll('(', '%28').replaceAll(')', '%29');
   if (!isPdf(source)) return `[${plain(`${source}:${range}`)}](${target}#L${line})`;
@@ -53,7 +50,7 @@ function account({ waves, conclusions }: RunState, material: Material): string {
       .map(([source, { why = '' }]) => `- ${code(source)}: ${plain(why)}`)
       .sort();
   const [read, skipped, failed] = [withFate('read'), withFate('skipped'), withFate('failed')];
-  const unplanned = material.files.filter((path) => !fates.has(path)).map((path) => ({ path }));
+  const unplanned = material.files.filter((path) => !fates.has(path));
   const unfound = conclusions.reduce((sum, conclusion) => sum + conclusion.split(NOT_FOUND).length - 1, 0);
   return [
     `## ${t('What was read')}`,

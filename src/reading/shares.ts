@@ -29,7 +29,7 @@ export function shareTokens(
 }
 
 /** Packs sources in order, so that neighbours stay together. Only a source that is too large by itself is cut. */
-export function cutIntoShares(sources: Map<string, string>, limit: number): Share[] {
+export function cutIntoShares(sources: Iterable<readonly [source: string, text: string]>, limit: number): Share[] {
   const shares: Share[] = [];
   for (const [source, text] of sources) {
     for (let start = 0; start < text.length;) {

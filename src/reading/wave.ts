@@ -1,8 +1,7 @@
 import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { converse, Stuck } from '../agent/loop';
-import type { AgentRuntime } from '../agent/request';
+import { converse, Stuck, type Turn } from '../agent/loop';
 import type { Tool } from '../agent/tool';
 import { readTool } from '../agent/tools/read';
 import { searchTool } from '../agent/tools/search';
@@ -22,6 +21,7 @@ Report every finding that bears on the question, and nothing else. Each has its 
 const IN_PLAIN_WORDS =
   'Answer in plain words, with each finding on a line of its own: source: "quotation" what it means';
 const WITH_THE_TOOL = 'Answer with the findings tool.';
+const SHORTEN = 'Shorten the quotations and group findings that are alike.';
 
 const AT_ONCE = 12;
 const SMALL_CREW = 6;
@@ -31,9 +31,9 @@ const sourcesOf = ({ pieces }: Share): string[] => [...new Set(pieces.map(({ sou
 
 /** Has read-only workers read a wave, accounts for every source, and returns what the brain is told. */
 export async function readWave(job: Job, material: Material, wave: Wave): Promise<string> {
-  const { round, draft } = job;
-  const { thread } = round;
-  const { plan, shares, models, skipped } = wave;
+  const { draft } = job;
+  const { thread } = job.round;
+  const { plan, shares, models } = wave;
   const isLarge = shares.length > SMALL_CREW;
   const tools: Tool<Findings>[] = [
     readTool(draft, { edits: false }),
@@ -47,29 +47,45 @@ export async function readWave(job: Job, material: Material, wave: Wave): Promis
     workers.push(await hire(thread, { name: 'reader', system, tools }, post));
   }
 
+  async function readShare(inner: Thread, { pieces }: Share, turn: Turn<Findings>): Promise<string> {
+    let { prompt } = turn;
+    for (let attempt = 0; attempt < 2; attempt++) {
+      const answer = await converse(job, inner, { ...turn, prompt });
+      const given = answer.kind === 'said' ? answer.text : answer;
+      const text = await inner.remember('findings', z.string(), () => verified(material, pieces, given));
+      const excess = estimateTokens(text) / wave.findingsTokens;
+      if (answer.kind === 'said' && isLarge) prompt = { text: WITH_THE_TOOL };
+      else if (excess > 1)
+        prompt = { text: `That is ${excess.toFixed(1)} times what the brain has room for. ${SHORTEN}` };
+      else return text;
+    }
+    throw new Stuck(t('Its answer was too long or not in the form asked for.'));
+  }
+
   const inTurn = pLimit(AT_ONCE);
   // A cache entry can be read only once its writer is answering, so each model's first worker goes ahead of the rest.
   const cached = new Map<string, Promise<void>>();
-  const reading = shares.map(async (_, index): Promise<WorkerReport> => {
+  const reading = shares.map(async (share, index): Promise<WorkerReport> => {
     const own = thread.branch('share');
     const [worker, model] = [workers[index]!, models[index]!.id];
     let onStart = (): void => undefined;
     if (cached.has(model)) await cached.get(model);
     else cached.set(model, new Promise((resolve) => (onStart = resolve)));
-    const attempt = (prompt: () => Promise<Prompt>): Promise<WorkerReport> =>
+    const attempt = (prompt: () => Prompt | Promise<Prompt>): Promise<WorkerReport> =>
       supervise(job, own, worker, async (inner) =>
-        readShare({ runtime: job, material, wave, index, worker, tools, onStart }, inner, await prompt()),
+        readShare(inner, share, { agent: worker, prompt: await prompt(), tools, onStart, isLast: true }),
       );
     return inTurn(async () => {
-      const report = await attempt(() => briefFor(material, wave, index));
-      return report.state === 'failed'
-        ? attempt(() => Promise.resolve({ text: 'Start again, and answer now.' }))
-        : report;
+      const report = await attempt(() => briefFor(material, plan, share));
+      return report.state === 'failed' ? attempt(() => ({ text: 'Start again, and answer now.' })) : report;
     }).finally(onStart);
   });
   await Promise.allSettled(reading);
-  const reports = await Promise.all(reading);
+  return account(thread, wave, await Promise.all(reading));
+}
 
+/** Logs what became of each source, and words the findings for the brain. */
+async function account(thread: Thread, { plan, shares, skipped }: Wave, reports: WorkerReport[]): Promise<string> {
   const failed = reports.flatMap(({ state, conclusion }, index) =>
     state === 'done'
       ? []
@@ -79,33 +95,24 @@ export async function readWave(job: Job, material: Material, wave: Wave): Promis
   const read = [...new Set(shares.flatMap(sourcesOf))].filter((source) => !unfinished.has(source));
   await thread.record('accounted', { read, skipped, failed });
 
-  const findings = plan.parts.flatMap((_, part) => [
-    `Part ${part + 1}:`,
-    ...new Set(
-      reports
-        .filter(({ state }, index) => state === 'done' && shares[index]!.part === part)
-        .map(({ conclusion }) => conclusion),
-    ),
-  ]);
-  const list = (title: string, sources: typeof skipped): string[] =>
-    sources.length
-      ? [
-          `${sources.length} ${title}: ${sources
-            .slice(0, NAMES_LISTED)
-            .map(({ source, why }) => `${source} (${why})`)
-            .join(', ')}`,
-        ]
-      : [];
-  return [
-    ...findings,
-    `${read.length} sources were read.`,
-    ...list('were skipped', skipped),
-    ...list('FAILED and were not read', failed),
-  ].join('\n');
+  const findings = plan.parts.flatMap((_, part) => {
+    const done = reports.filter(({ state }, index) => state === 'done' && shares[index]!.part === part);
+    return [`Part ${part + 1}:`, ...new Set(done.map(({ conclusion }) => conclusion))];
+  });
+  const unread = Object.entries({ 'were skipped': skipped, 'FAILED and were not read': failed }).flatMap(
+    ([fate, all]) => {
+      const names = all.slice(0, NAMES_LISTED).map(({ source, why }) => `${source} (${why})`);
+      return all.length ? `${all.length} ${fate}: ${names.join(', ')}` : [];
+    },
+  );
+  return [...findings, `${read.length} sources were read.`, ...unread].join('\n');
 }
 
-async function briefFor(material: Material, { plan, shares }: Wave, index: number): Promise<Prompt> {
-  const { part, pieces } = shares[index]!;
+async function briefFor(
+  material: Material,
+  plan: Wave['plan'],
+  { part, pieces }: Wave['shares'][number],
+): Promise<Prompt> {
   const { question, form } = plan.parts[part]!;
   const sources: string[] = [];
   // No line numbers: they would add a tenth to the bill, and Fleet finds each quotation's line itself.
@@ -116,36 +123,4 @@ async function briefFor(material: Material, { plan, shares }: Wave, index: numbe
     text: `${sources.join('\n')}\n===\nQuestion: ${question}\nForm of the answer: ${form}`,
     effort: 'low',
   };
-}
-
-interface Reader {
-  runtime: AgentRuntime;
-  material: Material;
-  wave: Wave;
-  index: number;
-  worker: string;
-  tools: Tool<Findings>[];
-  onStart: () => void;
-}
-
-async function readShare(
-  { runtime, material, wave, index, worker, tools, onStart }: Reader,
-  thread: Thread,
-  first: Prompt,
-): Promise<string> {
-  let prompt = first;
-  for (let attempt = 0; attempt < 2; attempt++) {
-    const answer = await converse(runtime, thread, { agent: worker, prompt, tools, onStart, isLast: true });
-    const text = await thread.remember('findings', z.string(), () =>
-      verified(material, wave.shares[index]!.pieces, answer.kind === 'said' ? answer.text : answer),
-    );
-    const excess = estimateTokens(text) / wave.findingsTokens;
-    if (answer.kind === 'said' && tools.includes(findingsTool)) prompt = { text: WITH_THE_TOOL };
-    else if (excess > 1)
-      prompt = {
-        text: `That is ${excess.toFixed(1)} times what the brain has room for. Shorten the quotations and group findings that are alike.`,
-      };
-    else return text;
-  }
-  throw new Stuck(t('Its answer was too long or not in the form asked for.'));
 }

@@ -5,11 +5,10 @@ import type { Mode } from '../../src/schemas/task';
 import { post, useMessages, type Input } from '../host';
 import { IconButton } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';
-import { Attachments } from './attachments';
+import { Attachments, readScreenshot } from './attachments';
 import { useInput } from './input';
 import { useMentions } from './mentions';
 import { BrainPicker, ModePicker } from './pickers';
-import { readScreenshot } from './screenshot';
 
 export function Composer({ run, brain, brains }: Pick<SidebarState, 'run' | 'brain' | 'brains'>): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);

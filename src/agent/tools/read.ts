@@ -15,7 +15,10 @@ const MAX_PLACES = 12;
 const MAX_LINES = 300;
 const MAX_LINE_LENGTH = 400;
 const MAX_CHARACTERS = 40_000;
+const FOLDER_LINES = 60;
 const ALLOWANCE = 300_000;
+
+type NamedPlace = ReturnType<typeof parsePlace>;
 
 interface Reading {
   /** An agent that edits also gets the project's instructions for what it reads. */
@@ -58,28 +61,18 @@ export function readTool(draft: Draft, reading: Reading): Tool {
 }
 
 /** A place with its line numbers, or why it cannot be shown. */
-export async function readPlace(draft: Draft, agent: string, place: Place & { name?: string }): Promise<string> {
-  try {
-    return await excerpt(draft, agent, place);
-  } catch (error) {
-    return messageOf(error);
-  }
-}
+export const readPlace = (draft: Draft, agent: string, place: NamedPlace): Promise<string> =>
+  excerpt(draft, agent, place).catch(messageOf);
 
 async function excerpt(
   draft: Draft,
   agent: string,
-  { file: name, from, to, name: wanted }: Place & { name?: string },
+  { file: name, from, to, name: wanted }: NamedPlace,
 ): Promise<string> {
   const path = await draft.project.resolve(name);
   if (await draft.project.isFolder(path)) {
     const inside = (await draft.project.files()).filter((file) => !path || file.startsWith(`${path}/`));
-    return (
-      folderMap(
-        inside.map((file) => ({ path: file })),
-        60,
-      ) || `${name} holds only ignored files.`
-    );
+    return folderMap(inside, FOLDER_LINES) || `${name} holds only ignored files.`;
   }
   const file = await draft.show(agent, path);
   if (!file) {
@@ -124,8 +117,6 @@ function numbered(path: string, lines: string[], from: number, to: number): stri
 async function lookAlikes(draft: Draft, path: string): Promise<string[]> {
   const files = (await draft.project.files()).filter((file) => file !== path);
   const sameName = files.filter((file) => posix.basename(file) === posix.basename(path));
-  return (sameName.length ? sameName : files.filter((file) => posix.parse(file).name === posix.parse(path).name)).slice(
-    0,
-    5,
-  );
+  const sameStem = files.filter((file) => posix.parse(file).name === posix.parse(path).name);
+  return (sameName.length ? sameName : sameStem).slice(0, 5);
 }

@@ -15,68 +15,54 @@ import { throttle } from '../throttle';
 const UNTOLD: Card['kind'][] = ['user', 'evidence', 'actions'];
 
 /** Tells one round of a run in a chat's response, which can only be added to. */
-export class Narrator {
-  private readonly told: Set<object>;
-  private activity?: string;
+export async function narrateInChat(
+  run: Run,
+  stream: vscode.ChatResponseStream,
+  token: vscode.CancellationToken,
+): Promise<void> {
+  const { view } = run;
+  const told = new Set<object>(view.cards);
+  let lastActivity: string | undefined;
+  let isOpen = true;
 
-  constructor(
-    private readonly run: Run,
-    private readonly stream: vscode.ChatResponseStream,
-    private readonly token: vscode.CancellationToken,
-  ) {
-    this.told = new Set(run.view.cards);
-  }
+  const isNews = (item: object): boolean => !told.has(item) && !!told.add(item);
+  const write = (markdown: string): void =>
+    stream.markdown(`${relink(markdown, (file, line) => atLine(file.toString(), line))}\n\n`);
+  const button = (title: string, command: CommandName, ...args: unknown[]): void =>
+    stream.button({ title, command, arguments: [view.id, ...args] });
 
-  async narrate(): Promise<void> {
-    const { run, token } = this;
-    let isOpen = true;
-    // The editor closes a response that was cancelled, and writing to it then throws.
-    const unwatch = run.watch(throttle(() => isOpen && !token.isCancellationRequested && this.catchUp()));
-    this.catchUp();
-    await run.idle;
-    isOpen = false;
-    unwatch();
-    if (token.isCancellationRequested) return;
-    this.catchUp();
-    this.write(briefingAsMarkdown(run.view));
-    if (summarise(run.view).pending) this.button(t('Review the changes'), 'fleet.openRun');
-  }
-
-  private catchUp(): void {
-    const { view } = this.run;
-    for (const card of view.cards.filter(({ kind }) => !UNTOLD.includes(kind)))
-      if (this.isNews(card)) this.write(cardAsMarkdown(card, view));
-    for (const asked of view.questions) if (this.isNews(asked)) this.ask(asked);
-    const activity = activityOf(view);
-    if (activity && activity !== this.activity) this.stream.progress(plain(activity));
-    this.activity = activity;
-  }
-
-  private ask({ id, question }: RunView['questions'][number]): void {
+  function ask({ id, question }: RunView['questions'][number]): void {
     if (question.kind === 'crew') return;
     const { title, detail, input, choices } = wordQuestion(question);
-    this.write(`**${plain(title)}**`);
-    if (input?.value) this.write(fenced(input.value));
-    if (detail) this.write(detail.includes('\n') ? fenced(detail) : plain(detail));
+    write(`**${plain(title)}**`);
+    if (input?.value) write(fenced(input.value));
+    if (detail) write(detail.includes('\n') ? fenced(detail) : plain(detail));
     // A chat has no text box to offer in mid-response.
     const needsTyping = input && !input.value;
     for (const { choice, label } of choices) {
-      if (needsTyping && choice !== 'no') this.button(label, 'fleet.openRun');
-      else this.button(label, 'fleet.answer', id, { choice, text: input?.value || undefined });
+      if (needsTyping && choice !== 'no') button(label, 'fleet.openRun');
+      else button(label, 'fleet.answer', id, { choice, text: input?.value || undefined });
     }
   }
 
-  private isNews(item: object): boolean {
-    return !this.told.has(item) && !!this.told.add(item);
+  function catchUp(): void {
+    for (const card of view.cards) if (!UNTOLD.includes(card.kind) && isNews(card)) write(cardAsMarkdown(card, view));
+    for (const asked of view.questions) if (isNews(asked)) ask(asked);
+    const activity = activityOf(view);
+    if (activity && activity !== lastActivity) stream.progress(plain(activity));
+    lastActivity = activity;
   }
 
-  private write(markdown: string): void {
-    this.stream.markdown(`${relink(markdown, (file, line) => atLine(file.toString(), line))}\n\n`);
-  }
-
-  private button(title: string, command: CommandName, ...args: unknown[]): void {
-    this.stream.button({ title, command, arguments: [this.run.view.id, ...args] });
-  }
+  // The editor closes a response that was cancelled, and writing to it then throws.
+  const unwatch = run.watch(throttle(() => isOpen && !token.isCancellationRequested && catchUp()));
+  catchUp();
+  await run.idle;
+  isOpen = false;
+  unwatch();
+  if (token.isCancellationRequested) return;
+  catchUp();
+  write(briefingAsMarkdown(view));
+  if (summarise(view).pending) button(t('Review the changes'), 'fleet.openRun');
 }
 
 function activityOf({ status, questions, command, agents }: RunView): string | undefined {

@@ -9,7 +9,7 @@ import { findObstacle } from '../runs/obstacles';
 import type { Runs } from '../runs/runs';
 import type { Attention } from '../sidebar/attention';
 import { attachments, earlierTurns } from './evidence';
-import { Narrator } from './narrator';
+import { narrateInChat } from './narrator';
 
 /** `@fleet`. The brain is the model that is selected in the chat (R4). */
 export function chatHandler(runs: Runs, models: Models, attention: Attention): vscode.ChatRequestHandler {
@@ -27,7 +27,7 @@ export function chatHandler(runs: Runs, models: Models, attention: Attention): v
         const stopping = token.onCancellationRequested(() => run.stop());
         if (token.isCancellationRequested) run.stop();
         attention.inChat.add(run);
-        await new Narrator(run, stream, token).narrate();
+        await narrateInChat(run, stream, token);
         attention.inChat.delete(run);
         stopping.dispose();
         const next = runs.successorOf(run);

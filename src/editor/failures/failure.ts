@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Task } from '../../schemas/task';
 import { pathOf, placesAt } from '../paths';
@@ -36,4 +37,26 @@ export function problems(uri: vscode.Uri, errors: vscode.Diagnostic[]): Failure 
     ];
   });
   return { trace: lines.join('\n'), places: errors.flatMap(({ range }) => placesAt(uri, range)) };
+}
+
+/** A test's row gives the test alone. Only a failure's own menu and button give its message. */
+export type TestTarget = vscode.TestItem | { test?: vscode.TestItem; message: vscode.TestMessage };
+
+export function failedTest(target: TestTarget): Failure {
+  const { test, message } = 'message' in target ? target : { test: target, message: undefined };
+  return {
+    problem: test && t('The test “{0}” fails.', test.label),
+    trace: message && textOf(message),
+    places: [...placesAt(message?.location?.uri, message?.location?.range), ...placesAt(test?.uri, test?.range)],
+  };
+}
+
+function textOf({ message, expectedOutput, actualOutput }: vscode.TestMessage): string {
+  return [
+    typeof message === 'string' ? message : message.value,
+    expectedOutput !== undefined && `Expected: ${expectedOutput}`,
+    actualOutput !== undefined && `Actual: ${actualOutput}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }

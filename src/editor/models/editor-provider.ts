@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { untilAborted } from '../../abort';
 import { guessFromId, newestFirst } from '../../models/guess-from-id';
 import { NO_USAGE } from '../../models/ledger';
 import {
@@ -66,12 +67,11 @@ export class EditorProvider implements Provider {
     if (!model) throw new ModelError('missingModel', t('The editor has no model {0}.', id));
 
     const cancellation = new vscode.CancellationTokenSource();
-    // Stop must not wait for a model that ignores its token.
-    const stopped = new Promise<never>((_, reject) => cancellation.token.onCancellationRequested(reject));
     const cancel = (): void => cancellation.cancel();
     signal.addEventListener('abort', cancel);
     try {
-      const blocks = await Promise.race([requestReply(model, request, listener, cancellation.token), stopped]);
+      // Stop must not wait for a model that ignores its token.
+      const blocks = await untilAborted(requestReply(model, request, listener, cancellation.token), signal);
       return { blocks, cutOff: false };
     } catch (error) {
       throw toModelError(error);

@@ -1,6 +1,4 @@
 import type { Project } from '../../project/project';
-import { ripgrep } from '../../project/ripgrep';
-import { prefixOf } from '../../project/roots';
 import { isTestFile } from '../../runners/test-files';
 import type { Sources } from './source';
 import { countTerms, countTermsOfEach, relevance, type Query } from './terms';
@@ -15,6 +13,7 @@ const PIPELINE = /(^|\/)\.(github|circleci|buildkite)\//;
 const MAX_TERMS = 40;
 const MAX_HITS = 40_000;
 const MAX_ROUNDS = 4;
+const EACH_MATCH = ['--fixed-strings', '--ignore-case', '--only-matching', '--null', '--max-filesize=1M'];
 
 /** Whether a fault could be in this file. */
 export const isProductCode = (file: string): boolean =>
@@ -32,11 +31,8 @@ export async function searchFiles({ project, signal }: Sources, query: Query): P
 
   const files = [...hits.keys()].filter(isProductCode).sort();
   const sameLength = files.map(() => 1);
-  const byText = relevance(
-    query,
-    files.map((file) => hits.get(file)!),
-    sameLength,
-  );
+  const texts = files.map((file) => hits.get(file)!);
+  const byText = relevance(query, texts, sameLength);
   const byPath = relevance(query, countTermsOfEach(files), sameLength);
   return files
     .map((file, at) => ({ file, score: (byText[at]! + 3 * byPath[at]!) * (isAside(file) ? 0.3 : 1) }))
@@ -53,10 +49,16 @@ type Hits = Map<string, Map<string, number>>;
  */
 async function findTerms(project: Project, terms: string[], signal: AbortSignal, round = 1): Promise<Hits> {
   const hits: Hits = new Map();
+  if (!terms.length) return hits;
+  // At one place ripgrep reports the first pattern that matches, so a whole name goes before its parts.
+  const patterns = terms.toSorted((a, b) => b.length - a.length).map((term) => `--regexp=${term}`);
   const totals = new Map<string, number>();
   let count = 0;
-  for await (const [file, term] of matches(project, terms)) {
+  for await (const line of project.grep([...EACH_MATCH, ...patterns])) {
     signal.throwIfAborted();
+    const [file = '', match] = line.split('\0');
+    const term = match?.toLowerCase();
+    if (!term) continue;
     if (!hits.has(file)) hits.set(file, new Map());
     hits.get(file)!.set(term, (hits.get(file)!.get(term) ?? 0) + 1);
     totals.set(term, (totals.get(term) ?? 0) + 1);
@@ -64,17 +66,4 @@ async function findTerms(project: Project, terms: string[], signal: AbortSignal,
   }
   const rare = terms.filter((term) => (totals.get(term) ?? 0) < MAX_HITS / 100);
   return count < MAX_HITS || !rare.length || round === MAX_ROUNDS ? hits : findTerms(project, rare, signal, round + 1);
-}
-
-async function* matches(project: Project, terms: string[]): AsyncGenerator<[file: string, term: string]> {
-  if (!terms.length) return;
-  // At one place ripgrep reports the first pattern that matches, so a whole name goes before its parts.
-  const patterns = terms.toSorted((a, b) => b.length - a.length).map((term) => `--regexp=${term}`);
-  const options = ['--fixed-strings', '--ignore-case', '--only-matching', '--null', '--max-filesize=1M'];
-  for (const root of project.roots) {
-    for await (const line of ripgrep([...options, ...patterns], root.folder)) {
-      const [file, term] = line.split('\0');
-      if (term) yield [prefixOf(project.roots, root) + file, term.toLowerCase()];
-    }
-  }
 }

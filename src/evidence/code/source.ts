@@ -132,7 +132,6 @@ export const readIfAllowed = (project: Project, file: string): Promise<TextFile 
 
 /** The project's files as sections, each read once. */
 export class Sources {
-  private readonly contents = new Map<string, Promise<TextFile | undefined>>();
   private readonly opened = new Map<string, Promise<Source | undefined>>();
 
   constructor(
@@ -146,20 +145,10 @@ export class Sources {
     return this.opened.get(file)!;
   }
 
-  /** Starts reading files that are about to be opened. */
-  readAhead(files: string[]): void {
-    for (const file of files) void this.read(file);
-  }
-
-  private read(file: string): Promise<TextFile | undefined> {
-    if (!this.contents.has(file)) this.contents.set(file, readIfAllowed(this.project, file));
-    return this.contents.get(file)!;
-  }
-
   private async divide(file: string): Promise<Source | undefined> {
     await yieldToEventLoop();
     this.signal.throwIfAborted();
-    const content = await this.read(file);
+    const content = await readIfAllowed(this.project, file);
     if (!content || content.isBinary || content.bytes.length > MAX_BYTES) return undefined;
     return new Source(file, content.lines, await outline(file, content.text));
   }

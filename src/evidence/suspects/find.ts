@@ -14,7 +14,6 @@ const MAX_TRACED_FILES = 12;
 const MAX_LINES = 25_000;
 /** Their paths must fit on git's command line. */
 const MAX_FILES = 400;
-const READ_AHEAD = 12;
 
 /** Reads the files that the trace, the coverage and a search point to, and ranks their functions. */
 export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes'>): Promise<Suspect[]> {
@@ -46,8 +45,7 @@ export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes
 async function openWithinLimit(sources: Sources, files: string[]): Promise<Source[]> {
   const opened: Source[] = [];
   let lines = 0;
-  for (const [at, file] of files.entries()) {
-    sources.readAhead(files.slice(at, at + READ_AHEAD));
+  for (const file of files) {
     const source = await sources.open(file);
     if (source) opened.push(source);
     if ((lines += source?.lines.length ?? 0) > MAX_LINES) break;

@@ -2,9 +2,7 @@
  * What tools print, as data. A pattern that is run on a whole line is anchored or repeats a bounded number of times,
  * so that it takes linear time. The others see a few hundred characters at most.
  */
-
-export const anyOf = (patterns: RegExp[], flags = ''): RegExp =>
-  new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'), flags);
+import { anyOf } from '../../text';
 
 /** What follows a file's name to give a place in it. The first number captured is the line, the second the column. */
 export const POSITION = anyOf(

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { LIBRARY_PATH, PATH_REWRITES } from './formats';
 
@@ -17,13 +18,11 @@ export function parsePath(text: string): ForeignPath {
   const path = PATH_REWRITES.reduce((rest, [from, to]) => rest.replace(from, to), decoded.normalize());
   const [scheme = '', host = ''] = /^(?:https?:\/\/([^/]*)|package:)/.exec(path) ?? [];
   const library = LIBRARY_PATH.exec(path);
-  const segments: string[] = [];
-  for (const segment of path.slice(scheme.length).split('/')) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '' && segment !== '.') segments.push(segment);
-  }
   return {
-    segments,
+    segments: posix
+      .normalize(`/${path.slice(scheme.length)}`)
+      .split('/')
+      .filter(Boolean),
     kind: host ? 'url' : scheme ? 'package' : path.startsWith('/') ? 'absolute' : 'relative',
     host,
     belowLibrary: library ? path.slice(library.index + 1).split('/').length - 1 : undefined,

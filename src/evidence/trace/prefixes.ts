@@ -1,5 +1,5 @@
-import { indentOf, asPattern } from '../../text';
-import { anyOf, ERROR_WORDS } from './formats';
+import { anyOf, asPattern, indentOf } from '../../text';
+import { ERROR_WORDS } from './formats';
 import { hasPlace } from './places';
 
 const TIME = /(?:\d{2,4}[-/]\d\d(?:[-/]\d\d)?[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z| UTC| ?[+-]\d\d:?\d\d| [AP]M)?/;
@@ -7,18 +7,15 @@ const TIME = /(?:\d{2,4}[-/]\d\d(?:[-/]\d\d)?[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})
 /** Compose, pm2 and foreman put the name of a service on each of its lines. */
 const SERVICE = /^(?:\d{1,3}\|)?([a-zA-Z][\w.-]{1,60}) {1,40}\|(?= |$)/;
 
-const PREFIX = new RegExp(
-  `^(?:${
-    anyOf([
-      new RegExp(`(?:[^\\t]{1,80}\\t[^\\t]{1,80}\\t)?(?:${TIME.source}|\\[${TIME.source}\\]):?`), // also GitHub Actions
-      /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S{1,64} [^\s:]{1,64}:/, // syslog
-      / ?[VDIWEF]\/[\w.$-]{1,40} {0,20}(?:\( {0,6}\d{1,7}\))?:| {0,6}\d{1,7} {1,6}\d{1,7} [VDIWEF] [\w.$ -]{1,40}:/, // logcat
-      /(?:app|heroku)\[[\w.-]{1,30}\]:|std(?:out|err) [FP]|\[pod\/[\w./-]{1,200}\]|\[\d{1,2}\]/, // Heroku, Kubernetes, concurrently
-      /#\d{1,3} \d{1,4}\.\d{1,3}|==\d{1,7}==|npm (?:ERR!|error)/, // BuildKit, Valgrind, npm
-      SERVICE,
-    ]).source
-  })(?: |$|(?=\\t))|^##\\[\\w+\\]`,
-);
+const KNOWN_PREFIX = anyOf([
+  new RegExp(`(?:[^\\t]{1,80}\\t[^\\t]{1,80}\\t)?(?:${TIME.source}|\\[${TIME.source}\\]):?`), // also GitHub Actions
+  /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S{1,64} [^\s:]{1,64}:/, // syslog
+  / ?[VDIWEF]\/[\w.$-]{1,40} {0,20}(?:\( {0,6}\d{1,7}\))?:| {0,6}\d{1,7} {1,6}\d{1,7} [VDIWEF] [\w.$ -]{1,40}:/, // logcat
+  /(?:app|heroku)\[[\w.-]{1,30}\]:|std(?:out|err) [FP]|\[pod\/[\w./-]{1,200}\]|\[\d{1,2}\]/, // Heroku, Kubernetes, concurrently
+  /#\d{1,3} \d{1,4}\.\d{1,3}|==\d{1,7}==|npm (?:ERR!|error)/, // BuildKit, Valgrind, npm
+  SERVICE,
+]);
+const PREFIX = new RegExp(`^(?:${KNOWN_PREFIX.source})(?: |$|(?=\\t))|^##\\[\\w+\\]`);
 
 /** Whatever stands before two frames alike is a prefix, even of a logger that nobody listed. */
 const BEFORE_FRAME = /^(\S.{0,160}?)(?: {3,8}at \S| ?\tat \S| {3}File "| Traceback \(most)/;

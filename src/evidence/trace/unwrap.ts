@@ -1,5 +1,5 @@
 import { append } from '../../lists';
-import { anyOf } from './formats';
+import { anyOf } from '../../text';
 import { hasPlace, placesIn } from './places';
 
 const MIN_WIDTH = 36;

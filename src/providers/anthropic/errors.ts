@@ -20,13 +20,17 @@ export function toModelError(error: unknown, sdk: Sdk, model?: string): ModelErr
   }
   if (!(error instanceof sdk.APIError)) return new ModelError('other', messageOf(error));
 
-  const { status, said, headers } = answerOf(error as APIError);
+  const { status, said } = answerOf(error as APIError);
   if (status === 401) return new ModelError('key', t('The API key was not accepted.'));
   if (status === 402 || error.errorCode === 'enforced_spend_limit_reached' || NO_CREDIT.test(said)) {
     return new ModelError('other', t('The account has no credit left: {0}', said));
   }
   if (status >= 500 || [408, 409, 429].includes(status)) {
-    return new ModelError('transient', t('The provider is busy or failing: {0}', said), retryAfterSeconds(headers));
+    return new ModelError(
+      'transient',
+      t('The provider is busy or failing: {0}', said),
+      retryAfterSeconds(error as APIError),
+    );
   }
   if (status === 413 || CONTEXT_FULL.test(said)) return contextFull();
   const isNowhere = status === 404 || status === 405;
@@ -55,19 +59,15 @@ export function refusalOf(error: unknown, sdk: Sdk): string {
   return [400, 403, 404, 422].includes(status) && !NO_MODEL.test(said) ? said : '';
 }
 
-function answerOf(error: APIError): { status: number; said: string; headers?: Headers } {
+function answerOf(error: APIError): { status: number; said: string } {
   // An error in mid-stream has no status of its own.
   const status = error.status ?? (error.type === 'invalid_request_error' ? 400 : 500);
-  return {
-    status,
-    said: oneLine((typeof error.apiMessage === 'string' && error.apiMessage) || error.message),
-    headers: error.headers,
-  };
+  return { status, said: oneLine((typeof error.apiMessage === 'string' && error.apiMessage) || error.message) };
 }
 
 const oneLine = (said: string): string => said.replace(/\s+/g, ' ').slice(0, 500);
 
-function retryAfterSeconds(headers: Headers | undefined): number | undefined {
+function retryAfterSeconds({ headers }: APIError): number | undefined {
   const value = headers?.get('retry-after') ?? '';
   return Number(value) || (Date.parse(value) - Date.now()) / 1000 || undefined;
 }

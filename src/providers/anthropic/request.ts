@@ -60,12 +60,10 @@ const outputLimit = (tokens: number, allows: Allows): number =>
   tokens <= LEAST_OUTPUT_TOKENS || allows('outputLimit', tokens) ? tokens : outputLimit(Math.floor(tokens / 2), allows);
 
 /** Cutting text to a length can leave half an emoji, for which the API refuses the whole request. */
-const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\uFFFD');
-
 function fromPrompt(block: PromptBlock, mark: Mark, allows: Allows): Block {
   switch (block.type) {
     case 'text':
-      return { type: 'text', text: wellFormed(block.text), cache_control: block.shared ? mark : undefined };
+      return { type: 'text', text: block.text.toWellFormed(), cache_control: block.shared ? mark : undefined };
     case 'image':
       return allows('image', block)
         ? { type: 'image', source: { type: 'base64', media_type: block.mediaType, data: block.base64 } }
@@ -74,7 +72,7 @@ function fromPrompt(block: PromptBlock, mark: Mark, allows: Allows): Block {
       return {
         type: 'tool_result',
         tool_use_id: block.callId,
-        content: wellFormed(block.text),
+        content: block.text.toWellFormed(),
         is_error: block.failed || undefined,
       };
   }
