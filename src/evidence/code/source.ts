@@ -32,6 +32,13 @@ const lengthOf = ({ startLine, endLine }: LineRange): number => endLine - startL
 
 export const holds = ({ startLine, endLine }: LineRange, line: number): boolean => startLine <= line && line <= endLine;
 
+/** `add` of `Cart.add`. */
+export const lastName = ({ name }: { name: string }): string => name.slice(name.lastIndexOf('.') + 1);
+
+/** Without docstrings and the lines that are only a comment. */
+export const withoutComments = (code: string): string =>
+  code.replace(/"""[^]*?"""|^[ \t]*(?:\/[/*]|\*[ /]|# ).*/gm, '');
+
 /** A file divided into sections, so that each line of code that no compiler added belongs to exactly one. */
 export class Source {
   readonly sections: Section[];

@@ -1,5 +1,5 @@
 import { isAside } from '../code/search';
-import type { FileLine, Section, Source } from '../code/source';
+import { lastName, type FileLine, type Section, type Source } from '../code/source';
 import { countTermsOfEach, relevance, type Query } from '../code/terms';
 import type { Coverage, ExecutedFunction } from '../failure/coverage';
 import { overlap, type Revision } from './history';
@@ -108,8 +108,6 @@ export function rank(sources: Source[], { query, places, coverage, changes, call
 }
 
 const isOneLiner = ({ isFunction, startLine, endLine }: Section): boolean => isFunction && endLine - startLine <= 2;
-
-const lastName = ({ name }: Section): string => name.slice(name.lastIndexOf('.') + 1);
 
 function stepsOf(functions: ExecutedFunction[], sources: Map<string, Source>): Steps {
   const steps: Steps = new Map();
