@@ -1,8 +1,10 @@
-import { delimiter } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../../assets';
 import { toAbsolute, toProjectPath, type Root } from '../../project/roots';
 import { preloading } from '../../runners/adapters/node-probes';
+import { standIn } from '../../runners/adapters/shim';
 import { bareTitle, type FailedTest } from '../../runners/failed-tests';
 import { readRecords, withProbes, withRecords } from '../../runners/probes';
 import type { CommandResult } from '../../schemas/command-result';
@@ -37,6 +39,13 @@ export interface Coverage {
   passing: ExecutedFunction[][];
 }
 
+interface ProbePlan {
+  /** The only test file to run. */
+  file?: string;
+  /** The only tests to run, or none for all. */
+  titles: string[];
+}
+
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
 
 const PYTHON_PROBE = {
@@ -62,25 +71,34 @@ export async function recordCoverage(
   const canNarrow = first && test;
   if (!canNarrow && firstRun.seconds > QUICK_SECONDS) return undefined;
 
-  return withRecords(async (records) => {
-    const chosen = test ? [...test.parents, ...test.neighbours.slice(0, MAX_NEIGHBOURS)].map(({ title }) => title) : [];
-    const plan = {
-      records,
-      roots: check.copyRoots.map(({ folder }) => folder),
-      file: test && toAbsolute(check.copyRoots, test.source.file),
-      titles: canNarrow ? [...meant.slice(0, MAX_FAILED).map(bareTitle), ...chosen] : [],
-    };
-    await check.run(
-      ...withProbes(check.command, [preloading('coverage.cjs'), PYTHON_PROBE, { FLEET_PROBE: JSON.stringify(plan) }]),
-    );
-    const inProject = (await readRecords(records, recordSchema)).map(({ test, functions }) => ({
+  const chosen = test ? [...test.parents, ...test.neighbours.slice(0, MAX_NEIGHBOURS)].map(({ title }) => title) : [];
+  const { records } = await runProbed(check, {
+    file: test && toAbsolute(check.copyRoots, test.source.file),
+    titles: canNarrow ? [...meant.slice(0, MAX_FAILED).map(bareTitle), ...chosen] : [],
+  });
+  return sortByOutcome(records, { failed, meant });
+}
+
+/** Runs the check once under every probe. Paths in the plan are the copy's, and those in the records the project's. */
+export function runProbed(
+  check: RunnableCheck,
+  choice: ProbePlan,
+): Promise<{ result: CommandResult; records: ProbeRecord[] }> {
+  return withRecords(async (folder) => {
+    const plan = { ...choice, records: folder, roots: check.copyRoots.map((root) => root.folder) };
+    await writeFile(join(folder, 'plan.json'), JSON.stringify(plan));
+    const probes = [preloading('coverage.cjs'), PYTHON_PROBE, await standIn(plan, 'go', 'go/coverage.cjs')];
+    const result = await check.run(...withProbes(check.command, [...probes, { FLEET_PROBE: JSON.stringify(plan) }]));
+    const inProject = <T extends { file: string }>(places: T[]): T[] =>
+      places.flatMap((place) => {
+        const file = toProjectPath(check.copyRoots, place.file);
+        return file ? { ...place, file } : [];
+      });
+    const records = (await readRecords(folder, recordSchema)).map(({ test, functions }) => ({
       test,
-      functions: functions.flatMap((executed) => {
-        const file = toProjectPath(check.copyRoots, executed.file);
-        return file ? { ...executed, file } : [];
-      }),
+      functions: inProject(functions),
     }));
-    return sortByOutcome(inProject, { failed, meant });
+    return { result, records };
   });
 }
 

@@ -13,4 +13,5 @@ export const go: Runner = {
   failures: [/^ *--- FAIL: (?<name>(?<title>[^\s/]+)\S*)/gm],
   failureStart: /--- FAIL/,
   boilerplate: [/=== (?:RUN|PAUSE|CONT) .*| *--- PASS: .*|(?:ok|\?) +\t.*/],
+  hasCoverageProbe: true,
 };

@@ -30,7 +30,7 @@ export async function standIn(plan: Plan, program: string, script: string): Prom
     // The real program is the next on the PATH, which may hold this folder more than once.
     `own=${quoteArgument(folder + delimiter)}`,
     'while [ "${PATH#*"$own"}" != "$PATH" ]; do PATH=${PATH%%"$own"*}${PATH#*"$own"}; done',
-    `case "\${FLEET_RESULTS:+on} $* " in on*" test "* | on*" t "*) ;; *) exec ${program} "$@" ;; esac`,
+    `case "\${FLEET_RESULTS:+on}\${FLEET_PROBE:+on} $* " in on*" test "* | on*" t "*) ;; *) exec ${program} "$@" ;; esac`,
   ]);
   return { PATH: { add: folder, separator: delimiter } };
 }
