@@ -1,7 +1,7 @@
 import { gitPatch } from '../draft/patch';
 import type { Run } from '../fleet/run';
-import { EFFECTS } from '../proof/verdict/flags';
 import type { AgentView, RunView } from '../runs/view';
+import { EFFECTS } from '../schemas/flag-effects';
 import type { Proof } from '../schemas/proof';
 import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';

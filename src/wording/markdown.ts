@@ -114,7 +114,8 @@ function workAsMarkdown({ edits, assignments, tests, checks, behaviour }: Work):
 
 function proofAsMarkdown({ proof: { verdict, checks, flags }, holds }: Extract<Card, { kind: 'proof' }>): string {
   const lines = checks.flatMap((check) => [
-    `${code(check.command)}${check.cwd ? ` (${plain(check.cwd)})` : ''}: ${describeCheck(check)}`,
+    `${code(check.command)}${check.cwd ? ` (${plain(check.cwd)})` : ''}: ${describeCheck(check, verdict)}`,
+    ...check.fixed.slice(0, FAILURES_LISTED).map((name) => `✓ ${plain(name)}`),
     ...check.newFailures.slice(0, FAILURES_LISTED).map((name) => `✗ ${plain(name)}`),
     ...(check.oldFailures.length ? [plain(describeOldFailures(check.oldFailures))] : []),
   ]);

@@ -1,15 +1,24 @@
 // A proof in the user's words. This file also runs in the page.
 import { t } from '@vscode/l10n';
-import type { CheckResult, Trial, Flag } from '../schemas/proof';
+import type { RunView } from '../runs/view';
+import type { CheckResult, Trial, Flag, Verdict } from '../schemas/proof';
 
 const NAMES_IN_A_LINE = 3;
 
-/** What Fleet saw of one check, in a sentence or two. */
-export function describeCheck(check: CheckResult): string {
+/** Whether checking again could say more: the verdict has lapsed, or a check that it wanted did not run. */
+export function canCheckAgain({ status, cards, verdict }: RunView): boolean {
+  if (status === 'running' || status === 'interrupted') return false;
+  const isMissing = ({ unrun, after }: CheckResult): boolean =>
+    unrun === 'waiting' ? verdict !== 'checksFail' : !after?.started;
+  return !verdict || cards.some((card) => card.kind === 'proof' && card.holds && card.proof.checks.some(isMissing));
+}
+
+/** What Fleet saw of one check, in a sentence or two. `verdict` is that of the whole proof. */
+export function describeCheck(check: CheckResult, verdict?: Verdict): string {
   const { after, unrun, byExitStatus } = check;
   if (!after)
     return {
-      waiting: t('Not run yet.'),
+      waiting: verdict === 'checksFail' ? t('Not run: another check failed.') : t('Not run yet.'),
       notAllowed: t('Not run: it was not allowed.'),
       skipped: t('Not run: it was skipped.'),
       none: t('Not run.'),

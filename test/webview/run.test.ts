@@ -1,6 +1,21 @@
 import { expect, test } from 'vitest';
 import { useSidebar } from './page';
-import { asking, brain, empty, ended, history, proposal, readers, spec, spend, STATES, withRun } from './states';
+import {
+  asking,
+  brain,
+  empty,
+  ended,
+  history,
+  lapsed,
+  proof,
+  proposal,
+  readers,
+  spec,
+  spend,
+  STATES,
+  unrun,
+  withRun,
+} from './states';
 
 const sidebar = useSidebar();
 const { open, show, tell, intents, button } = sidebar;
@@ -55,25 +70,74 @@ test('each button sends its intent, from the keyboard', async () => {
 
 test('the proposal offers what fits its state, and claims no proof for a part', async () => {
   const accepted = ['accepted', 'accepted', 'accepted'];
-  await open(ended({ proposal: proposal('proven', accepted) }));
+  await open(ended({ proposal: proposal(accepted) }));
   expect(await offered()).toEqual(['Revert']);
-  await show(ended({ proposal: proposal('checksPass', accepted) }));
+  await show(ended({ status: 'checksPass', verdict: 'checksPass', proposal: proposal(accepted) }));
   expect(await offered()).toEqual(['Revert', 'Still broken']);
   const cards = [{ kind: 'spec', spec: spec({ behaviour: 'It looks right.', assignments: [] }) }];
-  await show(ended({ proposal: proposal('proven', accepted), cards }));
+  await show(ended({ proposal: proposal(accepted), cards }));
   expect(await offered()).toEqual(['Revert', 'Still broken']);
   expect(await mainText()).toContain('No crew needed');
-  await show(ended({ proposal: proposal('proven', ['rejected', 'rejected', 'rejected']) }));
+  await show(lapsed({ proposal: proposal(['rejected', 'rejected', 'rejected']) }));
   expect(await offered()).toEqual([]);
 
   await show(STATES.partial);
   const text = await sidebar.page.getByRole('region', { name: 'Proposed changes' }).innerText();
-  expect(text).toMatch(/Conflict[^]*no longer covers/);
-  expect(text).not.toContain('Proven');
+  expect(text).toMatch(/^Not checked[^]*Conflict/);
+  await show(lapsed({ proposal: proposal(['accepted', 'pending', 'rejected']) }));
+  expect(await sidebar.page.locator('.proposal').innerText()).toContain('has changed since the checks ran');
+});
+
+test('a part that was proven by itself is shown as proven', async () => {
+  await open(ended({ proposal: proposal(['accepted', 'accepted', 'rejected']) }));
+  expect(await sidebar.page.locator('.proposal').innerText()).toMatch(/^Proven/);
+  expect(await offered()).toEqual(['Revert']);
+});
+
+test('nothing of a lapsed proof looks like a result, even unfolded', async () => {
+  await open(lapsed());
+  expect(await sidebar.page.locator('body').innerText()).not.toMatch(/Proven|passes now/);
+  await button('What they showed').click();
+  const card = sidebar.page.getByRole('article', { name: 'Checks of earlier code' });
+  expect(await card.innerText()).toContain('npm test -- cart');
+  expect(await card.locator('.good').count()).toBe(0);
+});
+
+test('Check again is offered whenever it could say more', async () => {
+  const without = (why, verdict = 'proven') => ({ verdict, cards: [proof(verdict, { later: [unrun('lint', why)] })] });
+  const cases = {
+    lapsed: [lapsed(), true],
+    skipped: [ended(without('skipped')), true],
+    'not allowed': [ended(without('notAllowed')), true],
+    'stopped before a late check': [ended({ ...without('waiting', 'checksPass'), status: 'stopped' }), true],
+    'after a follow-up': [lapsed({ status: 'answered', proposal: undefined }, { hasApplied: true }), true],
+    'all ran': [ended(), false],
+    'cut short by a failure': [ended({ ...without('waiting', 'checksFail'), status: 'checksFail' }), false],
+    'at work': [lapsed({ status: 'running' }), false],
+  };
+  await open(empty);
+  for (const [name, [state, isOffered]] of Object.entries(cases)) {
+    await show(state);
+    expect((await offered()).includes('Check again'), name).toBe(isOffered);
+  }
+});
+
+test('a proof says what was seen and what was not, with what blocks it first', async () => {
+  await open(STATES.checksPass);
+  const card = sidebar.page.getByRole('article', { name: 'Proof' });
+  expect(await card.innerText()).toMatch(
+    /No check loaded[^]*packages\/storefront[^]*takes a coupon off once[^]*Failed before as well: 4\n[^]*only its exit status[^]*not allowed[^]*skipped[^]*could not load/,
+  );
+  expect(await card.innerText()).not.toContain('Ontario');
+  expect(await card.locator('.codicon-warning').count()).toBe(1);
+  await show(STATES.checksFail);
+  expect(await card.innerText()).toMatch(/rounds half up[^]*another check failed/);
+  await show(STATES.spec);
+  expect(await mainText()).toMatch(/takes a coupon off once\s+test\/cart.test.ts/);
 });
 
 test('what conflicts cannot be accepted, and leaves the rest unproven', async () => {
-  await open(ended({ proposal: proposal('proven', ['accepted', 'pending', 'accepted']) }, { conflicts: ['h2'] }));
+  await open(lapsed({ proposal: proposal(['accepted', 'pending', 'accepted']) }, { conflicts: ['h2'] }));
   const panel = sidebar.page.getByRole('region', { name: 'Proposed changes' });
   expect(await panel.innerText()).toMatch(/^Not checked[^]*ask the brain/);
   expect(await panel.getByRole('button', { name: /^Accept/ }).count()).toBe(0);
@@ -99,7 +163,7 @@ test('Revert stays on offer for what an earlier round applied', async () => {
 test('a finished run keeps its root cause in sight, folds a long list of files and repeats little', async () => {
   const files = Array.from({ length: 12 }, (_, index) => ({ ...proposal().files[0], path: `src/${index}.ts` }));
   const usage = { input: 0, cacheWrite: 2310, longCacheWrite: 0, cacheRead: 0, output: 690 };
-  await open(ended({ proposal: { verdict: 'proven', files }, agents: [brain({ spend: spend(0.05, { usage }) })] }));
+  await open(ended({ proposal: { files }, agents: [brain({ spend: spend(0.05, { usage }) })] }));
   const [cause, main] = await Promise.all(
     ['.root-cause', 'main'].map((part) => sidebar.page.locator(part).boundingBox()),
   );
@@ -115,7 +179,7 @@ test('a finished run keeps its root cause in sight, folds a long list of files a
 test('in a short view, what is wanted of the user needs no scrolling', async () => {
   const files = Array.from({ length: 50 }, (_, index) => ({ ...proposal().files[0], path: `src/${index}.ts` }));
   const { questions } = asking({ kind: 'command', command: 'ls', purpose: 'agent', experiment: '+x\n'.repeat(99) }).run;
-  await open(ended({ status: 'running', questions, proposal: { verdict: 'proven', files } }));
+  await open(ended({ status: 'running', questions, proposal: { files } }));
   await sidebar.page.setViewportSize({ width: 280, height: 520 });
   for (const name of ['Accept all', 'Run', 'Skip', 'Stop']) {
     const onTop = await button(name).evaluate((button) => {

@@ -50,32 +50,43 @@ export const spec = (more = {}) => ({
     [place('src/pricing.ts', 18, 24), 'Drop the coupon from `linePrice`.', 'A coupon belongs to the order.'],
     [place(LONG_PATH, 61), 'Show the discount as its own row.', 'Lines no longer include it.'],
   ].map(([place, what, why]) => ({ tier: 'routine', after: [], changes: [{ place, what, why }] })),
+  tests: [{ file: 'test/cart.test.ts', name: 'cart > takes a coupon off once' }],
   checks: [{ command: 'npm test -- cart', failsWith: 'expected 81 to be 90' }],
   ...more,
 });
 
 const trial = (failures, output) => ({ runs: 3, failures, started: true, output, seconds: 1 });
-const proof = (verdict, check = {}, concerns = []) => ({
+const check = (command, more = {}) => ({
+  command,
+  verdict: 'checksPass',
+  passed: 0,
+  fixed: [],
+  newFailures: [],
+  oldFailures: [],
+  ...more,
+});
+export const unrun = (command, why) => check(command, { verdict: 'unchecked', unrun: why });
+export const proof = (verdict, { first = {}, later = [], flags = [], holds = true } = {}) => ({
   kind: 'proof',
+  holds,
   proof: {
     verdict,
-    concerns,
+    flags,
     covers: {},
     checks: [
-      {
-        command: 'npm test -- cart',
+      check('npm test -- cart', {
         verdict,
         before: trial(3, 'blob-before'),
         after: trial(0, 'blob-after'),
-        newFailures: [],
-        oldFailures: [],
-        ...check,
-      },
+        fixed: verdict === 'proven' ? ['test/cart.test.ts > cart > takes a coupon off once'] : [],
+        ...first,
+      }),
+      ...later,
     ],
   },
 });
 
-export function proposal(verdict, states = []) {
+export function proposal(states = []) {
   const hunk = (index, line, why) => ({
     id: `h${index}`,
     line,
@@ -85,7 +96,6 @@ export function proposal(verdict, states = []) {
     state: states[index - 1] ?? 'pending',
   });
   return {
-    verdict,
     files: [
       {
         path: 'src/pricing.ts',
@@ -150,12 +160,20 @@ export const ended = (run = {}, more = {}) =>
   withRun(
     {
       status: 'proven',
+      verdict: 'proven',
       agents: finished,
       cards: [...dispatched, proof('proven')],
-      proposal: proposal('proven'),
+      proposal: proposal(),
       rulings: [CAUSE],
       ...run,
     },
+    more,
+  );
+
+/** Its proof is of other code than is accepted or waiting. */
+export const lapsed = (run = {}, more = {}) =>
+  ended(
+    { status: 'outdated', verdict: undefined, cards: [...dispatched, proof('proven', { holds: false })], ...run },
     more,
   );
 
@@ -244,18 +262,47 @@ export const STATES = {
   }),
   suite: ended({ status: 'running', command: { command: 'npm test', purpose: 'suite', at: Date.now() } }),
   proven: ended(),
-  partial: ended({ proposal: proposal('proven', ['accepted', 'pending', 'rejected']) }, { conflicts: ['h2'] }),
+  partial: lapsed({ proposal: proposal(['accepted', 'pending', 'rejected']) }, { conflicts: ['h2'] }),
+  checksPass: ended({
+    status: 'checksPass',
+    verdict: 'checksPass',
+    cards: [
+      proof('checksPass', {
+        first: {
+          cwd: 'packages/storefront',
+          verdict: 'proven',
+          passed: 41,
+          fixed: ['test/cart.test.ts > cart > takes a coupon off once'],
+          oldFailures: ['Ontario', 'Quebec', 'Yukon', 'Nunavut'].map((name) => `test/tax.test.ts > ${name}`),
+        },
+        later: [
+          check('./smoke.sh', { after: trial(0, 'blob-smoke'), byExitStatus: true }),
+          unrun('npm run lint', 'notAllowed'),
+          unrun('npm test', 'skipped'),
+        ],
+        flags: [
+          { kind: 'couldNotLoad', subject: 'test/legacy.test.ts' },
+          { kind: 'notLoaded', subject: LONG_PATH },
+        ],
+      }),
+    ],
+  }),
   checksFail: ended(
     {
       status: 'checksFail',
+      verdict: 'checksFail',
       proposal: undefined,
       rulings: [],
       cards: [
-        proof(
-          'checksFail',
-          { after: trial(3, 'blob-after'), newFailures: ['cart > rounds half up'], oldFailures: ['tax > Ontario'] },
-          [{ kind: 'testChanged', subject: 'test/cart.test.ts' }],
-        ),
+        proof('checksFail', {
+          first: {
+            after: trial(3, 'blob-after'),
+            newFailures: ['cart > rounds half up'],
+            oldFailures: ['tax > Ontario'],
+          },
+          later: [unrun('npm run lint', 'waiting')],
+          flags: [{ kind: 'testChanged', subject: 'test/cart.test.ts' }],
+        }),
       ],
     },
     { strongerBrain: 'Claude Opus 5.6' },

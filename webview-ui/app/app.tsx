@@ -36,7 +36,7 @@ export function App(): ReactNode {
           {run?.proposal && !history && (
             <Proposal key={run.id} run={run} proposal={run.proposal} conflicts={conflicts} hasApplied={hasApplied} />
           )}
-          {hasApplied && !run?.proposal && !history && <Applied />}
+          {hasApplied && run && !run.proposal && !history && <Applied run={run} />}
           <div aria-live="polite">
             {run && <Questions key={run.id} questions={run.questions} />}
             {obstacle && <Obstacle {...obstacle} />}

@@ -35,7 +35,7 @@ export const CardView = memoByValue(({ card }: { card: Exclude<Card, { kind: 'cr
     case 'ruling':
       return <RulingCard {...card} />;
     case 'proof':
-      return <ProofCard proof={card.proof} />;
+      return <ProofCard proof={card.proof} holds={card.holds} />;
     case 'review':
       return <ReviewCard review={card.review} />;
     case 'report':

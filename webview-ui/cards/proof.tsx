@@ -1,85 +1,117 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { Proof, Verdict, CheckResult } from '../../src/schemas/proof';
-import { statusName } from '../../src/wording/labels';
-import { describeFlag, describeCheck } from '../../src/wording/proof';
+import { EFFECTS } from '../../src/schemas/flag-effects';
+import type { CheckResult, Flag, Proof, Verdict } from '../../src/schemas/proof';
+import { describeCheck, describeFlag } from '../../src/wording/proof';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
+import { Icon } from '../parts/icon';
 import { Paged } from '../parts/paged';
 import { Note, Panel } from '../parts/panel';
-import { StatusIcon } from '../parts/status';
+import { StatusIcon, StatusLabel } from '../parts/status';
 
-export function ProofCard({ proof }: { proof: Proof }): ReactNode {
-  return (
+interface ProofProps {
+  proof: Proof;
+  holds: boolean;
+}
+
+export function ProofCard({ proof, holds }: ProofProps): ReactNode {
+  const results = <Results proof={proof} holds={holds} />;
+  return holds ? (
     <Panel
       icon="beaker"
       title={t('Proof')}
-      aside={proof.verdict !== 'proven' && <VerdictLabel verdict={proof.verdict} />}
+      aside={proof.verdict !== 'proven' && <StatusLabel status={proof.verdict} />}
     >
-      {!proof.checks.length && <p className="muted">{t('There was no check to run.')}</p>}
-      {proof.checks.map((check, index) => (
-        <Check key={index} check={check} />
-      ))}
-      {proof.flags.map((flag, index) => (
-        <Note key={index} icon="warning" tone="warning">
-          {describeFlag(flag)}
-        </Note>
-      ))}
+      {results}
+    </Panel>
+  ) : (
+    <Panel icon="history" title={t('Checks of earlier code')}>
+      <Fold summary={t('What they showed')}>{results}</Fold>
     </Panel>
   );
 }
 
-export function VerdictLabel({ verdict }: { verdict?: Verdict }): ReactNode {
+/** What stands in the way of a proof comes first, and what is only good to know comes last. */
+function Results({ proof: { verdict, checks, flags }, holds }: ProofProps): ReactNode {
   return (
-    <strong className="with-icon">
-      <StatusIcon status={verdict ?? 'unchecked'} />
-      {verdict ? statusName(verdict) : t('Not checked')}
-    </strong>
+    <>
+      <Flags flags={flags.filter((flag) => !onlyTells(flag))} />
+      {!checks.length && <p className="muted">{t('There was no check to run.')}</p>}
+      {checks.map((check, index) => (
+        <Check key={index} check={check} verdict={verdict} holds={holds} />
+      ))}
+      <Flags flags={flags.filter(onlyTells)} />
+    </>
   );
 }
 
-function Check({ check }: { check: CheckResult }): ReactNode {
-  const { command, before, after, newFailures, oldFailures } = check;
+const onlyTells = ({ kind }: Flag): boolean => EFFECTS[kind] === 'tells';
+
+function Flags({ flags }: { flags: Flag[] }): ReactNode {
+  return (
+    <Paged items={flags} size={4} className="spaced">
+      {(flag, index) => (
+        <li key={index} className={onlyTells(flag) ? 'muted' : undefined}>
+          <Note icon={onlyTells(flag) ? 'info' : 'warning'} tone={onlyTells(flag) ? 'muted' : 'warning'}>
+            {describeFlag(flag)}
+          </Note>
+        </li>
+      )}
+    </Paged>
+  );
+}
+
+function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict; holds: boolean }): ReactNode {
+  const { command, cwd, before, after, fixed, newFailures, oldFailures } = check;
   return (
     <div className="with-icon">
-      <StatusIcon status={check.verdict} />
+      {holds && after ? (
+        <StatusIcon status={check.verdict} />
+      ) : (
+        <Icon name={after ? 'terminal' : check.unrun === 'waiting' ? 'circle-large' : 'circle-slash'} tone="muted" />
+      )}
       <div className="section">
         <p>
           <code>{command}</code>
         </p>
-        <p>{describeCheck(check)}</p>
-        {newFailures.length > 0 && (
-          <div>
-            <strong>{t('New failures: {0}', newFailures.length)}</strong>
-            <Tests names={newFailures} />
-          </div>
-        )}
+        {cwd && cwd !== '.' && <p className="muted">{t('Folder: {0}', cwd)}</p>}
+        <p className={after ? undefined : 'muted'}>{describeCheck(check, verdict)}</p>
+        <Tests title={t('Fails now: {0}', newFailures.length)} names={newFailures} />
+        {/* A command that is judged as a whole would only repeat its own name. */}
+        {!check.byExitStatus && <Tests title={t('Fixed: {0}', fixed.length)} names={fixed} />}
         {oldFailures.length > 0 && (
           <Fold summary={t('Failed before as well: {0}', oldFailures.length)}>
             <Tests names={oldFailures} />
           </Fold>
         )}
-        <div className="buttons links">
-          {before && (
-            <Button look="link" intent={{ type: 'openOutput', blob: before.output, title: t('Before: {0}', command) }}>
-              {t('Output before')}
-            </Button>
-          )}
-          {after && (
-            <Button look="link" intent={{ type: 'openOutput', blob: after.output, title: t('After: {0}', command) }}>
-              {t('Output after')}
-            </Button>
-          )}
-        </div>
+        {after && (
+          <div className="buttons links">
+            {before && <Output blob={before.output} title={t('Before: {0}', command)} label={t('Output before')} />}
+            <Output blob={after.output} title={t('After: {0}', command)} label={t('Output after')} />
+          </div>
+        )}
       </div>
     </div>
   );
 }
 
-function Tests({ names }: { names: string[] }): ReactNode {
+function Output({ blob, title, label }: { blob: string; title: string; label: string }): ReactNode {
   return (
-    <Paged items={names} size={5} className="bullets">
-      {(name, index) => <li key={index}>{name}</li>}
-    </Paged>
+    <Button look="link" intent={{ type: 'openOutput', blob, title }}>
+      {label}
+    </Button>
+  );
+}
+
+function Tests({ title, names }: { title?: string; names: string[] }): ReactNode {
+  if (!names.length) return null;
+  return (
+    <div>
+      {title && <strong>{title}</strong>}
+      <Paged items={names} size={3} className="bullets">
+        {(name, index) => <li key={index}>{name}</li>}
+      </Paged>
+    </div>
   );
 }

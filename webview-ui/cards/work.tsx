@@ -13,7 +13,7 @@ export function CrewSize({ work: { assignments } }: { work: Work }): ReactNode {
   );
 }
 
-export function WorkSections({ work: { edits, assignments, checks, behaviour } }: { work: Work }): ReactNode {
+export function WorkSections({ work: { edits, assignments, tests, checks, behaviour } }: { work: Work }): ReactNode {
   const changes: PlannedChange[] = [
     ...edits.map((edit) => ({ ...edit, what: '' })),
     ...assignments.flatMap(({ changes }) => changes),
@@ -35,8 +35,18 @@ export function WorkSections({ work: { edits, assignments, checks, behaviour } }
           </Paged>
         </Section>
       )}
-      {(checks.length > 0 || behaviour) && (
+      {(tests.length > 0 || checks.length > 0 || behaviour) && (
         <Section title={t('Acceptance criteria')}>
+          <Paged items={tests} size={5} className="section">
+            {({ file, name }, index) => (
+              <li key={index}>
+                <Note icon="beaker" tone="muted">
+                  {name && <p>{name}</p>}
+                  {file && <code>{file}</code>}
+                </Note>
+              </li>
+            )}
+          </Paged>
           {checks.map(({ command, cwd, failsWith }, index) => (
             <Note key={index} icon="terminal" tone="muted">
               <code>{command}</code>

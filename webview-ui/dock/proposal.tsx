@@ -3,11 +3,12 @@ import { useState, type ReactNode } from 'react';
 import type { ProposalView, RunView } from '../../src/runs/view';
 import type { Work } from '../../src/schemas/documents';
 import type { HunkState } from '../../src/schemas/events';
-import { VerdictLabel } from '../cards/proof';
+import { canCheckAgain } from '../../src/wording/proof';
 import { Button } from '../parts/buttons';
 import { Icon } from '../parts/icon';
 import { Paged } from '../parts/paged';
 import { Note } from '../parts/panel';
+import { StatusLabel } from '../parts/status';
 import { ProposedFile } from './proposed-file';
 
 interface ProposalProps {
@@ -21,21 +22,19 @@ interface ProposalProps {
 const FILES_UNFOLDED = 4;
 
 export function Proposal({ run, proposal: { files }, conflicts, hasApplied }: ProposalProps): ReactNode {
-  const { verdict } = run;
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? (files.length <= FILES_UNFOLDED || conflicts.length > 0);
   const hunks = files.flatMap((file) => file.hunks);
   const ids = (state: HunkState): string[] => hunks.filter((hunk) => hunk.state === state).map(({ id }) => id);
-  const [pending, accepted, rejected] = [ids('pending'), ids('accepted'), ids('rejected')];
-  const partial = rejected.length > 0 && rejected.length < hunks.length;
+  const [pending, accepted] = [ids('pending'), ids('accepted')];
+  const hasChange = pending.length > 0 || accepted.length > 0 || hasApplied;
   const canAccept = pending.some((id) => !conflicts.includes(id));
-  const idle = run.status !== 'running';
-  const onlyTheUserCanTell = verdict !== 'proven' || partial || hasBehaviour(run);
+  const onlyTheUserCanTell = run.verdict !== 'proven' || hasBehaviour(run);
   return (
     <section className="panel proposal" aria-label={t('Proposed changes')}>
       <div className="row wrapping">
         <span className="grow">
-          <VerdictLabel verdict={partial || conflicts.length ? undefined : verdict} />
+          <StatusLabel status={run.verdict ?? 'outdated'} />
         </span>
         <button className="with-icon muted" aria-expanded={open} onClick={() => setOpen(!open)}>
           <Icon name={open ? 'chevron-down' : 'chevron-right'} />
@@ -57,11 +56,7 @@ export function Proposal({ run, proposal: { files }, conflicts, hasApplied }: Pr
           </Paged>
         </div>
       )}
-      {partial && verdict && (
-        <Note icon="warning" tone="warning">
-          {t('You rejected part of the change, so the proof no longer covers it.')}
-        </Note>
-      )}
+      {hasChange && !conflicts.length && <Lapsed run={run} />}
       {conflicts.length > 0 && (
         <Note icon="warning" tone="warning">
           {t('Reject what conflicts, or ask the brain to write it again.')}
@@ -74,7 +69,7 @@ export function Proposal({ run, proposal: { files }, conflicts, hasApplied }: Pr
           </Button>
         )}
         {pending.length > 0 && <Button intent={{ type: 'reject', hunks: pending }}>{t('Reject all')}</Button>}
-        {partial && idle && <Button intent={{ type: 'recheck' }}>{t('Check again')}</Button>}
+        {hasChange && <CheckAgain run={run} />}
         {(accepted.length > 0 || hasApplied) && <Button intent={{ type: 'revert' }}>{t('Revert')}</Button>}
         {accepted.length > 0 && onlyTheUserCanTell && <StillBroken />}
       </div>
@@ -83,15 +78,33 @@ export function Proposal({ run, proposal: { files }, conflicts, hasApplied }: Pr
 }
 
 /** What is left once a later round has closed the proposal. */
-export function Applied(): ReactNode {
+export function Applied({ run }: { run: RunView }): ReactNode {
   return (
     <section className="panel proposal" aria-label={t('Proposed changes')}>
+      <StatusLabel status={run.verdict ?? 'outdated'} />
       <p className="muted">{t('What you accepted is in your files.')}</p>
       <div className="buttons">
+        <CheckAgain run={run} />
         <Button intent={{ type: 'revert' }}>{t('Revert')}</Button>
         <StillBroken />
       </div>
     </section>
+  );
+}
+
+function Lapsed({ run }: { run: RunView }): ReactNode {
+  return run.status === 'outdated' && <p className="muted">{t('The code has changed since the checks ran.')}</p>;
+}
+
+function CheckAgain({ run }: { run: RunView }): ReactNode {
+  if (!canCheckAgain(run)) return null;
+  return (
+    <Button
+      intent={{ type: 'recheck' }}
+      title={t('Runs the checks on what is accepted or waiting. It calls no model.')}
+    >
+      {t('Check again')}
+    </Button>
   );
 }
 

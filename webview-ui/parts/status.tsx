@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '../../src/runs/view';
 import type { AgentState } from '../../src/schemas/events';
+import { statusName } from '../../src/wording/labels';
 import { Icon, type Tone } from './icon';
 
 type Status = RunView['status'] | AgentState;
@@ -28,4 +29,13 @@ const LOOKS: Record<Status, [icon: string, tone: Tone]> = {
 export function StatusIcon({ status, label }: { status: Status; label?: string }): ReactNode {
   const [name, tone] = LOOKS[status];
   return <Icon name={name} tone={tone} label={label} />;
+}
+
+export function StatusLabel({ status }: { status: RunView['status'] }): ReactNode {
+  return (
+    <strong className="with-icon">
+      <StatusIcon status={status} />
+      {statusName(status)}
+    </strong>
+  );
 }

@@ -1,35 +1,10 @@
-// What a user or the brain should know beside the results, and what each flag means for the verdict.
+// What a user or the brain should know beside the results.
 import { extname } from 'node:path';
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Flag, Check } from '../../schemas/proof';
 import { isTestEdit, type ChangedFile } from '../change/change';
 import { isByExitStatus, type Case, type CheckFacts, type CheckRun } from './facts';
-
-/**
- * `voids`: the checks' passing says nothing about the change. `doubts`: it is no proof. `asks`: where there is no
- * proof, the brain may be able to give one. `tells`: the user should know what was not seen.
- */
-export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'> = {
-  passesByTestEdit: 'voids',
-  generated: 'voids',
-  endedEarly: 'voids',
-  knowsTests: 'voids',
-  testChanged: 'doubts',
-  configChanged: 'doubts',
-  notLoaded: 'doubts',
-  oldBuild: 'doubts',
-  tooRare: 'doubts',
-  neverFailed: 'asks',
-  failedOtherwise: 'asks',
-  noTest: 'asks',
-  couldNotRun: 'tells',
-  couldNotLoad: 'tells',
-  failsDifferently: 'tells',
-  testEdited: 'tells',
-  unexercised: 'tells',
-  oldFailures: 'tells',
-};
 
 const EXITS =
   /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b|\bexitCode *= *0|uncaughtException|excepthook/;

@@ -1,9 +1,10 @@
+import { EFFECTS } from '../../schemas/flag-effects';
 import type { Verdict, CheckResult, Flag, Trial } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { compare, errorsAddedIn, type Finding, type Fate } from './compare';
 import { isByExitStatus, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
-import { flagsOfChange, EFFECTS } from './flags';
+import { flagsOfChange } from './flags';
 import { nextStep } from './luck';
 import { isNamed, failedOtherwise } from './reported';
 
