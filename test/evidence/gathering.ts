@@ -13,11 +13,16 @@ export async function gather(folder, { command, buffers, ...account } = {}) {
   return { ...evidence, checkResult, copyFolder: check?.copyRoots[0].folder };
 }
 
-async function checkIn(project, command) {
+export async function checkIn(project, command) {
   const copy = new PrivateCopy(project.roots, tempFolder());
   onTestFinished(() => copy.release());
   await copy.sync({ unsaved: project.unsaved, signal, confirmLarge: async () => true });
-  return { command, copyRoots: copy.roots, run: (line, env) => copy.run(line, { env, signal, timeLimitSeconds: 50 }) };
+  return {
+    command,
+    copyRoots: copy.roots,
+    clean: (text) => copy.clean(text),
+    run: (line, env) => copy.run(line, { env, signal, timeLimitSeconds: 50 }),
+  };
 }
 
 /** The suspect code in rank order, as `file:from-to`. */

@@ -5,6 +5,7 @@ const { spawnSync } = require('node:child_process');
 const { openSync, writeSync } = require('node:fs');
 const { join } = require('node:path');
 const { threadId } = require('node:worker_threads');
+const { watchExperiment } = require('./experiment.cjs');
 const { projectScript, pathOf } = require('./script.cjs');
 const { stayPreloaded } = require('./spawning.cjs');
 
@@ -50,11 +51,12 @@ function narrowRunner() {
   const runner = /\/_?(jest|vitest|mocha)(\.[cm]?js)?$/.exec(main)?.[1];
   // Vitest 5 gives its modules source maps only when a debugger seems to be listening.
   if (runner === 'vitest') require('node:inspector').url = () => '';
-  if (!runner || !plan.file) return;
+  if (!runner || !(plan.file || plan.scratch)) return;
   // A runner's own coverage would empty ours.
   if (runner !== 'mocha') {
     process.argv = process.argv.filter((argument) => !/^--coverage(\.|=|$)/.test(argument));
-    process.argv.push('--coverage=false', runner === 'jest' ? plan.file.replace(/\W/g, '.') : plan.file);
+    process.argv.push('--coverage=false');
+    if (plan.file) process.argv.push(runner === 'jest' ? plan.file.replace(/\W/g, '.') : plan.file);
   }
   const hasFilter = process.argv.some((argument) => /^(-[tg]|--testNamePattern|--f?grep)(=|$)/.test(argument));
   if (titles.length && !hasFilter) process.argv.push(runner === 'mocha' ? '--grep' : '-t', titlePattern);
@@ -74,12 +76,15 @@ function record() {
   const records = openSync(join(plan.records, `${process.pid}-${threadId}.jsonl`), 'a');
   // A process that a test starts belongs to that test.
   let test = process.env.FLEET_PROBE_TEST;
+  const onStart = () => switchTo('experiment');
+  const experiment = plan.scratch && watchExperiment({ session, ask, scripts, watched: plan.watched, onStart });
 
   /** Writes down what has run since the last call. Runners kill their workers, so nothing waits for the exit. */
   function switchTo(nextTest) {
     const { result } = ask('Profiler.takePreciseCoverage');
     const functions = result.flatMap(({ scriptId, functions }) => scripts.get(scriptId)?.executed(functions) ?? []);
-    if (functions.length || test) writeSync(records, `${JSON.stringify({ test, functions })}\n`);
+    const calls = experiment?.takeCalls();
+    if (functions.length || test) writeSync(records, `${JSON.stringify({ test, functions, calls })}\n`);
     test = nextTest;
     if (test) process.env.FLEET_PROBE_TEST = test;
     else delete process.env.FLEET_PROBE_TEST;
@@ -88,19 +93,27 @@ function record() {
   session.on('Runtime.bindingCalled', ({ params }) => switchTo(params.payload || undefined));
   session.on('Debugger.scriptParsed', ({ params }) => {
     const { scriptId, url, sourceMapURL, executionContextId } = params;
-    if (pathOf(url) !== plan.file) {
-      const readSource = () => ask('Debugger.getScriptSource', { scriptId }).scriptSource;
-      scripts.set(scriptId, projectScript(url, sourceMapURL, readSource, plan.roots));
+    const readSource = () => ask('Debugger.getScriptSource', { scriptId }).scriptSource;
+    const script = projectScript(url, sourceMapURL, readSource, plan.roots);
+    if (script && plan.scratch?.includes(pathOf(url))) {
+      experiment.loadedScratch(scriptId, script, pathOf(url));
+      if (process.env.JEST_WORKER_ID || process.env.VITEST) hookInto(executionContextId);
+    } else if (pathOf(url) !== plan.file) {
+      scripts.set(scriptId, script);
+      experiment?.loaded(scriptId);
     } else if (isOneProcess || process.argv[1] === plan.file) {
       const { beforeEach, afterEach } = require('node:test');
       beforeEach(({ name }) => switchTo(name));
       afterEach(() => switchTo(undefined));
-    } else {
-      // Jest runs a test file in a context of its own, which only the inspector can reach.
-      ask('Runtime.addBinding', { name: 'fleetSwitchTo', executionContextId });
-      ask('Runtime.evaluate', { expression: `(${watchTests})(fleetSwitchTo)`, contextId: executionContextId });
-    }
+    } else hookInto(executionContextId);
   });
+
+  /** Jest runs a test file in a context of its own, which only the inspector can reach. */
+  function hookInto(executionContextId) {
+    ask('Runtime.addBinding', { name: 'fleetSwitchTo', executionContextId });
+    ask('Runtime.evaluate', { expression: `(${watchTests})(fleetSwitchTo)`, contextId: executionContextId });
+  }
+
   ask('Runtime.enable');
   ask('Debugger.enable');
   ask('Debugger.setSkipAllPauses', { skip: true });

@@ -8,18 +8,33 @@ const { fileURLToPath } = require('node:url');
 /** Where a statement or an arm of a condition may begin, however the code is laid out. Comments are passed over. */
 const STEP = /\/\*[^]*?\*\/|(?<!\S)\/\/.*|(?<=[\n;{}?:|&)][ \t]{0,200})([\w$!'"`([-])/g;
 
+const MAX_SIGNATURE = 500;
+
+function once(compute) {
+  let kept;
+  return () => (kept ??= [compute()])[0];
+}
+
 const pathOf = (url) => (url.startsWith('file:///') ? fileURLToPath(url) : url.replace(/\?.*/, ''));
 
 /** Undefined for a script that is not the project's own. Nothing is read until some of it has run. */
 function projectScript(url, sourceMapUrl, readSource, roots) {
   const path = pathOf(url);
   if (!roots.some((root) => path.startsWith(root + sep)) || path.includes(`${sep}node_modules${sep}`)) return undefined;
-  let source, placeOf, endOfCode;
+  const text = once(readSource);
+  const original = once(() => readSourceMap(path, sourceMapUrl));
+  const lineStarts = once(() => [0, ...Array.from(text().matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)]);
+  const offsetOf = ({ lineNumber, columnNumber }) => lineStarts()[lineNumber] + columnNumber;
+  let placeOf, endOfCode;
+  const located = () => (placeOf ??= locator(path, lineStarts(), original()));
   return {
+    /** The source files that it was made from. */
+    files: () => (original() ? [...original().files.values()] : [path]),
+    placeAt: (location) => located()(offsetOf(location)),
+    textFrom: (location) => text().slice(offsetOf(location), offsetOf(location) + MAX_SIGNATURE),
     /** Each function that ran, with the steps in it that ran. */
     executed(functions) {
-      source ??= readSource();
-      placeOf ??= locator(path, source, sourceMapUrl);
+      const [source, placeOf] = [text(), located()];
       endOfCode ??= sourceMapUrl ? source.lastIndexOf('sourceMappingURL=') : Infinity;
       return functions.flatMap(({ functionName, ranges }, position) => {
         const { startOffset, endOffset, count } = ranges[0];
@@ -53,9 +68,7 @@ function stepsTaken(source, ranges, laterFunctions) {
   return [start, ...steps.map(({ index }) => start + index)];
 }
 
-function locator(path, source, sourceMapUrl) {
-  const lineStarts = [0, ...Array.from(source.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
-  const original = readSourceMap(path, sourceMapUrl);
+function locator(path, lineStarts, original) {
   return (offset) => {
     let line = 0;
     for (let stride = 2 ** 24; stride >= 1; stride /= 2) if (lineStarts[line + stride] <= offset) line += stride;
@@ -63,7 +76,14 @@ function locator(path, source, sourceMapUrl) {
     if (!original) return { file: path, line: line + 1, column };
     const entry = original.map.findEntry(line, column);
     const file = original.files.get(entry.originalSource);
-    return file && { file, line: entry.originalLine + 1, column: entry.originalColumn };
+    return (
+      file && {
+        file,
+        line: entry.originalLine + 1,
+        column: entry.originalColumn,
+        isAdded: entry.generatedLine !== line,
+      }
+    );
   };
 }
 

@@ -30,7 +30,20 @@ const recordSchema = z.object({
       steps: z.array(z.tuple([z.number(), z.number()])),
     }),
   ),
+  /** In an experiment, calls in the order in which they ended. `line` is where the function starts. */
+  calls: z
+    .array(
+      z.object({
+        file: z.string(),
+        line: z.number(),
+        given: z.array(z.string()),
+        outcome: z.string(),
+        threw: z.boolean(),
+      }),
+    )
+    .default([]),
 });
+export type Call = z.infer<typeof recordSchema>['calls'][number];
 export type ExecutedFunction = z.infer<typeof recordSchema>['functions'][number];
 
 export interface Coverage {
@@ -44,6 +57,10 @@ interface ProbePlan {
   file?: string;
   /** The only tests to run, or none for all. */
   titles: string[];
+  /** The files of an experiment. With these, the probes leave out what imports run, and describe calls. */
+  scratch?: string[];
+  /** The files whose functions' results are described in JavaScript, where each costs a breakpoint. */
+  watched?: string[];
 }
 
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
@@ -94,9 +111,10 @@ export function runProbed(
         const file = toProjectPath(check.copyRoots, place.file);
         return file ? { ...place, file } : [];
       });
-    const records = (await readRecords(folder, recordSchema)).map(({ test, functions }) => ({
+    const records = (await readRecords(folder, recordSchema)).map(({ test, functions, calls }) => ({
       test,
       functions: inProject(functions),
+      calls: inProject(calls),
     }));
     return { result, records };
   });
