@@ -12,16 +12,22 @@ const CACHE = join(tmpdir(), 'fleet-bench-bugs');
 export function prepareBugs(bugs) {
   const names = readdirSync(bugs).filter((name) => existsSync(join(bugs, name, 'case.json')));
   return names.sort().map((name) => {
-    const bug = JSON.parse(readFileSync(join(bugs, name, 'case.json'), 'utf8'));
-    const folder = join(CACHE, `${name}-${bug.buggy}`);
-    if (!existsSync(folder)) {
-      const unfinished = `${folder}.unfinished`;
-      rmSync(unfinished, { recursive: true, force: true });
-      execFileSync(process.execPath, [join(bugs, 'prepare.mjs'), join(bugs, name), unfinished], { stdio: 'pipe' });
-      renameSync(unfinished, folder);
-    }
-    return { ...bug, name, folder };
+    const bug = { ...JSON.parse(readFileSync(join(bugs, name, 'case.json'), 'utf8')), name };
+    return { ...bug, folder: layOut(bugs, bug, 'buggy') };
   });
+}
+
+/** The folder of a case's project, in the release that has the bug or the one that fixed it. */
+export function layOut(bugs, bug, release: 'buggy' | 'fixed') {
+  const folder = join(CACHE, `${bug.name}-${bug[release]}`);
+  if (!existsSync(folder)) {
+    const unfinished = `${folder}.unfinished`;
+    rmSync(unfinished, { recursive: true, force: true });
+    const args = [join(bugs, bug.name), unfinished, ...(release === 'fixed' ? ['--fixed'] : [])];
+    execFileSync(process.execPath, [join(bugs, 'prepare.mjs'), ...args], { stdio: 'pipe' });
+    renameSync(unfinished, folder);
+  }
+  return folder;
 }
 
 /** Whether a range of lines touches any that upstream's fix changed. */

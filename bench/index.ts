@@ -1,17 +1,30 @@
-// npm run bench -- [NAME...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER]
+// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER]
 import { parseArgs } from 'node:util';
 
-const BENCHMARKS = ['prefix', 'traces', 'evidence', 'copy', 'speed', 'reading', 'delegation', 'editor', 'cost'];
+const BENCHMARKS = [
+  'prefix',
+  'traces',
+  'evidence',
+  'copy',
+  'speed',
+  'reading',
+  'delegation',
+  'editor',
+  'cost',
+  'upstream',
+];
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { bugs: text, traces: text, relay: text, cases: text, run: text },
 });
-const unknown = positionals.find((name) => !BENCHMARKS.includes(name));
+const names = positionals.slice(0, positionals.indexOf('upstream') + 1 || undefined);
+const folders = positionals.slice(names.length);
+const unknown = names.find((name) => !BENCHMARKS.includes(name));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${BENCHMARKS.join(', ')}.`);
 
-for (const name of positionals.length ? positionals : BENCHMARKS) {
+for (const name of names.length ? names : BENCHMARKS) {
   console.log(`\n## ${name}\n`);
-  await (await import(`./${name}.ts`)).run(values);
+  await (await import(`./${name}.ts`)).run({ ...values, folders });
 }
