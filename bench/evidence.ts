@@ -8,12 +8,13 @@ import { Project } from '../src/project/project';
 import { ripgrep } from '../src/project/ripgrep';
 import { isTestFile } from '../src/runners/test-files';
 import { prepareBugs, touchesFix } from './bugs';
+import { readCases } from './cases';
+import { mean, printTable } from './table';
 
 const MANY_FILES = 50_000;
 const { signal } = new AbortController();
 
 const open = (folder) => Project.open([{ name: 'project', folder }]);
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 async function timed(work) {
   const start = performance.now();
@@ -57,12 +58,33 @@ const measureWithCheck = (bug) =>
     return measure(bug, project, copy).finally(() => copy.release());
   });
 
-function printRow(label, results) {
-  const within = (limit) => `${results.filter(({ rank }) => rank <= limit).length} of ${results.length}`;
-  const seconds = results.map((result) => result.seconds);
-  const tokens = mean(results.map((result) => result.tokens)).toFixed(0);
-  const time = `${mean(seconds).toFixed(2)} (${Math.max(...seconds).toFixed(2)})`;
-  console.log(`| ${label} | ${within(Number.MAX_VALUE)} | ${within(5)} | ${tokens} | ${time} |`);
+function printResults(groups) {
+  const rows = groups.map(([label, results]) => {
+    const within = (limit) => `${results.filter(({ rank }) => rank <= limit).length} of ${results.length}`;
+    const seconds = results.map((result) => result.seconds);
+    const tokens = mean(results.map((result) => result.tokens)).toFixed(0);
+    const time = `${mean(seconds).toFixed(2)} (${Math.max(...seconds).toFixed(2)})`;
+    return [label, within(Number.MAX_VALUE), within(5), tokens, time];
+  });
+  printTable(
+    ['Given', 'Fixed function listed', 'Among the first five', 'Mean tokens', 'Own seconds, mean (most)'],
+    rows,
+  );
+}
+
+/** Only totals are printed, so that nothing is learnt about a case of the unseen half. */
+async function onReports(folder, wanted = 'tuning,unseen') {
+  const groups = [];
+  for (const group of wanted.split(',')) {
+    const results = [];
+    for (const each of readCases(folder, group)) {
+      const fixSites = each.fixSites.map(({ file, line }) => ({ file, startLine: line, endLine: line }));
+      results.push(await measure({ ...each, fixSites }, await open(join(each.folder, 'project'))));
+    }
+    if (results.length) groups.push([`the report alone, ${group}`, results]);
+  }
+  printResults(groups);
+  console.log();
 }
 
 async function onBugs(bugs) {
@@ -71,10 +93,10 @@ async function onBugs(bugs) {
     checked.push(await measureWithCheck(bug));
     searched.push(await measure(bug, await open(bug.folder)));
   }
-  console.log('| Given | Fixed function listed | Among the first five | Mean tokens | Own seconds, mean (most) |');
-  console.log('|---|---|---|---|---|');
-  printRow('the report and `npm test`', checked);
-  printRow('the report alone', searched);
+  printResults([
+    ['the report and `npm test`', checked],
+    ['the report alone', searched],
+  ]);
   const ratio = mean(checked.map(({ probed }) => probed)) / mean(checked.map(({ plain }) => plain));
   console.log(`\nThe probed run takes ${ratio.toFixed(1)} times as long as the plain one.\n`);
 }
@@ -103,7 +125,8 @@ async function onManyFiles(folder) {
   }
 }
 
-export async function run({ bugs }: { bugs?: string }) {
+export async function run({ bugs, reports, cases }: { bugs?: string; reports?: string; cases?: string }) {
+  if (reports) await onReports(reports, cases);
   if (bugs) await onBugs(bugs);
   await inTempFolder(onManyFiles);
 }

@@ -8,7 +8,7 @@ import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Evidence } from '../schemas/evidence';
 import { shorten } from '../text';
 import { holds, Sources, type FileLine } from './code/source';
-import { queryOf, type Query } from './code/terms';
+import { queryOf } from './code/terms';
 import { recordCoverage } from './failure/coverage';
 import { findFailingTest, type FailingTest } from './failure/failing-test';
 import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
@@ -18,7 +18,7 @@ import { findSuspects } from './suspects/find';
 import { describeChanges } from './suspects/history';
 import { indexOf } from './suspects/listing';
 import { calledByNamedScripts } from './suspects/named-scripts';
-import type { Suspect } from './suspects/rank';
+import type { Clues, Suspect } from './suspects/rank';
 
 export interface EvidenceInput extends Account {
   diagnostics?(files: string[]): (FileLine & { message: string })[];
@@ -29,6 +29,7 @@ const MAX_DIAGNOSTICS = 5;
 const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
+const MIN_HEADLINE_TERMS = 3;
 
 /** Everything that code can find out about a problem before a model is asked. */
 export async function gatherEvidence(
@@ -49,7 +50,7 @@ export async function gatherEvidence(
   const places = frames.filter(({ file, line }) => !isInTest(file, line));
   const called = coverage ? new Set<string>() : await calledByNamedScripts(symptoms.report, sources);
   const mentioned = mentionsIn(symptoms.report, (name) => fileNamed(name, project)).slice(0, MAX_MENTIONS);
-  const ranked = await findSuspects(sources, { query: queryFor(symptoms, test), places, coverage, called, mentioned });
+  const ranked = await findSuspects(sources, { ...wordsOf(symptoms, test), places, coverage, called, mentioned });
   const suspects = ranked.filter(({ section }) => !isInTest(section.file, section.startLine));
 
   const ofTest = test && testExcerpt(test);
@@ -91,14 +92,20 @@ function describeFiles(paths: string[]): string {
   return `Files:\n${folderMap(files, MAP_LINES)}`;
 }
 
-function queryFor({ report, failure, failed }: Symptoms, test?: FailingTest): Query {
+function wordsOf(
+  { report, failure, failed }: Symptoms,
+  test?: FailingTest,
+): Pick<Clues, 'report' | 'query' | 'headline'> {
   const { startLine = 1, endLine = 0 } = test?.definition ?? {};
-  return queryOf([
+  const query = queryOf([
     { text: report, weight: 1 },
     { text: test?.source.lines.slice(startLine - 1, endLine).join('\n') || (failed[0]?.name ?? ''), weight: 0.7 },
     // A frame's words would only count the trace twice.
     { text: failure.replace(/^.*\.\w+(:\d+|", line \d+)\S*(, in .*)?$/gm, ''), weight: 0.3 },
   ]);
+  const headline = queryOf([{ text: `${report.split(/\n|\. |。/, 1)[0]} ${failed[0]?.name ?? ''}`, weight: 1 }]);
+  // "Please fix this" says nothing of what is wrong.
+  return { report, query, headline: headline.size < MIN_HEADLINE_TERMS ? query : headline };
 }
 
 const titled = (title: string, { file, startLine, endLine, text }: CodeSnippet): string =>

@@ -5,7 +5,7 @@ import type { Suspect } from './rank';
 /** These keep their order in the text. The rest are grouped by file, which says each path once. */
 const LEADERS = 5;
 /** A search is far less sure than a run, so its long tail is not worth paying for. */
-const CHARACTERS = { ran: 1300, searched: 800 };
+const CHARACTERS = { ran: 1300, searched: 600 };
 /** A bystander, and code that a run did not execute, is listed only where it ranks this high. */
 const LAST_PLACE_FOR_UNLIKELY = 10;
 

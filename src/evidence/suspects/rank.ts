@@ -1,11 +1,16 @@
 import { isAside } from '../code/search';
-import { lastName, type FileLine, type Section, type Source } from '../code/source';
-import { countTermsOfEach, relevance, type Query } from '../code/terms';
-import type { Coverage, ExecutedFunction } from '../failure/coverage';
+import { lastName, withoutComments, type FileLine, type Section, type Source } from '../code/source';
+import type { Query } from '../code/terms';
+import type { Coverage } from '../failure/coverage';
 import { overlap, type Revision } from './history';
+import { consultedTables, distinctness, diverges, stepsOf } from './run-signals';
+import { bestInFile, bestUser, matcher, quotedIn, reachedFrom, type Signal } from './word-signals';
 
 export interface Clues {
+  report: string;
   query: Query;
+  /** The part of the query that says what is wrong, without the example and the circumstances. */
+  headline: Query;
   /** The trace's places, innermost first. */
   places: FileLine[];
   coverage?: Coverage;
@@ -29,23 +34,17 @@ export interface Suspect {
   builtAs?: string;
 }
 
-/** How strongly, from 0 to about 1, one kind of clue points at a section. */
-type Signal = (section: Section) => number;
-/** The statements and branches that one run took, by section. */
-type Steps = Map<Section, Set<string>>;
+type Weighted = [weight: number, Signal];
 
 /** An export shim or a getter: it only hands on a name. */
 const SHIM = /^[^\n]{0,200}\(\) ?(?:: [^=\n{]{1,80})?(?:=> |\{\s*return )[\w$.#]+[;,]?\s*[}); ,]*\n$/;
-/** Keeps the best of a poor field from counting as a sure match. */
-const WEAK_MATCH = 2;
-/** A list, a map, a pattern or a constant, being given its name. */
-const TABLE =
-  /^[ \t]*(?:(?:export|const|let|var|static|readonly|private) )*[\w$]+(?::[^=\n]+)? =\s+(?:[[{/'"`\d]|new |re\.)/m;
+const BRANCH = /\b(?:if|elif|for|while|case|match)\b|&&|\|\|| \? /g;
 const MAX_TABLES = 3;
 const DELIBERATE = /\b(?:throw|raise|assert)|Error\(|panic/;
 
 /** The sections that any clue points at, likeliest first. docs/evidence.md says where the weights come from. */
-export function rank(sources: Source[], { query, places, coverage, changes, called, mentioned }: Clues): Suspect[] {
+export function rank(sources: Source[], clues: Clues): Suspect[] {
+  const { report, query, headline, places, coverage, changes, called, mentioned } = clues;
   const byFile = new Map(sources.map((source) => [source.file, source]));
   const failing = stepsOf(coverage?.failing ?? [], byFile);
   const passing = (coverage?.passing ?? []).map((functions) => stepsOf(functions, byFile));
@@ -57,10 +56,13 @@ export function rank(sources: Source[], { query, places, coverage, changes, call
   const ran = (section: Section): boolean => failing.has(section) || traced.includes(section);
 
   const contenders = failing.size ? sections.filter(ran) : sections;
-  const matchOf = (textOf: (section: Section) => string): Signal => matching(query, sections, contenders, textOf);
-  const name = matchOf((section) => (section.isFunction ? lastName(section) : ''));
-  const text = matchOf((section) => section.text);
-  const path = matchOf((section) => section.file);
+  // A run has narrowed the field already. Without one, the words of an example match too much.
+  const focus = failing.size ? query : headline;
+  const byName = matcher(sections, contenders, (section) => (section.isFunction ? lastName(section) : ''));
+  const byText = matcher(sections, contenders, (section) => section.text);
+  const byPath = matcher(sections, contenders, (section) => section.file);
+  const [name, text, path] = [byName(query), byText(query), byPath(focus)];
+  const [focusName, focusText] = [byName(focus), byText(focus)];
 
   const isCalled = (section: Section): boolean => section.isFunction && called.has(lastName(section));
 
@@ -70,19 +72,30 @@ export function rank(sources: Source[], { query, places, coverage, changes, call
     .slice(0, MAX_TABLES);
   const tookPart = (section: Section): boolean => ran(section) || tables.includes(section);
 
-  const signals: [weight: number, Signal][] = [
-    [2, (section) => Number(tookPart(section))],
-    [-1, (section) => Number(failing.size > 0 && section.isFunction && !ran(section))],
-    [failing.size ? 0.8 : 5, (section) => (traced.includes(section) ? 1 / (1 + traced.indexOf(section)) : 0)],
-    [3, (section) => Number(section === crashSite(places, byFile))],
+  const depth = (section: Section): number => (traced.includes(section) ? 1 / (1 + traced.indexOf(section)) : 0);
+  const afterRun = (): Weighted[] => [
+    [0.8, depth],
+    [-1, (section) => Number(section.isFunction && !ran(section))],
     [1.5, (section) => distinctness(section, failing, passing)],
     [0.5, (section) => Number(diverges(section, failing, passing))],
-    [1.5, (section) => Math.log1p(failing.size ? (failing.get(section)?.size ?? 0) : section.text.length / 80) / 4],
+    [1.5, (section) => Math.log1p(failing.get(section)?.size ?? 0) / 4],
+  ];
+  const withoutRun = (): Weighted[] => [
+    [5, depth],
+    [2, (section) => Math.log1p(withoutComments(section.text).match(BRANCH)?.length ?? 0) / 4],
+    [1, quotedIn(report, sections)],
+    [1.2, reachedFrom(report, sections)],
+    [0.7, text],
+  ];
+  const signals: Weighted[] = [
+    ...(failing.size ? afterRun() : withoutRun()),
+    [2, (section) => Number(tookPart(section))],
+    [3, (section) => Number(section === crashSite(places, byFile))],
     [1.7, name],
     [2, path],
-    [2.8, text],
+    [2.8, focusText],
     [2.5, bestInFile(sections, text)],
-    [1.2, bestUser(contenders, (section) => (name(section) + text(section)) / 2)],
+    [1.2, bestUser(contenders, (section) => (focusName(section) + focusText(section)) / 2)],
     [5, (section) => Number(isCalled(section))],
     [4, (section) => Number(mentioned.includes(section.file))],
     [-2, (section) => Number(isAside(section.file) && !ran(section))],
@@ -109,17 +122,6 @@ export function rank(sources: Source[], { query, places, coverage, changes, call
 
 const isOneLiner = ({ isFunction, startLine, endLine }: Section): boolean => isFunction && endLine - startLine <= 2;
 
-function stepsOf(functions: ExecutedFunction[], sources: Map<string, Source>): Steps {
-  const steps: Steps = new Map();
-  for (const executed of functions) {
-    const section = sources.get(executed.file)?.sectionAround(executed);
-    if (!section) continue;
-    if (!steps.has(section)) steps.set(section, new Set());
-    for (const step of executed.steps) steps.get(section)!.add(step.join());
-  }
-  return steps;
-}
-
 /** A line that throws on purpose mostly reports a fault that lies elsewhere. */
 export const crashesByAccident = (source: Source, line: number): boolean =>
   !DELIBERATE.test(source.lines[line - 1] ?? '');
@@ -127,62 +129,6 @@ export const crashesByAccident = (source: Source, line: number): boolean =>
 function crashSite([origin]: FileLine[], sources: Map<string, Source>): Section | undefined {
   const source = origin && sources.get(origin.file);
   return source && crashesByAccident(source, origin.line) ? source.sectionAt(origin.line) : undefined;
-}
-
-/** 1 where the failing test took a step that no passing test took, and less the more of them took even its rarest. */
-function distinctness(section: Section, failing: Steps, passing: Steps[]): number {
-  const sharers = (step: string): number => passing.filter((test) => test.get(section)?.has(step)).length;
-  const steps = passing.length ? [...(failing.get(section) ?? [])] : [];
-  return steps.reduce((best, step) => Math.max(best, 1 / (1 + sharers(step))), 0);
-}
-
-/** Whether passing tests came here too and went another way, as they do past a missing or mistaken condition. */
-function diverges(section: Section, failing: Steps, passing: Steps[]): boolean {
-  const own = failing.get(section);
-  const others = new Set(passing.flatMap((test) => [...(test.get(section) ?? [])]));
-  return !!own && others.size > 0 && (own.size !== others.size || [...own].some((step) => !others.has(step)));
-}
-
-/** How well some text of each section answers the query, as a share of the best contender's answer. */
-function matching(
-  query: Query,
-  sections: Section[],
-  contenders: Section[],
-  textOf: (section: Section) => string,
-): Signal {
-  const scores = relevance(query, countTermsOfEach(sections.map(textOf)));
-  const bySection = new Map(sections.map((section, at) => [section, scores[at]!]));
-  const best = contenders.reduce((most, section) => Math.max(most, bySection.get(section)!), 0);
-  return (section) => Math.min(1, bySection.get(section)! / (best + WEAK_MATCH));
-}
-
-/** A helper shares in the words of the file that it serves. */
-function bestInFile(sections: Section[], signal: Signal): Signal {
-  const best = new Map<string, number>();
-  for (const section of sections) best.set(section.file, Math.max(best.get(section.file) ?? 0, signal(section)));
-  return ({ file }) => best.get(file)!;
-}
-
-/** A report names what the user called, and the fault is often one call further in. */
-function bestUser(users: Section[], signal: Signal): Signal {
-  const best = new Map<string, number>();
-  for (const user of users) {
-    for (const word of new Set(user.text.match(/[\w$#]+/g))) {
-      if (word !== lastName(user)) best.set(word, Math.max(best.get(word) ?? 0, signal(user)));
-    }
-  }
-  return (section) => best.get(lastName(section)) ?? 0;
-}
-
-/** Data never runs, and may be read once and kept. So any function of a file that ran speaks for what it names. */
-function consultedTables(sources: Source[], failing: Steps): Section[] {
-  const executed = sources.filter(({ sections }) => sections.some((section) => failing.has(section)));
-  const functions = executed.flatMap(({ sections }) => sections).filter(({ isFunction }) => isFunction);
-  const isUsed = bestUser(functions, () => 1);
-  return sources.flatMap(({ sections }) => {
-    const names = new Set(sections.filter(({ text }) => TABLE.test(text)).map(({ name }) => name));
-    return sections.filter((section) => !section.isFunction && names.has(section.name) && isUsed(section));
-  });
 }
 
 function newestChanges(sections: Section[], changes: Revision[]): Map<Section, Revision> {

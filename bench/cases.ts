@@ -1,0 +1,20 @@
+// A folder of real bugs with no failing test. Each NAME/ holds `case.json`, the `project` before its fix, ready to test,
+// and under `fixed/` the files that the fix changed.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Half of the cases may be tuned on, by the first digit of their commit. The rest are only reported. */
+const halfOf = ({ fix }) => (fix[0] < '8' ? 'tuning' : 'unseen');
+
+/** `wanted` lists names, or `tuning` or `unseen`. */
+export function readCases(folder, wanted = 'tuning,unseen') {
+  return readdirSync(folder)
+    .sort()
+    .filter((name) => existsSync(join(folder, name, 'case.json')))
+    .map((name) => ({
+      ...JSON.parse(readFileSync(join(folder, name, 'case.json'), 'utf8')),
+      name,
+      folder: join(folder, name),
+    }))
+    .filter((each) => wanted.split(',').some((word) => word === each.name || word === halfOf(each)));
+}
