@@ -17,7 +17,7 @@ const BENCHMARKS = [
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { bugs: text, traces: text, relay: text, cases: text, run: text },
+  options: { bugs: text, traces: text, relay: text, cases: text, run: text, reports: text },
 });
 const names = positionals.slice(0, positionals.indexOf('upstream') + 1 || undefined);
 const folders = positionals.slice(names.length);

@@ -97,7 +97,7 @@ describe('JavaScript and TypeScript', () => {
       expect(evidence.text).toContain('what the failure ran');
       expect(ranked(evidence).slice(0, 3).sort()).toEqual([at(1, 3), at(5, 8), at(19, 19)].sort());
       expect(ranked(evidence).indexOf(at(5, 8))).toBeLessThan(ranked(evidence).indexOf(at(1, 3)));
-      expect(evidence.failingTest).toContain('halves (50%) "big" #1');
+      expect(evidence.meant[0]).toContain('halves (50%) "big" #1');
       expect(evidence.text).toContain('assert.equal(price(11), 6);  <- fails');
       expect(evidence.checkResult.exitCode).toBe(1);
       expect(readFileSync(log, 'utf8')).toBe('xx');
@@ -251,7 +251,7 @@ def test_cases(given, due):
 `,
     });
     const evidence = await gather(folder, { command: `PYTHONPATH=lib ${python} -m pytest` });
-    expect(evidence.failingTest).toBe('test_shop.py::test_cases[11-6]');
+    expect(evidence.meant[0]).toBe('test_cases[11-6]');
     expect(ranked(evidence).slice(0, 2)).toContain('lib/shop.py:6-10');
   });
 });

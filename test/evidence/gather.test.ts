@@ -152,7 +152,7 @@ describe('with a command', () => {
     ['timed out', { ending: 'timedOut', exitCode: null }, 'timed out'],
     ['cannot start', { ending: 'unstartable' }, 'could not start'],
     ['is slow and cannot be narrowed', { seconds: 60, output: 'wrong total' }, 'wrong total'],
-    ['belongs to a runner with no probe', { output: '--- FAIL: TestCoupon (0.00s)' }, 'TestCoupon'],
+    ['belongs to a runner with no probe', { output: 'test coupon ... FAILED' }, 'test coupon'],
   ])('one that %s is run once', async (_kind, result, expected) => {
     const check = checkGiving(result);
     const evidence = await gather(tempFolder(SHOP), { problem: 'coupons are wrong', check });
@@ -169,7 +169,7 @@ describe('with a command', () => {
   test('of several failures, the one that the user names leads', async () => {
     const output = '--- FAIL: TestLogin (0.00s)\n    denied\n--- FAIL: TestCoupon (0.00s)\n    got 3\n';
     const evidence = await gather(tempFolder(SHOP), { problem: 'Fix TestCoupon', check: checkGiving({ output }) });
-    expect(evidence.failingTest).toBe('TestCoupon');
+    expect(evidence.meant[0]).toBe('TestCoupon');
     expect(evidence.text).toMatch(/got 3[^]*denied/);
   });
 

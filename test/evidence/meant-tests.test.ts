@@ -49,7 +49,7 @@ exports.second = (a) => {
   ])('by %s', async (_kind, tests, reporter, account) => {
     const command = `node --test --test-reporter=${reporter}`;
     const evidence = await gather(tempFolder({ 'lib.js': LIBRARY, ...tests }), { command, ...account });
-    expect(evidence.failingTest).toBe('counts');
+    expect(evidence.meant[0]).toBe('counts');
     expect(evidence.origin).toEqual({ file: 'lib.js', line: 8 });
     expect(ranked(evidence).slice(0, 2)).toEqual(['lib.js:7-9', 'lib.js:4-6']);
     expect(evidence.text).toMatch(/fails:[^]*counts[^]*opens/);
