@@ -4,7 +4,7 @@ import { maskSecrets, secretValues } from '../project/secrets';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import { shorten } from '../text';
 import { holds, Sources, type Section, type Source } from './code/source';
-import { queryOf } from './code/terms';
+import { headlineOf, queryOf } from './code/terms';
 import { runProbed, type Call, type ExecutedFunction, type RunnableCheck } from './failure/coverage';
 import { pathTaken } from './failure/path-taken';
 import { findSuspects } from './suspects/find';
@@ -42,7 +42,8 @@ export async function traceExperiment(
   const { project, report, check, scratchFiles, clean, namesOnly, signal } = experiment;
   const sources = new Sources(project, signal);
   const inCopy = (files: string[]): string[] => files.flatMap((file) => toAbsolute(check.copyRoots, file) ?? []);
-  const clues = { query: queryOf([{ text: report, weight: 1 }]), places: [], called: new Set<string>(), mentioned: [] };
+  const words = { report, query: queryOf([{ text: report, weight: 1 }]), headline: headlineOf(report) };
+  const clues = { ...words, places: [], called: new Set<string>(), mentioned: [] };
   const likelyFiles = new Set(namesOnly ? [] : (await findSuspects(sources, clues)).map(({ section }) => section.file));
   const watched = inCopy([...likelyFiles].slice(0, MAX_WATCHED_FILES));
   const { result, records } = await runProbed(check, { titles: [], scratch: inCopy(scratchFiles), watched });

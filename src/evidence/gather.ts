@@ -8,7 +8,7 @@ import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Evidence } from '../schemas/evidence';
 import { shorten } from '../text';
 import { holds, Sources, type FileLine } from './code/source';
-import { queryOf } from './code/terms';
+import { headlineOf, queryOf } from './code/terms';
 import { recordCoverage } from './failure/coverage';
 import { findFailingTest, type FailingTest } from './failure/failing-test';
 import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
@@ -29,7 +29,6 @@ const MAX_DIAGNOSTICS = 5;
 const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
-const MIN_HEADLINE_TERMS = 3;
 
 /** Everything that code can find out about a problem before a model is asked. */
 export async function gatherEvidence(
@@ -103,9 +102,7 @@ function wordsOf(
     // A frame's words would only count the trace twice.
     { text: failure.replace(/^.*\.\w+(:\d+|", line \d+)\S*(, in .*)?$/gm, ''), weight: 0.3 },
   ]);
-  const headline = queryOf([{ text: `${report.split(/\n|\. |。/, 1)[0]} ${failed[0]?.name ?? ''}`, weight: 1 }]);
-  // "Please fix this" says nothing of what is wrong.
-  return { report, query, headline: headline.size < MIN_HEADLINE_TERMS ? query : headline };
+  return { report, query, headline: headlineOf(report, failed[0]?.name) };
 }
 
 const titled = (title: string, { file, startLine, endLine, text }: CodeSnippet): string =>

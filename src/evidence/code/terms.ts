@@ -54,6 +54,10 @@ export function queryOf(texts: { text: string; weight: number }[]): Query {
   return query;
 }
 
+/** What is wrong, without the example and the circumstances: a report's first sentence, and the failing test's name. */
+export const headlineOf = (report: string, testName = ''): Query =>
+  queryOf([{ text: `${report.split(/\n|\. |。/, 1)[0]} ${testName}`, weight: 1 }]);
+
 /** Half of what is usual for prose: a long function is also the likelier to hold a fault. */
 const LENGTH_DISCOUNT = 0.35;
 

@@ -9,7 +9,6 @@ import { bestInFile, bestUser, matcher, quotedIn, reachedFrom, type Signal } fro
 export interface Clues {
   report: string;
   query: Query;
-  /** The part of the query that says what is wrong, without the example and the circumstances. */
   headline: Query;
   /** The trace's places, innermost first. */
   places: FileLine[];
@@ -39,6 +38,8 @@ type Weighted = [weight: number, Signal];
 /** An export shim or a getter: it only hands on a name. */
 const SHIM = /^[^\n]{0,200}\(\) ?(?:: [^=\n{]{1,80})?(?:=> |\{\s*return )[\w$.#]+[;,]?\s*[}); ,]*\n$/;
 const BRANCH = /\b(?:if|elif|for|while|case|match)\b|&&|\|\|| \? /g;
+/** "Please fix this" says nothing of what is wrong. */
+const MIN_HEADLINE_TERMS = 3;
 const MAX_TABLES = 3;
 const DELIBERATE = /\b(?:throw|raise|assert)|Error\(|panic/;
 
@@ -57,7 +58,7 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
 
   const contenders = failing.size ? sections.filter(ran) : sections;
   // A run has narrowed the field already. Without one, the words of an example match too much.
-  const focus = failing.size ? query : headline;
+  const focus = failing.size || headline.size < MIN_HEADLINE_TERMS ? query : headline;
   const byName = matcher(sections, contenders, (section) => (section.isFunction ? lastName(section) : ''));
   const byText = matcher(sections, contenders, (section) => section.text);
   const byPath = matcher(sections, contenders, (section) => section.file);
