@@ -83,8 +83,11 @@ describe('an experiment in JavaScript', () => {
     expect(text).not.toMatch(/priceAtLoad|cheaper/);
   });
 
-  test('shows the call that crashed', async () => {
-    const { result, text } = await trace(PLAIN, ['try.js', `${REQUIRE}price(1, {});\nprice(-1, {});`], 'node try.js');
+  test.each([
+    ['at once', 'price(1, {});\nprice(-1, {});'],
+    ['inside a promise', 'Promise.resolve().then(async () => price(-1, {}));'],
+  ])('shows the call that crashed %s', async (_, lines) => {
+    const { result, text } = await trace(PLAIN, ['try.js', REQUIRE + lines], 'node try.js');
     expect(result.exitCode).toBe(1);
     expect(text).toContain('price(amount=-1, buyer={}) threw TypeError');
   });

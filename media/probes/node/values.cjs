@@ -81,7 +81,7 @@ function valueWatcher(ask, scripts, watched) {
       }),
     paused({ callFrames, hitBreakpoints = [], reason, data }) {
       withinBudget(() => {
-        if (reason === 'exception') {
+        if (reason === 'exception' || reason === 'promiseRejection') {
           if (++throws > MAX_THROWS) ask('Debugger.setPauseOnExceptions', { state: 'none' });
           const own = callFrames.find(({ location }) => scripts.get(location.scriptId));
           if (own) note(own, data, true);
