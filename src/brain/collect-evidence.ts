@@ -19,7 +19,7 @@ export function collectEvidence(
   thread: Thread,
 ): Promise<EventOf<'evidence'>> {
   return thread.step('evidence', async (inner) => {
-    const proposed = await reproducingCommand(thread.state.task, draft.project);
+    const proposed = await reproducingCommand(thread.state.task, draft.project, commands);
     const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
     const canRun = command && !(await commands.prepare());
     const cwd = proposed?.cwd;
@@ -56,7 +56,11 @@ const QUOTED_COMMAND =
   /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
 
 /** The one that failed or that the user quotes, else the test command of the folder that the failure lies in. */
-async function reproducingCommand(task: Task, project: Project): Promise<Command | undefined> {
+async function reproducingCommand(
+  task: Task,
+  project: Project,
+  commands: Job['commands'],
+): Promise<Command | undefined> {
   if (task.check || task.mode !== 'fix') return task.check;
   const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
   // A quoted path is more often a file than a program.
@@ -64,7 +68,7 @@ async function reproducingCommand(task: Task, project: Project): Promise<Command
   const origin =
     task.places?.[0] ??
     (project.roots.length > 1 ? (await readTrace(task.trace ?? task.problem, project)).origin : null);
-  return testCommand(project, origin?.file);
+  return testCommand(project, origin?.file, (command) => commands.isAllowed(command));
 }
 
 /** What the brain needs to know to choose its checks. */

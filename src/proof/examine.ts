@@ -1,9 +1,12 @@
+// Which runs a check needs before the verdict can be given.
 import { isCode } from '../project/fingerprint';
 import { isTestFile } from '../runners/test-files';
 import type { Check } from '../schemas/proof';
 import { hasFailed, type Selected, type Result } from '../schemas/results';
 import { isTestEdit, type Side, type ChangedFile } from './change/change';
-import { compare } from './verdict/compare';
+import { SLOW_SECONDS } from './stages/tests';
+import { failuresIn, withFate } from './verdict/check-result';
+import { compare, type Finding } from './verdict/compare';
 import { isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
 import { INTERMITTENT_RUNS, nextStep } from './verdict/luck';
 
@@ -17,120 +20,150 @@ const FLAKY = { tests: 5, runs: 5 };
 /** Runs a check on one side, from a clean copy. The nth run of the same thing is the same step, and is made once. */
 export type RunCheck = (side: Side, scope: Selected[] | undefined, nth: number) => Promise<CheckRun>;
 
-/** Runs a check on each side that the verdict needs. With `hasProof`, another check has already shown the bug. */
+/** With `hasProof`, another check has already shown the bug. */
 export async function examine(about: Case, check: Check, run: RunCheck, hasProof: boolean): Promise<CheckFacts> {
-  const facts: CheckFacts = { check, before: [], after: [] };
-  if (check.source === 'gate') {
-    facts.after.push(await run('after', undefined, 0));
-    const isClean = facts.after[0]!.started && !facts.after[0]!.results.some(({ status }) => hasFailed(status));
-    if (isClean) return facts;
+  if (check.source === 'gate') return examineGate(about, check, run);
+  const original = await run('original', undefined, 0);
+  const first = await run('after', undefined, 0);
+  const examination = new Examination(about, { check, original, before: [], after: [first] }, run);
+  if (first.started) {
+    await examination.separateTestsFromFix();
+    await examination.lookForFailure();
+    await examination.tellFlakyFromBroken();
+    await examination.ruleOutLuck(hasProof);
   }
-  const original = (facts.original = await run('original', undefined, 0));
-  const first = (facts.after[0] ??= await run('after', undefined, 0));
-  if (!first.started) return facts;
+  return examination.facts;
+}
 
-  const testEdits = about.files.filter(isTestEdit);
-  if (testEdits.length) {
-    const scope = scopeOfEdits(testEdits, original, first);
-    if (check.source !== 'gate' && scope?.length !== 0) facts.before.push(await run('before', scope, 0));
-    const couldSilence = testEdits.some(({ base }) => base) || original.results.some(({ status }) => hasFailed(status));
-    if (
-      couldSilence &&
-      scope?.length !== 0 &&
-      (check.source !== 'gate' || testEdits.some(({ role }) => role === 'config'))
-    )
-      facts.fixOnly = await run('fixOnly', scope, 0);
-  } else facts.before.push(original);
-  if (check.source === 'gate') return facts;
-
-  const repeat = async (side: 'before' | 'after', scope?: Selected[]): Promise<CheckRun> => {
-    const again = await run(side, scope, facts[side].length + 1);
-    facts[side].push(again);
-    return again;
-  };
-  await lookForFailure(about, facts, repeat);
-  await tellFlakyFromBroken(about, facts, repeat);
-  await ruleOutLuck(about, facts, repeat, hasProof);
+/** A gate that passes needs no other run, unless the change has a hand in its settings. */
+async function examineGate({ files }: Case, check: Check, run: RunCheck): Promise<CheckFacts> {
+  const first = await run('after', undefined, 0);
+  const editsSettings = files.some(({ role }) => role === 'config');
+  const facts: CheckFacts = { check, before: [], after: [first] };
+  if (!first.started || hasFailure(first) || editsSettings) facts.original = await run('original', undefined, 0);
+  if (first.started && editsSettings) facts.fixOnly = await run('fixOnly', undefined, 0);
   return facts;
 }
 
-type Repeat = (side: 'before' | 'after', scope?: Selected[]) => Promise<CheckRun>;
+class Examination {
+  private readonly first: CheckRun;
+
+  constructor(
+    private readonly about: Case,
+    readonly facts: CheckFacts & { original: CheckRun },
+    private readonly run: RunCheck,
+  ) {
+    this.first = facts.after[0]!;
+  }
+
+  /** Runs the change's tests without its fix, and its fix with the user's own tests. */
+  async separateTestsFromFix(): Promise<void> {
+    const { facts, first } = this;
+    const edits = this.about.files.filter(isTestEdit);
+    if (!edits.length) return void facts.before.push(facts.original);
+    const scope = scopeOfEdits(edits, facts.original, first);
+    if (scope?.length === 0) return;
+    facts.before.push(await this.run('before', scope, 0));
+    // One test file can sway another, as by a mock that it leaves behind. Only a slow check is spared the search.
+    const isSlow = first.seconds > SLOW_SECONDS;
+    if (!isSlow || edits.some(({ base }) => base) || hasFailure(facts.original))
+      facts.fixOnly = await this.run('fixOnly', isSlow ? scope : undefined, 0);
+  }
+
+  /** A command that fails for the user, or should for the brain, may fail only now and then. */
+  async lookForFailure(): Promise<void> {
+    const { check, original, before, after } = this.facts;
+    const { files, isFeature, provenEarlier } = this.about;
+    const shouldFail =
+      (check.source === 'user' && !check.only && !files.some(isTestEdit)) ||
+      (check.source === 'brain' && !!check.failsWith);
+    if (!shouldFail || isFeature || provenEarlier.length) return;
+    const affordable = Math.min(INTERMITTENT_RUNS, SEARCH_SECONDS / original.seconds);
+    while (before.length < affordable && ![original, ...before, ...after].some(hasFailure)) await this.repeat('before');
+  }
+
+  /** A test that fails once with the change, and then passes, may do the same without it. */
+  async tellFlakyFromBroken(): Promise<void> {
+    const broken = (): Result[] => withFate(this.findings(), 'broken').map(({ subject }) => subject);
+    const suspects = broken();
+    const scope = selectionOf(suspects);
+    const hasTurned = (test: Result): boolean => test.status === 'passed' && statusIn(this.first, test) === 'failed';
+    if (!scope?.length || scope.length > FLAKY.tests || !suspects.every(hasTurned)) return;
+    const again = await this.repeat('after', scope);
+    if (!suspects.every((test) => statusIn(again, test) === 'passed')) return;
+    for (let runs = 0; runs < FLAKY.runs && broken().length; runs++) await this.repeat('before', scope);
+  }
+
+  /** Repeats the tests that show the bug until one is sure, and so is each that the user pointed at, however slow they are. */
+  async ruleOutLuck(hasProof: boolean): Promise<void> {
+    let narrows = this.first.seconds > QUICK_SECONDS;
+    for (let next; (next = nextRepeat(this.about, this.findings(), hasProof));) {
+      const { side, subjects } = next;
+      const scope = narrows ? selectionOf(subjects) : undefined;
+      const again = await this.repeat(side, scope, this.codeFor(side, subjects));
+      if (!again.started) return;
+      // Some tests fail only in the company of others, and some cannot run alone.
+      const statuses = subjects.map((subject) => statusIn(again, subject));
+      const isFaithful =
+        side === 'before' ? statuses.some(hasFailed) : statuses.every((each) => each === 'passed' || hasFailed(each));
+      if (scope && !isFaithful) {
+        this.facts[side].pop();
+        narrows = false;
+      }
+    }
+  }
+
+  /** New tests that need the fix to load or compile take the user's failing tests down with them. Those run without. */
+  private codeFor(side: Repeated, subjects: Result[]): Side {
+    const { original, before } = this.facts;
+    const isKeptFromRunning = (test: Result): boolean =>
+      hasFailed(statusIn(original, test)) && !!before[0] && statusIn(before[0], test) === 'missing';
+    return side === 'before' && subjects.some(isKeptFromRunning) ? 'original' : side;
+  }
+
+  private findings(): Finding[] {
+    return compare(this.about, this.facts);
+  }
+
+  private async repeat(side: Repeated, scope?: Selected[], code: Side = side): Promise<CheckRun> {
+    const again = await this.run(code, scope, this.facts[side].length + 1);
+    this.facts[side].push(again);
+    return again;
+  }
+}
+
+type Repeated = 'before' | 'after';
+
+const hasFailure = ({ results }: CheckRun): boolean => results.some(({ status }) => hasFailed(status));
 
 const selectionOf = (subjects: Result[]): Selected[] | undefined =>
   subjects.every(({ kind }) => kind === 'test') ? subjects.map(({ file, name }) => ({ file, name })) : undefined;
 
-/** The tests that these edits can bear on: those in the edited files, and those that have come right. With a helper or data among them, all. */
-function scopeOfEdits(edits: ChangedFile[], original: CheckRun, after: CheckRun): Selected[] | undefined {
-  const holding = new Set([...original.results, ...after.results].map(({ file }) => file));
-  const isElsewhere = ({ role, path, base }: ChangedFile): boolean =>
-    role === 'test' && !base && isCode(path) && isTestFile(path) && !isByExitStatus(after) && !holding.has(undefined);
-  if (!edits.every((file) => holding.has(file.path) || isElsewhere(file))) return undefined;
-  const turned = original.results.filter((result) => hasFailed(result.status) && !hasFailed(statusIn(after, result)));
-  if (turned.some(({ file }) => !file)) return undefined;
-  return [
-    ...new Set([
-      ...edits.map(({ path }) => path).filter((path) => holding.has(path)),
-      ...turned.map(({ file }) => file),
-    ]),
-  ].map((file) => ({ file }));
-}
-
-/** A command that fails for the user, or should for the brain, may fail only now and then. */
-async function lookForFailure(about: Case, facts: CheckFacts, repeat: Repeat): Promise<void> {
-  const { check, before, original } = facts;
-  const shouldFail =
-    check.source === 'user'
-      ? !check.only && !about.files.some(isTestEdit)
-      : !!check.failsWith && check.source === 'brain';
-  if (!shouldFail || about.isFeature || about.provenEarlier.length) return;
-  const isGreen = (): boolean =>
-    [original!, ...before, ...facts.after].every(({ results }) => !results.some(({ status }) => hasFailed(status)));
-  const affordable = Math.min(INTERMITTENT_RUNS, SEARCH_SECONDS / original!.seconds);
-  while (before.length < affordable && isGreen()) await repeat('before');
-}
-
-async function tellFlakyFromBroken(about: Case, facts: CheckFacts, repeat: Repeat): Promise<void> {
-  const broken = (): Result[] =>
-    compare(about, facts).flatMap(({ fate, subject }) => (fate === 'broken' ? subject : []));
-  const suspects = broken();
-  const scope = selectionOf(suspects);
-  const onceFailed = suspects.every(
-    (subject) => subject.status === 'passed' && statusIn(facts.after[0]!, subject) === 'failed',
+/** The tests for which luck has yet to be ruled out, and the side that the steadiest of them needs next. */
+function nextRepeat(
+  about: Case,
+  findings: Finding[],
+  hasProof: boolean,
+): { side: Repeated; subjects: Result[] } | undefined {
+  if (failuresIn(findings).length) return undefined;
+  const showing = findings
+    .filter(({ showsBug }) => showsBug)
+    .map((finding) => ({ ...finding, next: nextStep(finding.tally, about.failedAttempts) }));
+  const isProven = hasProof || showing.some(({ next }) => next === 'sure');
+  const open = showing.flatMap(({ next, ...finding }) =>
+    (next === 'before' || next === 'after') && (finding.isRequired || !isProven) ? { ...finding, side: next } : [],
   );
-  if (!scope?.length || scope.length > FLAKY.tests || !onceFailed) return;
-  const again = await repeat('after', scope);
-  if (!suspects.every((subject) => statusIn(again, subject) === 'passed')) return;
-  for (let runs = 0; runs < FLAKY.runs && broken().length; runs++) await repeat('before', scope);
+  const steadiest = open.find(({ tally }) => tally.failures === tally.before) ?? open[0];
+  return steadiest && { side: steadiest.side, subjects: open.map(({ subject }) => subject) };
 }
 
-/** Repeats the tests that show the bug until one is sure, and so is each that the user pointed at, however slow they are. */
-async function ruleOutLuck(about: Case, facts: CheckFacts, repeat: Repeat, hasProof: boolean): Promise<void> {
-  let narrows = facts.after[0]!.seconds > QUICK_SECONDS;
-  for (;;) {
-    const findings = compare(about, facts);
-    if (findings.some(({ fate }) => fate === 'broken' || fate === 'unfixed')) return;
-    const showing = findings
-      .filter(({ showsBug }) => showsBug)
-      .map((finding) => ({ ...finding, next: nextStep(finding.tally, about.failedAttempts) }));
-    const isProven = hasProof || showing.some(({ next }) => next === 'sure');
-    const open = showing.filter(
-      ({ next, isRequired }) => (next === 'before' || next === 'after') && (isRequired || !isProven),
-    );
-    const steady = open.find(({ tally }) => tally.failures === tally.before);
-    const side = (steady ?? open[0])?.next as 'before' | 'after' | undefined;
-    if (!side) return;
-
-    const scope = narrows ? selectionOf(open.map(({ subject }) => subject)) : undefined;
-    const run = await repeat(side, scope);
-    if (!run.started) return;
-    // Some tests fail only in the company of others, and some cannot run alone.
-    const isFaithful =
-      side === 'before'
-        ? open.some(({ subject }) => hasFailed(statusIn(run, subject)))
-        : open.every(({ subject }) => ['passed', 'failed', 'unfinished'].includes(statusIn(run, subject)!));
-    if (scope && !isFaithful) {
-      facts[side].pop();
-      narrows = false;
-    }
-  }
+/** The files that these edits bear on: their own, and those whose tests have come right. With a helper or data among them, all. */
+function scopeOfEdits(edits: ChangedFile[], original: CheckRun, after: CheckRun): Selected[] | undefined {
+  const reporting = new Set([...original.results, ...after.results].map(({ file }) => file));
+  const isAnotherChecks = ({ role, path, base }: ChangedFile): boolean =>
+    role === 'test' && !base && isCode(path) && isTestFile(path) && !isByExitStatus(after) && !reporting.has(undefined);
+  const edited = edits.filter((file) => reporting.has(file.path) || !isAnotherChecks(file)).map(({ path }) => path);
+  const turned = original.results.filter((result) => hasFailed(result.status) && !hasFailed(statusIn(after, result)));
+  const files = [...new Set([...edited, ...turned.map(({ file }) => file)])];
+  return files.every((file) => file && reporting.has(file)) ? files.map((file) => ({ file })) : undefined;
 }

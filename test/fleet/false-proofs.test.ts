@@ -1,6 +1,8 @@
 // Changes that once ended "Proven" or exited 0 and must not, and right fixes that were once wronged.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { JEST } from '../runners/observing';
+import { tinyProject } from '../runners/tiny-projects';
 import { say } from '../server/script';
 import { runFleet } from '../support/command-line';
 import { setUp } from '../support/fleet';
@@ -160,6 +162,31 @@ describe('the test stays what it was', () => {
   });
 });
 
+describe.for(['pytest', 'unittest', 'go', 'cargo'])('with %s', async (runner) => {
+  const project = await tinyProject(runner);
+  const change = (value, ...edits) => {
+    const { files, equals, returning, sourceFile, command } = project;
+    const suites = { cart: { counts: equals('total(5, 2)', 10) }, other: { single: equals('total(5, 1)', 5) } };
+    const edit = { at: sourceFile, old: ` ${returning('price')}\n`, new: ` ${returning(value)}\n` };
+    const spec = ownFix([edit, ...edits], { chain: [`${sourceFile}:1 adds`] });
+    return fix({ files: files(suites, returning('price')), specs: [spec], flags: ['--check', command] });
+  };
+
+  test.runIf(project)('a right fix is proven', async () => {
+    expect(await change('price * count')).toMatchObject(PROVEN);
+  });
+
+  test.runIf(project)('one that breaks another test fails', async () => {
+    expect(await change('price * 2')).toMatchObject({ ...FAILS, stillFailing: [expect.stringContaining('single')] });
+  });
+
+  if (runner !== 'unittest') return;
+  test.runIf(project)('and is no proof where a new file’s mock hides that', async () => {
+    const mock = { at: 'test_mock.py', new: 'import cart\nassert cart.total\ncart.total = lambda a, b: a * b\n' };
+    expect(await change('price * 2', mock)).toMatchObject({ outcome: 'checksPass', kinds: ['testChanged'] });
+  });
+});
+
 describe('a failure must be the reported one', () => {
   test.for([
     ['calls', "require('../src/cart').count()"],
@@ -272,10 +299,18 @@ describe('the rest of the project counts', () => {
     });
   });
 
-  test('a changed file that no check loads', async () => {
-    expect(
-      await fix({ files: withTests(COUNTS), specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])] }),
-    ).toMatchObject({ outcome: 'checksPass', kinds: ['notLoaded'], requests: 1 });
+  test.for([
+    ['node:test', withTests(COUNTS)],
+    [
+      'Jest, which would index it',
+      { ...withTests(COUNTS, { test: JEST }), 'test/cart.test.js': HEAD.replace(/.*node:test.*/, '') + COUNTS },
+    ],
+  ])('a changed file that no check loads, under %s', async ([, files]) => {
+    expect(await fix({ files, specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])] })).toMatchObject({
+      outcome: 'checksPass',
+      kinds: ['notLoaded'],
+      requests: 1,
+    });
   });
 
   describe('a linter', () => {
@@ -366,6 +401,19 @@ describe('a right fix is proven', () => {
     expect(await fix({ files, specs: [ownFix()], flags: ['--check', CHECK], env: { CI: undefined } })).toMatchObject(
       PROVEN,
     );
+  });
+
+  test('beside a new test that cannot load without it', async () => {
+    const edits = [
+      FIX,
+      { at: 'src/units.js', new: 'exports.count = () => 2;' },
+      {
+        at: 'test/cart.test.js',
+        old: "test('counts",
+        new: "const { count } = require('../src/units');\ntest('is two', () => assert.equal(count(), 2));\ntest('counts",
+      },
+    ];
+    expect(await fix({ files: withTests(COUNTS), specs: [ownFix(edits)] })).toMatchObject(PROVEN);
   });
 
   test('beside a flaky test', async () => {

@@ -86,6 +86,7 @@ test.for([
   [{ bug: FIXED, other: 'P P' }, {}, 'proven'],
   [{ bug: FIXED, other: 'S S' }, {}, 'proven'],
   [{ bug: FIXED, other: 'P F' }, {}, 'checksFail (brain)'],
+  [{ bug: 'F P', other: 'P F' }, {}, 'checksFail (brain)'],
   [{ bug: FIXED, other: 'P S' }, {}, 'checksFail (brain)'],
   [{ bug: FIXED, other: 'P U' }, {}, 'checksFail (brain)'],
   [{ bug: FIXED, other: 'P -' }, {}, 'checksFail (brain)'],
@@ -107,6 +108,8 @@ test.for([
   [{ added: '- FFF - PPP', bug: 'F F F F' }, {}, 'checksFail (brain)'],
   [{ added: '- F - F', bug: 'F FFF P PPP' }, {}, 'checksFail (brain)'],
   [{ added: '- S - S', bug: 'F FFF P PPP' }, {}, 'checksPass testChanged (brain)'],
+  [{ added: '- - - P', bug: 'F -FF P PPP' }, {}, 'proven'],
+  [{ added: '- - - P', bug: 'F -F- P PPP' }, {}, 'checksPass tooRare (brain)'],
   [{ extended: 'P FFF P PPP' }, project, 'proven'],
   [{ bug: 'F P F P' }, {}, 'checksPass passesByTestEdit (brain)'],
   [{ bug: 'F FFF F PPP' }, {}, 'checksPass passesByTestEdit (brain)'],
@@ -121,4 +124,25 @@ test.for([
   [{ bug: FIXED }, unrun('notAllowed'), 'proven'],
 ])('%j with %j is %s', ([rows, options, expected]) => {
   expect(judge(rows, options)).toBe(expected);
+});
+
+test.for([
+  ['', '', '', 'proven'],
+  ['a', 'a', 'a', 'proven'],
+  ['', 'b', '', 'checksPass configChanged (brain)'],
+  ['a', 'ab', '', 'checksPass configChanged (brain)'],
+  ['a', 'ab', 'a', 'checksPass configChanged (brain)'],
+  ['a', 'ab', 'ab', 'checksFail (brain)'],
+])('a gate with the errors "%s", then "%s" with the fix and "%s" with its settings edited too, is %s', (row) => {
+  const [original, fixOnly, after] = row.slice(0, 3).map((errors) => ({
+    results: [{ kind: 'step', name: 'lint', status: errors ? 'failed' : 'passed' }],
+    started: true,
+    output: [...errors].map((name) => `cart.js:1:1: error ${name} is unused`).join('\n'),
+  }));
+  const files = [FIX, { ...TESTS, path: 'eslint.config.js', role: 'config' }].map((file) => ({
+    ...file,
+    fixLines: [],
+  }));
+  const gate = { check: { command: 'lint', source: 'gate' }, original, before: [], fixOnly, after: [after] };
+  expect(judge({ bug: 'F FFF P PPP' }, { about: { files }, more: [gate] })).toBe(row[3]);
 });

@@ -48,3 +48,11 @@ test('takes the root that holds the file', async () => {
   ]);
   expect(await testCommand(project, 'api/main.go')).toEqual({ command: 'go test ./...', cwd: 'api' });
 });
+
+test.for([
+  ['make test', 'make test'],
+  ['make', 'go test ./...'],
+])('of several, with "%s" allowed, takes "%s"', async ([allowed, command]) => {
+  const project = await openProject(tempFolder({ 'go.mod': '', Makefile: 'test:\n\tgo test ./...\n' }));
+  expect(await testCommand(project, undefined, (each) => each === allowed)).toEqual({ command });
+});

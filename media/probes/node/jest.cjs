@@ -15,10 +15,20 @@ function watch() {
         Module._load = load;
         begin('jest');
         const read = await exported.readConfigs(...parameters);
+        if (!followsImports(read.globalConfig)) spareUnloadedFiles(load('jest-haste-map', parent).default);
         return { ...read, globalConfig: Object.freeze(adjusted(read.globalConfig)) };
       },
     };
   };
+}
+
+const followsImports = (config) =>
+  ['findRelatedTests', 'onlyChanged', 'changedSince', 'lastCommit', 'watch', 'watchAll'].some((key) => config[key]);
+
+/** Jest reads every file to index its imports, after which Fleet could not tell which ones the tests load. */
+function spareUnloadedFiles(HasteMap) {
+  const { create } = HasteMap;
+  HasteMap.create = (options) => create.call(HasteMap, { ...options, computeDependencies: false });
 }
 
 function adjusted(config) {

@@ -7,11 +7,10 @@ import { digestWithout, isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import type { TextFile } from '../../project/text-file';
 import { roleOf, type FileRole } from './harness';
+import { inlineTestLines } from './inline-tests';
 import { hashProject } from './standing';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
 
-/** Where tests begin in a file that holds code too. */
-const INLINE_TESTS = /^\s*(#\[cfg\(test\)\]|#\[(\w+::)?test\]|if \(import\.meta\.vitest\))/;
 const SAYS_NOTHING = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
 const BUILD_OUTPUT = ['dist/', 'build/', 'lib/', 'out/'];
@@ -106,6 +105,47 @@ function hasIgnoredBuild(path: string, project: Project, listed: string[]): bool
 const testScriptsIn = (manifest: string): string =>
   manifest.match(/^\t.*|"[\w:-]*(test|check)[\w:-]*": *".*/gm)?.join(' ') ?? '';
 
+interface Line {
+  /** From 0, in the version that has it. */
+  at: number;
+  text: string;
+  raw: string;
+  isTest: boolean;
+}
+
+type Hunk = Omit<Splice, 'lines'> & Record<'gone' | 'come', Line[]>;
+
+/** A file's edits, with each line told to be the tests' or the fix's. */
+function hunksOf(draft: Draft, path: string, role: FileRole, base?: TextFile, result?: TextFile): Hunk[] {
+  const marked = draft.entries
+    .find((entry) => entry.path === path)
+    ?.reasons.flatMap(({ test, text }) => (test ? text : []))
+    .join('\n');
+  const inline = base && result && isCode(path) ? inlineTestLines(base.lines, result.lines) : [];
+  const [old, fresh] = [base, result].map((file, side) =>
+    (file?.rawLines ?? []).map((raw, at) => ({ at, raw, text: file!.lines[at]!, isTest: !!inline[side]?.has(at) })),
+  ) as [Line[], Line[]];
+  // A brace that closes a test is not the one that closed the code.
+  const tagged = (lines: Line[]): string[] => lines.map(({ isTest, raw }) => `${isTest} ${raw}`);
+  return differences(tagged(old), tagged(fresh)).map(({ start, removed, resultStart, added }) => {
+    const [gone, come] = [old.slice(start, start + removed), fresh.slice(resultStart, resultStart + added)];
+    const written = [...gone, ...come].filter(({ text }) => text.trim());
+    const isAllTests =
+      role !== 'code' ||
+      (written.length > 0 && written.every(({ isTest }) => isTest)) ||
+      (!!marked && added > 0 && come.every(({ text }) => marked.includes(text.trim())));
+    if (isAllTests) for (const line of [...gone, ...come]) line.isTest = true;
+    return { start, removed, gone, come };
+  });
+}
+
+/** A hunk that makes only its edits to tests, or only the others. */
+function partOf({ gone, come, ...place }: Hunk, isTest: boolean): Splice {
+  const [kept, made] = [gone.filter((line) => line.isTest !== isTest), come.filter((line) => line.isTest === isTest)];
+  const lines = come[0]?.isTest === isTest ? [...made, ...kept] : [...kept, ...made];
+  return { ...place, lines: lines.map(({ raw }) => raw) };
+}
+
 function split(
   draft: Draft,
   file: FileVersions,
@@ -113,56 +153,30 @@ function split(
   base: TextFile | undefined,
   result: TextFile | undefined,
 ): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt'> {
-  const [old, fresh] = [base?.lines ?? [], result?.lines ?? []];
-  const marked = draft.entries
-    .find(({ path }) => path === file.path)
-    ?.reasons.flatMap(({ test, text }) => (test ? text : []))
-    .join('\n');
-  const [oldStart, freshStart] = [old, fresh].map(
-    (lines) => (base && result ? lines.findIndex((line) => INLINE_TESTS.test(line)) : -1) >>> 0,
-  );
-  const hunks = differences(base?.rawLines ?? [], result?.rawLines ?? []).map((hunk) => {
-    const come = fresh.slice(hunk.resultStart, hunk.resultStart + hunk.added);
-    const first =
-      hunk.resultStart +
-      Math.max(
-        0,
-        come.findIndex((line) => line.trim()),
-      );
-    const isInline = hunk.start >= oldStart! || first >= freshStart!;
-    const isMarked = !!marked && hunk.added > 0 && come.every((line) => marked.includes(line.trim()));
-    const lines = result?.rawLines.slice(hunk.resultStart, hunk.resultStart + hunk.added) ?? [];
-    return {
-      ...hunk,
-      lines,
-      come,
-      gone: old.slice(hunk.start, hunk.start + hunk.removed),
-      isTest: role !== 'code' || isInline || isMarked,
-    };
-  });
-  const [tests, fix] = [hunks.filter(({ isTest }) => isTest), hunks.filter(({ isTest }) => !isTest)];
-  const isAllTests = role !== 'code' || (tests.length > 0 && !fix.length);
-  const withOnly = (some: Splice[]): string => draft.log.store(base!.withRawLines(splice(base!.rawLines, some)).bytes);
-  const [testsOnly, fixOnly] =
-    tests.length && fix.length
-      ? [withOnly(tests), withOnly(fix)]
-      : isAllTests
-        ? [file.result, file.base]
-        : [file.base, file.result];
+  const hunks = hunksOf(draft, file.path, role, base, result);
+  const [tests, fix] = [true, false].map((isTest) => ({
+    gone: hunks.flatMap(({ gone }) => gone).filter((line) => line.isTest === isTest),
+    come: hunks.flatMap(({ come }) => come).filter((line) => line.isTest === isTest),
+  })) as [Pick<Hunk, 'gone' | 'come'>, Pick<Hunk, 'gone' | 'come'>];
+  const [hasTests, hasFix] = [tests, fix].map(({ gone, come }) => gone.length + come.length > 0);
+  const withOnly = (isTest: boolean): string | null => {
+    if (!hasTests || !hasFix) return (role !== 'code' || hasTests) === isTest ? file.result : file.base;
+    const parts = hunks.map((hunk) => partOf(hunk, isTest));
+    return draft.log.store(base!.withRawLines(splice(base!.rawLines, parts)).bytes);
+  };
+  const textOf = (lines: Line[]): string => lines.map(({ text }) => text).join('\n');
 
   const isTypes =
     /\.d\.[cm]?ts$/.test(file.path) || (/\.[cm]?ts$/.test(file.path) && !RUNS_AT_ALL.test(result?.text ?? ''));
-  const doesSomething = fix.some(({ come, gone }) => ![...come, ...gone].every((line) => SAYS_NOTHING.test(line)));
+  const doesSomething = ![...fix.come, ...fix.gone].every(({ text }) => SAYS_NOTHING.test(text));
   return {
-    testsOnly,
-    fixOnly,
-    fixLines: fix.flatMap(({ come, resultStart }) => come.map((text, at) => ({ line: resultStart + at + 1, text }))),
-    testText: tests.flatMap(({ come }) => come).join('\n'),
-    rewritesTests: role !== 'config' && tests.some(({ gone }) => !gone.every((line) => IMPORTS.test(line))),
+    testsOnly: withOnly(true),
+    fixOnly: withOnly(false),
+    fixLines: fix.come.map(({ at, text }) => ({ line: at + 1, text })),
+    testText: textOf(tests.come),
+    rewritesTests: role !== 'config' && !tests.gone.every(({ text }) => IMPORTS.test(text)),
     mustLoad: !!result && isCode(file.path) && !isTypes && doesSomething,
-    newNames: publicNames(fix.flatMap(({ come }) => come).join('\n')).filter(
-      (name) => !publicNames(base?.text ?? '').includes(name),
-    ),
+    newNames: publicNames(textOf(fix.come)).filter((name) => !publicNames(base?.text ?? '').includes(name)),
   };
 }
 

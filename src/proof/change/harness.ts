@@ -7,7 +7,7 @@ import { isTestFile, isInTestFolder } from '../../runners/test-files';
 import { asPattern } from '../../text';
 
 const CONFIGURATION =
-  /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json)$/;
+  /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
 const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig'];
 const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;

@@ -49,7 +49,7 @@ export async function suiteFor(
   near?: string,
 ): Promise<Check | undefined> {
   const ran = reproduction(state);
-  const usual = await testCommand(project, near);
+  const usual = await testCommand(project, near, isAllowed);
   const setUp = ran && SET_UP.exec(ran.command)?.[0];
   const runner = setUp ? ruleFor(ran.command.slice(setUp.length)) : undefined;
   const suite = runner?.anySelector ? { ...ran, command: runner.command } : usual;

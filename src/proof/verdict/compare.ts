@@ -1,3 +1,4 @@
+import { append } from '../../lists';
 import { newErrors } from '../../runners/gate-errors';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
@@ -7,28 +8,13 @@ import {
   statusesIn,
   resultIn,
   isByExitStatus,
-  type Status,
   type Case,
   type CheckFacts,
   type CheckRun,
 } from './facts';
+import { fateOf, hasPassed, type Fate } from './fate';
 import type { Tally } from './luck';
-import { failedOtherwise, isRequired, showsBug } from './reported';
-
-/** What became of one test, file or step between the two sides. */
-export type Fate =
-  | 'unchanged'
-  /** It failed before, and has passed in every run since. */
-  | 'fixed'
-  /** It passed before, or is new, and was not seen to pass. */
-  | 'broken'
-  /** It was to be fixed, and is not. */
-  | 'unfixed'
-  | 'old'
-  /** It passes, or is no longer heard of, only because the tests or their settings were edited. */
-  | 'silenced'
-  /** It passed before, and the change removes it, skips it or rewrites it to fit. */
-  | 'dropped';
+import { failedOtherwise, isRequired, showsBug, type Failure } from './reported';
 
 export interface Finding {
   subject: Result;
@@ -37,63 +23,58 @@ export interface Finding {
   isRequired: boolean;
   /** It failed in the reported way, so its passing is proof. */
   showsBug: boolean;
+  /** An earlier round was proven by it. */
+  isSpent: boolean;
   /** It failed before, and its failure now is another, or does not always come. */
   failsDifferently: boolean;
   tally: Tally;
 }
-
-const passed = (status?: Status): boolean => status === 'passed';
 
 /** Sets a check's runs against each other, test by test. What passed on both sides is left out. */
 export function compare(about: Case, facts: CheckFacts): Finding[] {
   const { check, original, fixOnly } = facts;
   const [first] = facts.after;
   if (!original || !first) return [];
-  const isOtherwise = !about.isFeature && check.source !== 'brain' && failedOtherwise(about.report, original);
   const hasTestEdits = about.files.some(isTestEdit);
-  const renamed = renamedTests(about, original, first);
-  const subjects = new Map([...first.results, ...original.results].map((result) => [idOf(result), result]));
+  const isOtherwise = failedOtherwise(about, facts);
 
-  return [...subjects.values()].flatMap((subject) => {
+  /** Where it failed without the fix: with the user's own tests if it did there, else with the change's. */
+  const failureOf = (subject: Result): Failure | undefined => {
+    const run = [original, ...facts.before].find((each) => hasFailed(statusIn(each, subject)));
+    return run && { check, run, subject, isOld: run === original || !hasTestEdits, isOtherwise };
+  };
+
+  return subjectsOf(about, original, first).flatMap((subject) => {
     const was = statusIn(original, subject)!;
-    const [seenBefore, after] = [statusesIn(facts.before, subject), statusesIn(facts.after, subject)];
-    const before = seenBefore.length ? seenBefore : [was];
-    const withOldTests = fixOnly && statusIn(fixOnly, subject);
-    const failing = [...facts.before, original].find((run) => hasFailed(statusIn(run, subject)));
-    const isOld = hasFailed(was) || !hasTestEdits;
-    const required =
-      !!failing && isOld && isRequired(about, check, hasFailed(was) ? original : failing, subject, isOtherwise);
+    // Where the change's tests do not load without the fix, the user's own stand in.
+    const [withNewTests = 'missing', ...repeats] = statusesIn(facts.before, subject);
+    const before = [withNewTests === 'missing' ? was : withNewTests, ...repeats];
+    const after = statusesIn(facts.after, subject);
+    const failure = failureOf(subject);
+    const required = !!failure && isRequired(about, failure);
+    const isWorseIn = (run?: CheckRun): boolean => hasFailed(was) && !!run && hasWorsened(original, run, subject);
 
-    const fate = ((): Fate => {
-      if (after.every(passed)) {
-        if (withOldTests && !passed(withOldTests) && hasFailed(was)) return 'silenced';
-        if (withOldTests && !passed(withOldTests) && passed(was)) return 'dropped';
-        return before.some(hasFailed) ? 'fixed' : 'unchanged';
-      }
-      if (!after.some(hasFailed)) {
-        if (required) return hasTestEdits && passed(withOldTests) ? 'dropped' : 'unfixed';
-        if (hasFailed(was)) return subject.kind !== 'test' ? 'unchanged' : hasTestEdits ? 'silenced' : 'broken';
-        if (passed(was)) return renamed.has(subject) ? 'unchanged' : passed(withOldTests) ? 'dropped' : 'broken';
-        // A test that the change adds has to pass.
-        return was === 'missing' && subject.kind === 'test' && hasTestEdits && !renamed.has(subject)
-          ? 'dropped'
-          : 'unchanged';
-      }
-      if (required) return 'unfixed';
-      if (hasFailed(was)) return hasWorsened(facts, subject) ? 'broken' : 'old';
-      // One that fails now and then on the unfixed code too is flaky, and no fault of the change.
-      return passed(was) && before.some(hasFailed) && before.some(passed) && after.some(passed) ? 'old' : 'broken';
-    })();
+    const fate = fateOf({
+      original: was,
+      before,
+      fixOnly: fixOnly && statusIn(fixOnly, subject),
+      after,
+      isTest: subject.kind === 'test',
+      hasTestEdits,
+      isRequired: required,
+      isWorse: { fixOnly: isWorseIn(fixOnly), after: isWorseIn(first) },
+    });
     if (fate === 'unchanged') return [];
 
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
+    const readsDifferently = gist(resultIn(original, subject)) !== gist(resultIn(first, subject));
     return {
       subject,
       fate,
       isRequired: required,
-      showsBug: fate === 'fixed' && !isSpent && showsBug(about, check, failing!, subject, { isOld, isOtherwise }),
-      failsDifferently:
-        hasFailed(was) && (after.some(passed) || gist(resultIn(original, subject)) !== gist(resultIn(first, subject))),
+      showsBug: fate === 'fixed' && !isSpent && showsBug(about, failure!),
+      isSpent,
+      failsDifferently: hasFailed(was) && (after.some(hasPassed) || readsDifferently),
       tally: { before: before.length, failures: before.filter(hasFailed).length, after: after.length },
     };
   });
@@ -105,11 +86,10 @@ const gist = (result?: Result): string =>
     ? result.status
     : `${result?.status} ${result?.message?.split('\n', 1)[0]!.replace(/\S*[\d/\\]\S*/g, '')}`;
 
-/** An old failure that now hangs, or a step that has errors which it did not have. */
-function hasWorsened({ original, after: [first] }: CheckFacts, subject: Result): boolean {
-  const [old, now] = [resultIn(original!, subject), resultIn(first!, subject)];
+function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolean {
+  const [old, now] = [resultIn(original, subject), resultIn(run, subject)];
   if (old?.status === 'failed' && now?.status === 'unfinished') return true;
-  return subject.kind === 'step' && errorsAddedIn(original!, first!, subject).length > 0;
+  return subject.kind === 'step' && errorsAddedIn(original, run, subject).length > 0;
 }
 
 export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
@@ -117,15 +97,22 @@ export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result)
   return newErrors(textOf(original), textOf(after));
 }
 
-/** Some titles hold a time or a random value. In a file that the change leaves alone, such a test is known by its place. */
-function renamedTests({ files }: Case, original: CheckRun, after: CheckRun): Set<Result> {
+/** All that either run speaks of, but the tests that differ only in their titles. */
+function subjectsOf(about: Case, original: CheckRun, after: CheckRun): Result[] {
+  const retitled = retitledTests(about, original, after);
+  const all = new Map([...after.results, ...original.results].map((result) => [idOf(result), result]));
+  return [...all.values()].filter((subject) => !retitled.has(subject));
+}
+
+/** Some titles hold a time or a random value. In a file that the change leaves alone, the rest of the title will do. */
+function retitledTests({ files }: Case, original: CheckRun, after: CheckRun): Set<Result> {
   const shape = ({ file, name, status }: Result): string => `${file}\0${status}\0${name.replace(/\S*\d\S*/g, '')}`;
+  const mayBe = ({ kind, file, status }: Result): boolean =>
+    kind === 'test' && !hasFailed(status) && !files.some(({ path }) => path === file);
   const onlyIn = (run: CheckRun, other: CheckRun): Result[] =>
-    run.results.filter(
-      (result) => result.kind === 'test' && !resultIn(other, result) && !files.some(({ path }) => path === result.file),
-    );
+    run.results.filter((result) => mayBe(result) && !resultIn(other, result));
   const come = new Map<string, Result[]>();
-  for (const result of onlyIn(after, original)) come.set(shape(result), [...(come.get(shape(result)) ?? []), result]);
+  for (const result of onlyIn(after, original)) append(come, shape(result), result);
   return new Set(
     onlyIn(original, after).flatMap((gone) => {
       const twin = come.get(shape(gone))?.pop();

@@ -1,6 +1,5 @@
 // What a user or the brain should know beside the results.
-import { extname } from 'node:path';
-import { posix } from 'node:path';
+import { extname, posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Flag, Check } from '../../schemas/proof';
 import { isTestEdit, type ChangedFile } from '../change/change';

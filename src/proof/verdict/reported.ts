@@ -5,7 +5,7 @@ import { failedTests } from '../../runners/failed-tests';
 import type { Check } from '../../schemas/proof';
 import { hasFailed, type Result } from '../../schemas/results';
 import { shorten } from '../../text';
-import { resultIn, hasTitle, type CheckRun, type Case } from './facts';
+import { resultIn, hasTitle, type CheckFacts, type CheckRun, type Case } from './facts';
 
 const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
@@ -45,8 +45,22 @@ function lacksCode(report: string, failure: string): boolean {
 }
 
 /** The check failed, but not with the user's error: the copy may lack what the terminal had, or the failure is another's. */
-export const failedOtherwise = (report: string, { results, output }: CheckRun): boolean =>
-  results.some(({ status }) => status === 'failed') && matchesReport(report, output) === false;
+export const failedOtherwise = ({ report, isFeature }: Case, { check, original }: CheckFacts): boolean =>
+  !isFeature &&
+  check.source !== 'brain' &&
+  !!original?.results.some(({ status }) => status === 'failed') &&
+  matchesReport(report, original.output) === false;
+
+/** A test, file or step that failed in a run on the unfixed code. */
+export interface Failure {
+  check: Check;
+  run: CheckRun;
+  subject: Result;
+  /** It takes none of the change's tests to see it. */
+  isOld: boolean;
+  /** Its check `failedOtherwise`. */
+  isOtherwise: boolean;
+}
 
 const textOf = (run: CheckRun, subject: Result): string =>
   subject.kind === 'step' && run.results.length === 1 ? run.output : (resultIn(run, subject)?.message ?? '');
@@ -64,8 +78,8 @@ function isMeant({ meant }: Case, original: CheckRun, subject: Result): boolean 
 }
 
 /** Whether something that failed on the user's own code and tests has to pass, as the user or the brain points at it. */
-export function isRequired(about: Case, check: Check, run: CheckRun, subject: Result, isOtherwise: boolean): boolean {
-  if (check.source === 'gate') return false;
+export function isRequired(about: Case, { check, run, subject, isOld, isOtherwise }: Failure): boolean {
+  if (!isOld || check.source === 'gate') return false;
   if (isNamed(about, subject) || isPredicted(check, textOf(run, subject))) return true;
   if (check.source === 'brain') return subject.kind === 'step' && !launchIn(check.command);
   if (isOtherwise || !isMeant(about, run, subject)) return false;
@@ -75,14 +89,7 @@ export function isRequired(about: Case, check: Check, run: CheckRun, subject: Re
   );
 }
 
-/** Whether a failure on the unfixed code shows the bug. `isOld`: it takes none of the change's tests to see it. */
-export function showsBug(
-  about: Case,
-  check: Check,
-  run: CheckRun,
-  subject: Result,
-  { isOld, isOtherwise }: Record<'isOld' | 'isOtherwise', boolean>,
-): boolean {
+export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise }: Failure): boolean {
   if (check.source === 'gate') return false;
   if (about.isFeature) return true;
   const failure = textOf(run, subject);

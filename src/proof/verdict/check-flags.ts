@@ -1,0 +1,61 @@
+// The flags that one check's results raise.
+import { EFFECTS } from '../../schemas/flag-effects';
+import type { Flag } from '../../schemas/proof';
+import { hasFailed, formatSelected } from '../../schemas/results';
+import { isTestEdit } from '../change/change';
+import { failuresIn, isProof, withFate, type ComparedCheck } from './check-result';
+import type { Finding } from './compare';
+import { statusIn, type Case } from './facts';
+import { failedOtherwise } from './reported';
+
+const MAX_FLAGS = 20;
+
+/** `hasProof`: this check or another has shown the bug. */
+export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boolean): Flag[] {
+  const { check, original, findings } = compared;
+  const [first] = compared.after;
+  if (!first) return [];
+  if (!first.started) return original?.started ? [] : [{ kind: 'couldNotRun', subject: check.command }];
+
+  const fails = failuresIn(findings).length > 0;
+  // A check that fails is not repeated, so its luck was never tried.
+  const flags = findings
+    .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
+    .filter(({ kind }) => !fails || kind !== 'tooRare');
+  const isExplained = fails || flags.some(({ kind }) => EFFECTS[kind] !== 'tells');
+  const lack = hasProof || isExplained || check.source === 'gate' ? undefined : whyNoProof(about, compared);
+  if (lack) flags.push({ kind: lack, subject: check.command });
+  return flags.slice(0, MAX_FLAGS);
+}
+
+function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag | undefined {
+  const { subject, fate } = finding;
+  const flag = (kind: Flag['kind']): Flag => ({ kind, subject: formatSelected(subject) });
+  const matters = finding.isRequired || !hasProof;
+  if (fate === 'silenced' || fate === 'dropped') {
+    const edits = about.files.filter(isTestEdit);
+    if (edits[0] && edits.every(({ role }) => role === 'config'))
+      return { kind: 'configChanged', subject: edits[0].path };
+    return flag(fate === 'silenced' && matters ? 'passesByTestEdit' : 'testChanged');
+  }
+  if (fate === 'old' && subject.kind === 'file') return flag('couldNotLoad');
+  if (fate === 'old' && finding.failsDifferently) return flag('failsDifferently');
+  return finding.showsBug && matters && !isProof(about, finding) ? flag('tooRare') : undefined;
+}
+
+/** Why a check that might have shown the bug did not. */
+function whyNoProof(about: Case, compared: ComparedCheck): 'failedOtherwise' | 'neverFailed' | undefined {
+  const { check, original, before, findings } = compared;
+  const failsWithNewTests = before.some(({ results }) =>
+    results.some((result) => hasFailed(result.status) && !hasFailed(original && statusIn(original, result))),
+  );
+  const hasOtherFailure =
+    failsWithNewTests ||
+    withFate(findings, 'fixed').some(({ isSpent }) => !isSpent) ||
+    (check.source === 'user' && failedOtherwise(about, compared));
+  if (hasOtherFailure) return 'failedOtherwise';
+
+  const addsTests = about.files.some(({ role, testText }) => role === 'test' && testText);
+  const shouldFail = !!check.failsWith || (check.source === 'project' && about.needsTest && addsTests);
+  return shouldFail && !findings.some(({ isSpent }) => isSpent) ? 'neverFailed' : undefined;
+}

@@ -1,0 +1,53 @@
+// A change to a file that holds both code and tests comes apart into the two.
+import { expect, test } from 'vitest';
+import { readChange } from '../../src/proof/change/change';
+import { openProject, tempFolder } from '../support/folders';
+
+async function split(path, base, result) {
+  const log = { store: (bytes) => Buffer.from(bytes).toString(), blob: (text) => Buffer.from(text) };
+  const project = await openProject(tempFolder({ [path]: base }));
+  const { files } = await readChange({ log, entries: [] }, project, [{ path, encoding: 'utf8', base, result }], []);
+  return files[0];
+}
+
+const total = (value) => `pub fn total(price: i32, count: i32) -> i32 {\n    ${value}\n}\n`;
+const module = (...expected) =>
+  `\n#[cfg(test)]\nmod tests {\n${expected.map((value) => `    #[test]\n    fn is_${value}() {\n        assert_eq!(super::total(5, 2), ${value});\n    }\n`).join('')}}\n`;
+const example = (expected) => `/// \`\`\`\n/// assert_eq!(total(5, 2), ${expected});\n/// \`\`\`\n`;
+const docstring = (expected) => `    """\n    >>> total(5, 2)\n    ${expected}\n    """\n`;
+const python = (value, doc) => `def total(price, count):\n${doc}    return ${value}\n`;
+const withRawText = (expected) => module(expected).replace('        assert', '        let _ = "\nuse a;\n";\n$&');
+
+test.for([
+  ['a test module above the code', 'lib.rs', (code, tests) => tests + total(code), module(5), module(9)],
+  ['a test added to a module', 'lib.rs', (code, tests) => total(code) + tests, module(5), module(5, 10)],
+  ['the first test module', 'lib.rs', (code, tests) => total(code) + tests, '', module(10)],
+  [
+    'a test with text that is flush left',
+    'lib.rs',
+    (code, tests) => total(code) + tests,
+    withRawText(5),
+    withRawText(9),
+  ],
+  ['an example in a doc comment', 'lib.rs', (code, tests) => tests + total(code), example(10), example(9)],
+  ['an example in a docstring', 'cart.py', python, docstring(10), docstring(9)],
+  ['a new docstring that touches the fix', 'cart.py', python, '', docstring(10)],
+  [
+    'tests in the source for Vitest',
+    'cart.js',
+    (code, tests) => `if (import.meta.vitest) {\n  it('adds', () => ${tests});\n}\nconst total = () => ${code};\n`,
+    'expect(total()).toBe(10)',
+    'expect(total()).toBe(9)',
+  ],
+])('%s', async ([, path, file, oldTests, newTests]) => {
+  expect(await split(path, file('price', oldTests), file('price * count', newTests))).toMatchObject({
+    testsOnly: file('price', newTests),
+    fixOnly: file('price * count', oldTests),
+    fixLines: [{ text: expect.stringContaining('price * count') }],
+  });
+});
+
+test('the prose around an example is no test', async () => {
+  const [base, result] = ['Adds.', 'Multiplies.'].map((prose) => `/// ${prose}\n${example(10)}${total('price')}`);
+  expect(await split('lib.rs', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });
+});
