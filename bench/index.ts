@@ -1,4 +1,4 @@
-// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER]
+// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER] [--every]
 import { parseArgs } from 'node:util';
 
 const BENCHMARKS = [
@@ -10,6 +10,7 @@ const BENCHMARKS = [
   'reading',
   'delegation',
   'editor',
+  'verdict',
   'cost',
   'upstream',
 ];
@@ -17,7 +18,7 @@ const BENCHMARKS = [
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { bugs: text, traces: text, relay: text, cases: text, run: text, reports: text },
+  options: { bugs: text, traces: text, relay: text, cases: text, run: text, reports: text, every: { type: 'boolean' } },
 });
 const names = positionals.slice(0, positionals.indexOf('upstream') + 1 || undefined);
 const folders = positionals.slice(names.length);
