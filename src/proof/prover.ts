@@ -103,11 +103,10 @@ export class Prover {
     for (const [index, check] of plan.checks.entries()) {
       const soFar = verdictOf(about, facts).checks;
       if (soFar.some(({ verdict }) => verdict === 'checksFail')) break;
-      if (isDue(check))
-        facts[index] = await this.runCheck(
-          check,
-          soFar.some(({ verdict }) => verdict === 'proven'),
-        );
+      const hasProof = soFar.some(({ verdict }) => verdict === 'proven');
+      const mayHoldProof = !hasProof && check.source !== 'gate' && !check.only && hasUnplacedTestEdit(about, facts);
+      if (isDue(check) || (mayHoldProof && facts[index]!.unrun === 'waiting'))
+        facts[index] = await this.runCheck(check, hasProof);
     }
     const { needsBrain, checks, ...judgement } = verdictOf(about, facts);
     const { log } = this.thread;
@@ -160,6 +159,12 @@ export class Prover {
       return unrun('skipped');
     }
   }
+}
+
+/** An edit to data or a helper is no test that has run. Which tests it bears on, only the whole suite can tell. */
+function hasUnplacedTestEdit({ files }: Case, facts: CheckFacts[]): boolean {
+  const reporting = new Set(facts.flatMap(({ after }) => after[0]?.results.map(({ file }) => file) ?? []));
+  return files.some(({ role, path, result }) => role === 'test' && result && !reporting.has(path));
 }
 
 /** The latest checks again, on what the user has accepted or left waiting. */

@@ -223,6 +223,31 @@ test('the whole suite runs once on each side, with the hunks already open', asyn
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: 'npm test', verdict: 'checksPass' }]);
 });
 
+test('a case that is added to test data is found by the whole suite, at no further request', async () => {
+  const fleet = await setUp({
+    files: {
+      ...withTests(
+        `test('agrees with the table', () => {
+        for (const [quantity, sum] of require(process.env.TABLE)) assert.equal(total([{ price: 5, quantity }]), sum);
+      });`,
+        { test: 'TABLE=./sums.json node --test' },
+      ),
+      'test/sums.json': '[[1, 5]]\n',
+    },
+    allow: ['node src/tax.js', 'npm test'],
+    brain: [
+      ownFix([
+        FIX,
+        { at: 'test/sums.json', old: ']]', new: '], [2, 10]]' },
+        { at: 'test/rate.test.js', new: HEAD + EMPTY },
+      ]),
+    ],
+  });
+  const run = await fleet.finish({ problem: 'The total is wrong, though `node src/tax.js` works.' });
+  expect(proofOf(run).verdict).toBe('proven');
+  expect(fleet.requests()).toHaveLength(1);
+});
+
 test('a change is not proven while the suite runs, and a suite that is skipped is named', async () => {
   const fleet = await setUp({
     files: withTests('setInterval(() => {}, 1000);'),
