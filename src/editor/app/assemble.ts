@@ -13,6 +13,7 @@ import { provideOutputs } from '../runs/outputs';
 import { ReportTab } from '../runs/report-tab';
 import { Runs } from '../runs/runs';
 import { showCost } from '../runs/status-bar';
+import { VerdictWatch } from '../runs/verdict-watch';
 import type { SavedState } from '../saved-state';
 import { Attention } from '../sidebar/attention';
 import { Launcher } from '../sidebar/launcher';
@@ -33,12 +34,13 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
   const attempt = attemptWith(log);
   const keys = new Keys(context.secrets);
   const models = new Models(keys, log);
-  const runs = new Runs(models, saved, attempt);
   const review = new InlineReview();
+  const runs = new Runs(models, saved, attempt, () => review.settled());
+  const verdicts = new VerdictWatch(runs, attempt);
   const report = new ReportTab();
   const page = new Page(vscode.Uri.joinPath(context.extensionUri, 'dist'));
   const launcher = new Launcher(runs, models, saved, page, attempt);
-  const presenter = new Presenter(page, runs, models, launcher, review);
+  const presenter = new Presenter(page, runs, models, launcher, review, verdicts);
   const attention = new Attention(runs, page);
 
   const parts = { launcher, log, models, page, presenter, saved, report, review, runs, terminals };
@@ -46,7 +48,7 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
   const handle = intentHandler(parts);
 
   context.subscriptions.push(
-    ...[log, keys, models, runs, review, report, page, launcher, presenter, attention],
+    ...[log, keys, models, runs, verdicts, review, report, page, launcher, presenter, attention],
     showCost(runs),
     provideOutputs(runs),
     page.onDidReceive((intent) => attempt(() => handle(intent))),

@@ -46,7 +46,9 @@ export async function narrateInChat(
   }
 
   function catchUp(): void {
-    for (const card of view.cards) if (!UNTOLD.includes(card.kind) && isNews(card)) write(cardAsMarkdown(card, view));
+    // Later stages replace a proof, so it is told only once something follows it or the round has ended.
+    const cards = isOpen && view.cards.at(-1)?.kind === 'proof' ? view.cards.slice(0, -1) : view.cards;
+    for (const card of cards) if (!UNTOLD.includes(card.kind) && isNews(card)) write(cardAsMarkdown(card, view));
     for (const asked of view.questions) if (isNews(asked)) ask(asked);
     const activity = activityOf(view);
     if (activity && activity !== lastActivity) stream.progress(plain(activity));

@@ -62,7 +62,7 @@ export class InlineReview implements vscode.Disposable {
     let seen = run && progressOf(run);
     this.unwatch = run?.watch(() => {
       const [last, now] = [seen!, (seen = progressOf(run))];
-      if (now.proposal === last.proposal && now.decisions === last.decisions) return;
+      if (now.proposal === last.proposal && now.decisions === last.decisions && now.doubt === last.doubt) return;
       this.refresh();
       if (now.proposal && !last.proposal) this.inTurn(() => this.revealFirst()).catch(showFailure);
     });
@@ -215,8 +215,9 @@ export class InlineReview implements vscode.Disposable {
   }
 }
 
-/** A run also reports each streamed word. Only these two concern the review. */
-const progressOf = ({ view, log }: Run): { proposal: unknown; decisions: number } => ({
+/** A run also reports each streamed word. Only these concern the review. */
+const progressOf = ({ view, log }: Run): { proposal: unknown; decisions: number; doubt: string } => ({
+  doubt: describeDoubt(view),
   proposal: view.proposal,
   decisions: log.state.decisions,
 });

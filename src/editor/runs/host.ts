@@ -13,7 +13,12 @@ import type { Questions } from './questions';
 export const workspaceHistory = (): History => new History(fleetHome(), workspaceRoots());
 
 /** The editor, as one run sees it. Each run has its own, so that two at work never share a copy or a question. */
-export function createHost(models: Models, saved: SavedState, questions: Questions): Host {
+export function createHost(
+  models: Models,
+  saved: SavedState,
+  questions: Questions,
+  written: () => Promise<void>,
+): Host {
   if (!vscode.workspace.isTrusted) throw new Refusal(t('Fleet works only in a workspace that you trust.'));
   return {
     get models() {
@@ -21,7 +26,8 @@ export function createHost(models: Models, saved: SavedState, questions: Questio
     },
     history: workspaceHistory(),
     copy: new PrivateCopy(workspaceRoots(), fleetHome()),
-    openProject,
+    // A hunk is written before its acceptance is logged. Between the two, the files match no proof.
+    openProject: () => written().then(openProject),
     language: vscode.env.language,
     ask: (question, id, signal) => questions.ask(question, id, signal),
     permissions: () => saved.permissions,

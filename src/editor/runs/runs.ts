@@ -37,6 +37,8 @@ export class Runs implements vscode.Disposable {
     private readonly models: Models,
     private readonly saved: SavedState,
     private readonly attempt: Attempt,
+    /** Resolves once the hunks that are being written are in their files and in the log. */
+    private readonly written: () => Promise<void>,
   ) {}
 
   get all(): Run[] {
@@ -45,7 +47,7 @@ export class Runs implements vscode.Disposable {
 
   start(task: Task, brain: string): Run {
     const questions = new Questions();
-    const host = createHost(this.models, this.saved, questions);
+    const host = createHost(this.models, this.saved, questions, this.written);
     const run = this.keep(Run.start(task, { brain, budgetUsd: readSettings().budgetUsd }, host), questions);
     this.show(run);
     return run;
@@ -66,10 +68,10 @@ export class Runs implements vscode.Disposable {
 
   /** A run at work here, or else the run as it is stored now. */
   find(id: string): Run {
-    const known = this.all.find((run) => run.view.id === id);
+    const known = this.all.findLast((run) => run.view.id === id);
     if (known && (isBusy(known) || (!known.log.isOutdated && !isElsewhere(known)))) return known;
     const questions = new Questions();
-    return this.keep(Run.open(id, createHost(this.models, this.saved, questions)), questions);
+    return this.keep(Run.open(id, createHost(this.models, this.saved, questions, this.written)), questions);
   }
 
   /** Whatever was shown before goes on working, and stays in the history. */

@@ -9,14 +9,14 @@ import type { Runs } from './runs';
 
 const AGENTS_LISTED = 8;
 
-/** The cost of the shown run, or of one that is at work out of sight. */
+/** The verdict and the cost of the shown run, or of one that is at work out of sight. */
 export function showCost(runs: Runs): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('cost', vscode.StatusBarAlignment.Right);
   item.name = t('Fleet cost');
   const draw = throttle(() => {
     const view = (runs.shown ?? runs.all.find((run) => run.isWorking))?.view;
     if (!view) return item.hide();
-    const text = `${iconOf(view)} Fleet ${formatCost(spendOf(view.agents))}`;
+    const text = [iconOf(view), 'Fleet', verdictIn(view), formatCost(spendOf(view.agents))].filter(Boolean).join(' ');
     const tooltip = describe(view);
     if (text !== item.text || tooltip !== item.tooltip) {
       const command = { title: t('Show'), command: 'fleet.openRun' satisfies CommandName, arguments: [view.id] };
@@ -31,6 +31,9 @@ function iconOf({ status, questions }: RunView): string {
   if (questions.length) return '$(question)';
   return status === 'running' ? '$(loading~spin)' : '$(pulse)';
 }
+
+const verdictIn = ({ status, verdict }: RunView): string =>
+  status === (verdict ?? 'outdated') ? `· ${statusName(status)} ·` : '';
 
 function describe({ title, status, budgetUsd, agents }: RunView): string {
   const lines = agents

@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
 import { providerNameOf } from '../../models/catalogue';
+import { summarise } from '../../runs/history';
 import type { RunView } from '../../runs/view';
 import type { ModelInfo } from '../../schemas/model';
 import { groupOf, type Models, type UsableModel } from '../models/models';
 import type { ListedRun, SidebarState } from '../protocol';
 import type { InlineReview } from '../review';
 import type { Runs } from '../runs/runs';
+import type { VerdictWatch } from '../runs/verdict-watch';
 import { readSettings } from '../settings';
 import { throttle } from '../throttle';
 import type { Launcher } from './launcher';
@@ -34,10 +36,12 @@ export class Presenter implements vscode.Disposable {
     private readonly models: Models,
     private readonly launcher: Launcher,
     private readonly review: InlineReview,
+    private readonly verdicts: VerdictWatch,
   ) {
     const refresh = (): void => this.refresh();
     this.watches = [
       runs.onDidChange((run) => run === runs.shown && this.drawSoon()),
+      runs.onDidChange((run) => this.updateRow(run)),
       runs.onDidShow(({ isRereading }) => isRereading || this.showHistory(false)),
       runs.onDidShow(() => this.findStrongerBrain()),
       runs.onDidEnd(() => this.findStrongerBrain()),
@@ -55,6 +59,14 @@ export class Presenter implements vscode.Disposable {
 
   showHistory(isShown: boolean): void {
     this.history = isShown ? this.runs.list() : undefined;
+    this.verdicts.list(this.history ?? []);
+    this.refresh();
+  }
+
+  private updateRow({ view }: Run): void {
+    const row = this.history?.find(({ id }) => id === view.id);
+    if (!row || row.status === view.status) return;
+    Object.assign(row, summarise(view));
     this.refresh();
   }
 
@@ -116,7 +128,8 @@ export class Presenter implements vscode.Disposable {
     const run = this.runs.shown;
     this.strongerBrain = undefined;
     this.refresh();
-    if (!run || !UNPROVEN.includes(run.view.status)) return;
+    // A verdict that has lapsed may come back.
+    if (!run || ![...UNPROVEN, 'outdated'].includes(run.view.status)) return;
     const model = await this.models.catalogue.strongerThan(run.view.agents[0]!.model);
     if (run === this.runs.shown) this.strongerBrain = model;
     this.refresh();
