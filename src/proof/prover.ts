@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
+import { digestWithout } from '../project/fingerprint';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
 import { selectionIn } from '../runners/command-line';
@@ -11,6 +13,7 @@ import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
 import type { Command } from '../schemas/task';
 import { changeSchema, readChange } from './change/change';
+import { hashProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
 import { Sides, type RunManner } from './sides';
@@ -18,6 +21,8 @@ import { planChecks } from './stages';
 import type { Case, CheckFacts } from './verdict/facts';
 import { isBuild, ranOldBuild } from './verdict/flags';
 import { verdictOf, type Judgement } from './verdict/verdict';
+
+const COPY_TRIES = 3;
 
 type ProverJob = Pick<Job, 'round' | 'host' | 'draft' | 'commands'>;
 
@@ -47,7 +52,7 @@ export class Prover {
   /** Proves the draft, or in a recheck what is accepted or waiting. Without `inFull`, the late stages wait for `finish`. */
   async prove(work: Pick<Work, 'tests' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proved> {
     const { state } = this.thread;
-    const plan = await this.thread.remember('plan', planSchema, () => this.plan(work));
+    const plan = await this.thread.remember('plan', planSchema, () => this.planAndCopy(work));
     const { task, evidence } = state;
     const about: Case = {
       report: `${task.problem}\n${task.trace ?? ''}`,
@@ -74,6 +79,19 @@ export class Prover {
 
   finish(): Promise<Proved> {
     return this.runChecks((check) => check.isLate, 'fullProof');
+  }
+
+  /** Every run of a proof starts from one copy of the user's files, which must be of the files that were planned for. */
+  private async planAndCopy(work: Pick<Work, 'tests' | 'checks'>, tries = COPY_TRIES): Promise<Plan> {
+    const { host, commands } = this.job;
+    const plan = await this.plan(work);
+    if (!plan.checks.length || (host.unattended && !host.permissions().commands.length)) return plan;
+    commands.invalidate();
+    if (await commands.prepare()) return plan;
+    if (digestWithout(await hashProject(await host.openProject()), []) === plan.change.tree) return plan;
+    if (tries > 1) return this.planAndCopy(work, tries - 1);
+    // The files keep changing, so nobody knows which state was copied. This proof will cover none.
+    return { ...plan, change: { ...plan.change, tree: randomUUID(), rest: randomUUID() } };
   }
 
   private async plan(work: Pick<Work, 'tests' | 'checks'>): Promise<Plan> {

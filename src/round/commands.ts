@@ -59,7 +59,7 @@ export class Commands {
 
   /** Begins to copy. Only commands wait for it. */
   prepare(): Promise<string | undefined> {
-    return (this.copy ??= this.sync());
+    return (this.copy ??= this.update('sync'));
   }
 
   /** The next command gets a copy of the user's files as they are then. */
@@ -118,7 +118,7 @@ export class Commands {
       ) {
         return { id, result: notStarted(t('It was interrupted, and was not run again.')) };
       }
-      if (isClean && this.isUsed) this.invalidate();
+      if (isClean && this.isUsed) [this.copy, this.isUsed] = [this.update('restore'), false];
       const obstacle = await untilAborted(this.prepare(), inner.signal);
       if (obstacle) return { id, result: notStarted(obstacle) };
       inner.log.append('commandStarted', { id, command, purpose });
@@ -163,10 +163,10 @@ export class Commands {
       });
   }
 
-  private async sync(): Promise<string | undefined> {
+  private async update(how: 'sync' | 'restore'): Promise<string | undefined> {
     const { log, state, signal } = this.thread;
     try {
-      await this.host.copy.sync({
+      await this.host.copy[how]({
         unsaved: this.draft.project.unsaved,
         signal,
         onProgress: (done, total) => this.progress.showCopying({ done, total }),

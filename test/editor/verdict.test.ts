@@ -69,7 +69,7 @@ test('a check that was not allowed is named, and Check again asks for it', async
   await click('Skip');
   await shows('Proven');
   expect(await sidebar.getByRole('article', { name: 'Proof' }).innerText()).toMatch(
-    /counts units[^]*npm run lint\s+Not run: it was not allowed[^]*Failed before as well: 1/,
+    /counts units[^]*Failed before as well: 1[^]*npm run lint\s+Not run: it was not allowed/,
   );
   await editor.screenshot('verdict-not-allowed');
 

@@ -49,6 +49,9 @@ export class Manifest {
   }
 }
 
+/** Any write to a file, and any other file in its place, gives another number. */
+export const stampOf = (file: Stats): number => fingerprint(file, file);
+
 const facts = new Float64Array(8);
 const words = new Uint32Array(facts.buffer);
 

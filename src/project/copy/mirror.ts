@@ -1,6 +1,7 @@
 import { isWindows } from '../commands/shell';
 import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import { isEnvFile } from '../secrets';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
 import {
@@ -13,7 +14,7 @@ import {
   type BuildContext,
 } from './generated-files';
 import { mapPath, type Layout } from './layout';
-import { Manifest } from './manifest';
+import { Manifest, stampOf } from './manifest';
 import { toCopy } from './path-text';
 import { Repository } from './repository';
 import { child, namesIn, statSource, type Size } from './sources';
@@ -24,7 +25,20 @@ const MAX_REDIRECTED_BYTES = 16 * 2 ** 20;
 export interface Mirrored extends Size {
   /** The project's `.env` files, whose values commands may print. */
   envFiles: string[];
+  /** What the copy holds now, for `restore`. */
+  baseline: Uint8Array;
 }
+
+/** What a pass left at one path: a folder, or the stamp of a file or link. */
+type Entry = Folder | number;
+
+interface Folder {
+  mode: number;
+  entries: Map<string, Entry>;
+}
+
+/** Stands for git's data and Cargo's build, which have rules of their own. */
+const UNSTAMPED = -1;
 
 export interface MirrorJob {
   layout: Layout;
@@ -35,13 +49,13 @@ export interface MirrorJob {
   kept: string[];
 }
 
-/** One pass that makes the copy equal to the project. It blocks, so it runs on a thread of its own. */
+/** One pass over the copy. It blocks, so it runs on a thread of its own. */
 export class Mirror {
   private readonly layout: Layout;
   private readonly manifest: Manifest;
   /** Whether commands may have run in this copy. */
   private readonly isLater: boolean;
-  private readonly seen: Mirrored = { files: 0, bytes: 0, envFiles: [] };
+  private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, envFiles: [] };
   private readonly redirect = (text: string): string => toCopy(this.layout, text);
 
   constructor(
@@ -53,42 +67,67 @@ export class Mirror {
     this.manifest = new Manifest(job.manifest);
   }
 
+  /** Makes the copy equal to the project. */
   run(): Mirrored {
-    const { folder, kept } = this.job;
-    prepareFolder(folder, lstat(folder), [...kept, ...this.layout.bases.map(({ to }) => basename(to))], 0o700);
-    for (const { from, to } of this.layout.bases) this.entry(from, to, lstat(to), {});
+    const entries = this.bases([]);
     this.manifest.compact();
-    return this.seen;
+    return { ...this.seen, baseline: serialize(entries) };
   }
 
-  private entry(from: string, to: string, existing: fs.Stats | undefined, context: BuildContext): void {
+  /** Undoes only what has been done to the copy since it had this baseline, and returns the next. */
+  restore(baseline: Uint8Array): Uint8Array {
+    return serialize(this.bases(deserialize(baseline) as Entry[]));
+  }
+
+  private bases(earlier: Entry[]): (Entry | undefined)[] {
+    const { folder, kept } = this.job;
+    prepareFolder(folder, lstat(folder), [...kept, ...this.layout.bases.map(({ to }) => basename(to))], 0o700);
+    return this.layout.bases.map(({ from, to }, index) => this.entry(from, to, lstat(to), {}, earlier[index]));
+  }
+
+  private entry(
+    from: string,
+    to: string,
+    existing: fs.Stats | undefined,
+    context: BuildContext,
+    earlier?: Entry,
+  ): Entry | undefined {
+    if (typeof earlier === 'object') return this.folder(from, to, earlier, existing, context);
+    if (existing && earlier !== undefined && earlier === stampOf(existing)) return earlier;
     const original = statSource(from);
-    if (original?.isDirectory()) return this.folder(from, to, original, existing, context);
-    if (original?.isFile()) this.file(from, to, original, existing, context);
-    else if (original?.isSymbolicLink()) this.link(from, to, existing);
-    else return remove(to);
+    if (original?.isDirectory()) return this.folder(from, to, { mode: original.mode }, existing, context);
+    if (!original?.isFile() && !original?.isSymbolicLink()) return void remove(to);
+    const copy = original.isFile() ? this.file(from, to, original, existing, context) : this.link(from, to, existing);
     if (holdsVariables(from)) this.seen.envFiles.push(from);
     this.seen.bytes += original.size;
     if (++this.seen.files % FILES_PER_REPORT === 0) this.onProgress(FILES_PER_REPORT);
+    return copy && stampOf(copy);
   }
 
+  /** Gives a folder the entries that it had earlier, or else the project's. */
   private folder(
     from: string,
     to: string,
-    original: fs.Stats,
+    { mode, entries: earlier }: Partial<Folder> & Pick<Folder, 'mode'>,
     existing: fs.Stats | undefined,
     outer: BuildContext,
-  ): void {
-    const names = namesIn(from, this.layout);
+  ): Folder {
+    const names = earlier ? [...earlier.keys()] : namesIn(from, this.layout);
     const context = buildContextOf(names, outer);
     const isCargo = isOwnBuild(CARGO_BUILD, names);
-    const present = prepareFolder(to, existing, isCargo ? [...names, CARGO_BUILD] : names, original.mode);
+    const present = prepareFolder(to, existing, isCargo ? [...names, CARGO_BUILD] : names, mode);
     if (isCargo && present.has(CARGO_BUILD)) keepOnlyCargoOutput(child(to, CARGO_BUILD));
+    const entries = new Map<string, Entry>();
     for (const name of names) {
       const [source, copy] = [child(from, name), child(to, name)];
       if (name === '.git') this.repository(source, copy);
-      else if (!isOwnBuild(name, names)) this.entry(source, copy, present.has(name) ? lstat(copy) : undefined, context);
+      const entry =
+        name === '.git' || isOwnBuild(name, names)
+          ? UNSTAMPED
+          : this.entry(source, copy, present.has(name) ? lstat(copy) : undefined, context, earlier?.get(name));
+      if (entry !== undefined) entries.set(name, entry);
     }
+    return { mode, entries };
   }
 
   private file(
@@ -97,8 +136,8 @@ export class Mirror {
     original: fs.Stats,
     existing: fs.Stats | undefined,
     context: BuildContext,
-  ): void {
-    if (existing && this.manifest.confirms(original, existing)) return;
+  ): fs.Stats | undefined {
+    if (existing && this.manifest.confirms(original, existing)) return existing;
     if (existing) remove(to);
     // Build tools compare times, so files keep theirs. But the Cargo build that the copy keeps must look older.
     const seconds = (context.inCargoProject && this.isLater ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
@@ -109,13 +148,15 @@ export class Mirror {
       return createFile(to, original.mode, seconds, (fd) => fs.writeFileSync(fd, bytes));
     });
     if (copy) this.manifest.record(original, copy);
+    return copy;
   }
 
-  private link(from: string, to: string, existing: fs.Stats | undefined): void {
+  private link(from: string, to: string, existing: fs.Stats | undefined): fs.Stats | undefined {
     const target = ifReadable(() => targetInCopy(from, to, this.layout));
-    if (existing?.isSymbolicLink() && fs.readlinkSync(to) === target) return;
+    if (existing?.isSymbolicLink() && fs.readlinkSync(to) === target) return existing;
     if (existing) remove(to);
     if (target) createLink(from, to, target);
+    return lstat(to);
   }
 
   private repository(from: string, to: string): void {

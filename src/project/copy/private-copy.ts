@@ -12,6 +12,7 @@ import { commandToCopy } from './command-paths';
 import { environmentFor } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
 import { isInCopy, layOut, type Layout } from './layout';
+import type { MirrorJob } from './mirror';
 import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
 import { findSiblings } from './siblings';
@@ -59,12 +60,19 @@ interface Survey {
   seesReads: boolean;
 }
 
+/** The state that the last sync gave the copy, and what lies over it now. */
+interface Synced extends Survey {
+  baseline: Uint8Array;
+  unsaved: SyncOptions['unsaved'];
+  layer: Layer;
+}
+
 /** A full copy of the workspace in which commands run, so that none of them touches the user's files. */
 export class PrivateCopy {
   private queue: Promise<unknown> = Promise.resolve();
   private lease?: Lease;
   private survey?: Survey;
-  private synced?: Survey & { layer: Layer };
+  private synced?: Synced;
   private envSecrets: string[] = [];
 
   /** Touches nothing. `home` is Fleet's own data folder. */
@@ -89,22 +97,15 @@ export class PrivateCopy {
 
   /** Takes the lock, and makes the copy equal to the project with its unsaved typing, whatever commands did to it. */
   sync(options: SyncOptions): Promise<void> {
-    return this.inTurn(options.signal, async () => {
-      this.synced = undefined;
-      try {
-        if (!this.lease || this.lease.lost.aborted) {
-          await this.lease?.release();
-          this.lease = await leaseCopy(this.home, this.originals);
-          await evictCopies(this.home, this.lease.folder, options.signal);
-        }
-        const signal = AbortSignal.any([options.signal, this.lease.lost]);
-        if (this.survey?.lease !== this.lease) this.survey = await surveyOf(this.originals, this.lease, signal);
-        await this.fill(this.survey, { ...options, signal });
-      } catch (error) {
-        if (options.signal.aborted || !errorCode(error)) throw error;
-        throw new Refusal(t('Fleet could not make its private copy in {0}: {1}', this.home, messageOf(error)));
-      }
-    });
+    return this.update(options, false);
+  }
+
+  /**
+   * Returns the copy to the state of its last sync, whatever the user has changed since. Only a file that a command or
+   * an overlay has replaced comes from the project again. Once the lock has been given up or lost, this is a sync.
+   */
+  restore(options: SyncOptions): Promise<void> {
+    return this.update(options, true);
   }
 
   /** Runs a shell command, one at a time in call order. Rejects with the signal's reason on abort. */
@@ -141,24 +142,44 @@ export class PrivateCopy {
     });
   }
 
-  private async fill(survey: Survey, options: SyncOptions): Promise<void> {
+  private update(options: SyncOptions, isRestoring: boolean): Promise<void> {
+    return this.inTurn(options.signal, async () => {
+      const earlier = isRestoring ? this.synced : undefined;
+      this.synced = undefined;
+      try {
+        if (!this.lease || this.lease.lost.aborted) {
+          await this.lease?.release();
+          this.lease = await leaseCopy(this.home, this.originals);
+          await evictCopies(this.home, this.lease.folder, options.signal);
+        }
+        const signal = AbortSignal.any([options.signal, this.lease.lost]);
+        if (this.survey?.lease !== this.lease) this.survey = await surveyOf(this.originals, this.lease, signal);
+        this.synced = await (earlier?.lease === this.lease
+          ? undoChanges(earlier, signal)
+          : this.fill(this.survey, { ...options, signal }));
+      } catch (error) {
+        if (options.signal.aborted || !errorCode(error)) throw error;
+        throw new Refusal(t('Fleet could not make its private copy in {0}: {1}', this.home, messageOf(error)));
+      }
+    });
+  }
+
+  private async fill(survey: Survey, options: SyncOptions): Promise<Synced> {
     const { lease, layout } = survey;
     const { folder } = lease;
     const recorded = await recordedSize(folder);
     const expected = recorded ?? (await approveFirstCopy(layout, lease, options));
     if (!recorded) await recordSize(folder, expected);
 
-    const job = { layout, folder, manifest: join(folder, MANIFEST), kept: [MANIFEST, SIZE, CACHES] };
     let done = 0;
-    const copied = await lease.thread.run('mirror', job, options.signal, (files) => {
+    const { baseline, ...copied } = await lease.thread.run('mirror', mirrorJob(survey), options.signal, (files) => {
       done += files;
       options.onProgress?.(done, Math.max(done, expected.files));
     });
     await recordSize(folder, copied);
-    await new Layer(layout.roots, join(folder, 'shelf', 'saved')).lay(options.unsaved);
     options.onProgress?.(copied.files, copied.files);
     this.envSecrets = await secretsIn(copied.envFiles);
-    this.synced = { ...survey, layer: new Layer(layout.roots, join(folder, 'shelf', 'synced')) };
+    return withUnsaved({ ...survey, baseline, unsaved: options.unsaved });
   }
 
   /** Work that is aborted while it waits rejects at once, and never starts. */
@@ -179,6 +200,24 @@ async function surveyOf(roots: Root[], lease: Lease, signal: AbortSignal): Promi
   const { copied, tooLarge } = await findSiblings(roots, lease, signal);
   const layout = layOut(roots, lease.folder, copied);
   return { lease, layout, tooLarge, seesReads: await keepsAccessTimes(lease.folder) };
+}
+
+const mirrorJob = ({ layout, lease: { folder } }: Survey): MirrorJob => ({
+  layout,
+  folder,
+  manifest: join(folder, MANIFEST),
+  kept: [MANIFEST, SIZE, CACHES],
+});
+
+async function undoChanges(synced: Synced, signal: AbortSignal): Promise<Synced> {
+  const job = { ...mirrorJob(synced), baseline: synced.baseline };
+  return withUnsaved({ ...synced, baseline: await synced.lease.thread.run('restore', job, signal) });
+}
+
+async function withUnsaved(synced: Omit<Synced, 'layer'>): Promise<Synced> {
+  const layerOn = (shelf: string): Layer => new Layer(synced.layout.roots, join(synced.lease.folder, 'shelf', shelf));
+  await layerOn('saved').lay(synced.unsaved);
+  return { ...synced, layer: layerOn('synced') };
 }
 
 function folderAt(layout: Layout, path: string | undefined): string {

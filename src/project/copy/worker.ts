@@ -7,6 +7,8 @@ const jobs = {
   measure,
   remove,
   mirror: (job: MirrorJob) => new Mirror(job, (files) => parentPort?.postMessage({ files })).run(),
+  restore: ({ baseline, ...job }: MirrorJob & { baseline: Uint8Array }) =>
+    new Mirror(job, () => undefined).restore(baseline),
 };
 export type Jobs = typeof jobs;
 

@@ -11,29 +11,33 @@ afterEach(() => vi.unstubAllEnvs());
 
 const has = (program) => spawnSync(program, ['--version']).status === 0;
 
-it('undoes caches, ignored files, overlays and what was written beside the project', async () => {
-  const project = tempFolder({ a: 'a', '.gitignore': 'dist', 'dist/out': 'old', 'node_modules/.cache/kept': '1' });
-  const { copy, sync, print } = await syncedCopyOf(project);
-  const listing = 'ls -A .. ../..';
-  const before = await print(listing);
-  await print(
-    'echo >dist/out; cd node_modules/.cache; rm kept; >new; cd ../..; mkdir __pycache__; >../beside; >../../above',
-    overlay({ a: null, 'new/b': 'b' }),
-  );
-  await sync();
-  expect(snapshot(copy.roots[0].folder)).toEqual(snapshot(project));
-  expect(await print(listing)).toBe(before);
-});
+it.for(['sync', 'restore'])(
+  'a %s undoes caches, ignored files, overlays and what was written beside the project',
+  async (how) => {
+    const project = tempFolder({ a: 'a', '.gitignore': 'dist', 'dist/out': 'old', 'node_modules/.cache/kept': '1' });
+    const { copy, print, [how]: clean } = await syncedCopyOf(project);
+    const listing = 'ls -A .. ../..';
+    const before = await print(listing);
+    await print(
+      'echo >dist/out; cd node_modules/.cache; rm kept; >new; cd ../..; mkdir __pycache__; >../beside; >../../above',
+      overlay({ a: null, 'new/b': 'b' }),
+    );
+    await clean();
+    expect(snapshot(copy.roots[0].folder)).toEqual(snapshot(project));
+    expect(await print(listing)).toBe(before);
+  },
+);
 
 describe('a build follows the overlay on and off', () => {
   async function expectRebuilds(project, command, file, edited) {
     sh(project, command);
-    const { sync, print } = await syncedCopyOf(project);
+    const { sync, restore, print } = await syncedCopyOf(project);
     const seen = [];
-    for (const edits of [{ [file]: edited }, {}, { [file]: edited }, {}]) {
-      await sync();
-      seen.push(await print(command, overlay(edits)));
-    }
+    for (const clean of [restore, sync])
+      for (const edits of [{ [file]: edited }, {}]) {
+        await clean();
+        seen.push(await print(command, overlay(edits)));
+      }
     expect(seen).toEqual(['new', 'old', 'new', 'old']);
     return { sync, print };
   }

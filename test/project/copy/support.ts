@@ -13,8 +13,9 @@ export function copyOf(folders, home = tempFolder()) {
   const roots = [folders].flat().map((folder) => ({ name: basename(folder), folder }));
   const copy = new PrivateCopy(roots, home);
   onTestFinished(() => copy.release());
-  const sync = (options = {}) =>
-    copy.sync({ unsaved: new Map(), signal: never, confirmLarge: async () => true, ...options });
+  const usual = { unsaved: new Map(), signal: never, confirmLarge: async () => true };
+  const sync = (options = {}) => copy.sync({ ...usual, ...options });
+  const restore = (options = {}) => copy.restore({ ...usual, ...options });
   const run = (command, options = {}) => copy.run(command, { signal: never, timeLimitSeconds: 50, ...options });
   /** The output of a command that must succeed. */
   const print = async (command, options = {}) => {
@@ -22,7 +23,7 @@ export function copyOf(folders, home = tempFolder()) {
     expect(result, result.output).toMatchObject({ ending: 'exited', exitCode: 0 });
     return result.output.trim();
   };
-  return { copy, home, sync, run, print };
+  return { copy, home, sync, restore, run, print };
 }
 
 export async function syncedCopyOf(folders, home?) {
