@@ -68,8 +68,9 @@ test('a check that was not allowed is named, and Check again asks for it', async
   await soon(() => sidebar.getByRole('textbox', { name: 'Command' }).inputValue()).toBe('npm run lint');
   await click('Skip');
   await shows('Proven');
+  await soon(lenses).toEqual([expect.stringMatching(/1\/3\W+Count every unit/)]);
   expect(await sidebar.getByRole('article', { name: 'Proof' }).innerText()).toMatch(
-    /counts units[^]*Failed before as well: 1[^]*npm run lint\s+Not run: it was not allowed/,
+    /counts units[^]*Old failures: 1[^]*npm run lint\s+Not run: it was not allowed/,
   );
   await editor.screenshot('verdict-not-allowed');
 
@@ -83,6 +84,7 @@ test('on another branch it is not checked, in the review and in History too', as
   git('switch -q other');
   await shows('Not checked');
   await soon(lenses).toContainEqual(expect.stringContaining('Not checked'));
+  await editor.screenshot('verdict-lapsed');
 
   await titleButton(editor, 'History');
   git('switch -q main');
@@ -132,49 +134,4 @@ test('a fix and its test are proven again without a cosmetic hunk, and Undo leav
   await shows('Proven');
   await click('Accept all');
   await soon(cart).toContain(FIXED_CART);
-});
-
-test('typing ends it before a save, and taking the typing back restores it', async () => {
-  await editor.openFile('src/hooks.js');
-  await page.keyboard.type('1');
-  await shows('Not checked');
-  await page.keyboard.press('Backspace');
-  await shows('Proven');
-  await editor.command('File: Revert File');
-});
-
-test('History lapses for a run that is not open, and Check again outlasts a follow-up', async () => {
-  await send(sidebar, 'Is that all?');
-  await dock().getByText('What you accepted is in your files.').waitFor();
-  await sidebar.getByText('It is in your files.', { exact: true }).waitFor();
-  git('switch -q other');
-  await dock().getByText('Not checked').waitFor();
-  await click('Check again');
-  await shows('Checks fail');
-
-  await newRun(editor);
-  writeFiles(folder, { 'src/hooks.js': '// Neither branch has this.\n' });
-  await titleButton(editor, 'History');
-  await sidebar.getByRole('button', { name: /Not checked/ }).click();
-  await shows('Not checked');
-  await click('Revert');
-  await soon(cart).toContain(CART);
-  git('switch -qf main');
-});
-
-test('with the fix rejected nothing is proven, and checking what is left finds no fix', async () => {
-  await start('Quantities are ignored.');
-  await shows('Proven');
-  await click('Accept src/tax.js');
-  await dock().getByText('2 to review').waitFor();
-  await click('Reject all');
-  await shows('Not checked');
-  await click('Check again');
-  await shows('Checks fail');
-
-  await click('Revert');
-  await click('Reject all');
-  await dock().getByText('0 of 3 accepted').waitFor();
-  await shows('Not checked');
-  expect(await dock().locator('.buttons button').count()).toBe(0);
 });

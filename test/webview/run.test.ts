@@ -126,7 +126,7 @@ test('a proof says what was seen and what was not, with what blocks it first', a
   await open(STATES.checksPass);
   const card = sidebar.page.getByRole('article', { name: 'Proof' });
   expect(await card.innerText()).toMatch(
-    /No check loaded[^]*packages\/storefront[^]*takes a coupon off once[^]*Failed before as well: 4\n[^]*only its exit status[^]*not allowed[^]*skipped[^]*could not load/,
+    /No check loaded[^]*packages\/storefront[^]*takes a coupon off once[^]*Old failures: 4\n[^]*only its exit status[^]*not allowed[^]*skipped[^]*could not load/,
   );
   expect(await card.innerText()).not.toContain('Ontario');
   expect(await card.locator('.codicon-warning').count()).toBe(1);

@@ -81,7 +81,7 @@ function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict
         {/* A command that is judged as a whole would only repeat its own name. */}
         {!check.byExitStatus && <Tests title={t('Fixed: {0}', fixed.length)} names={fixed} />}
         {oldFailures.length > 0 && (
-          <Fold summary={t('Failed before as well: {0}', oldFailures.length)}>
+          <Fold summary={t('Old failures: {0}', oldFailures.length)}>
             <Tests names={oldFailures} />
           </Fold>
         )}
