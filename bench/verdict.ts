@@ -30,7 +30,9 @@ export async function run({ cases: pattern = '', every = false }) {
     const result = await attempt(each);
     const miss = missOf(each, result);
     const flags = result.flags?.map(({ kind }) => kind) ?? [];
-    console.error([miss ? `MISS (${miss})` : 'ok', each.name, result.outcome, ...flags].join('  '));
+    console.error(
+      [miss ? `MISS (${miss})` : 'ok', each.name, result.outcome, ...flags, ...(result.stillFailing ?? [])].join('  '),
+    );
     return { ...each, miss };
   });
 
