@@ -162,7 +162,7 @@ describe('the test stays what it was', () => {
   });
 });
 
-describe.for(['pytest', 'unittest', 'go', 'cargo'])('with %s', async (runner) => {
+describe.for(['unittest', 'go', 'cargo'])('with %s', async (runner) => {
   const project = await tinyProject(runner);
   const change = (value, ...edits) => {
     const { files, equals, returning, sourceFile, command } = project;

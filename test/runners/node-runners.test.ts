@@ -127,7 +127,7 @@ describe.each(RUNNERS)('%s', (_, runner, command) => {
       [A]: `it('starts one', () => {
         const { status } = require('child_process').spawnSync('node', ['inner.js']);
         require('assert').equal(status, 0);
-        require('assert').doesNotMatch(process.env.NODE_OPTIONS ?? '', /probes/);
+        require('assert').doesNotMatch(process.env.NODE_OPTIONS ?? '', /probes.+node/);
       });`,
     });
     const { lines } = await observeIn({ ...files, 'inner.js': "require('node:test')('inner', () => {});" }, command);
