@@ -6,12 +6,15 @@ import { hashProject } from '../proof/change/standing';
 import { matchesReport } from '../proof/verdict/reported';
 import type { Host } from '../round/host';
 import type { Job } from '../round/job';
+import { failedTests } from '../runners/failed-tests';
 import { testCommand } from '../runners/test-command';
+import { isTestFile } from '../runners/test-files';
 import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
 import type { CommandResult } from '../schemas/command-result';
 import type { EventOf } from '../schemas/events';
 import type { Command, Task } from '../schemas/task';
+import { shorten } from '../text';
 
 /** Reproduces the failure, if the user allows, and logs all that code can find out before a model is paid. */
 export function collectEvidence(
@@ -23,12 +26,7 @@ export function collectEvidence(
     const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
     const canRun = command && !(await commands.prepare());
     const cwd = proposed?.cwd;
-    const tree = canRun
-      ? hashProject(draft.project).then(
-          (hashes) => digestWithout(hashes, []),
-          () => undefined,
-        )
-      : undefined;
+    const tree = canRun ? treeOf(draft.project) : undefined;
     let seen: string | undefined;
     const run = async (command: string, env?: Record<string, string>): Promise<CommandResult> => {
       if (env) return commands.run(inner, { command, cwd, env, purpose: 'reproduce' });
@@ -51,11 +49,54 @@ export function collectEvidence(
   });
 }
 
+const treeOf = (project: Project): Promise<string | undefined> =>
+  hashProject(project).then(
+    (hashes) => digestWithout(hashes, []),
+    () => undefined,
+  );
+
+/**
+ * Where the user pointed at no command, the project's tests are only a baseline. They run while the brain works, give way
+ * to any other command, and stay out of the evidence.
+ */
+export function startBaseline({
+  round,
+  state,
+  draft,
+  commands,
+}: Pick<Job, 'round' | 'state' | 'draft' | 'commands'>): void {
+  const { evidence, task, works } = state;
+  const thread = round.thread.branch('baseline');
+  const run = async (): Promise<void> => {
+    const suite = await testCommand(
+      draft.project,
+      evidence?.evidence.origin?.file ?? evidence?.evidence.index[0]?.file,
+      (command) => commands.isAllowed(command),
+    );
+    const command = suite && (await commands.permit(thread, { ...suite, purpose: 'baseline' }));
+    if (!command) return;
+    const tree = treeOf(draft.project);
+    const { result, seen } = await commands.observe(thread.branch(`run-${thread.log.events.length}`, commands.idle), {
+      ...suite,
+      command,
+      purpose: 'baseline',
+    });
+    thread.log.append('baseline', { check: { ...suite, command, result, seen, tree: await tree } });
+  };
+  // Only a stop can reject it, and then nothing is missed: the suite runs again when it is needed.
+  if (!evidence?.check && !task.check && !state.baseline && !works.length) run().catch(() => undefined);
+}
+
+const MAX_WORDS = 20_000;
+const MAX_REPORT = 300_000;
+const SPEAKS_OF_TESTS =
+  /\b(npm|pnpm|yarn|cargo|go|make|mvn) (run )?test\b|\b(tests?|suite|CI)\b[^.\n]{0,80}\b(fail|red\b|brok|crash|hang)|\b(fail\w*|red|broken) (\w+ )?tests?\b|测试.{0,20}(失败|不通过|没过|报错)/i;
+
 /** A command that the user quotes, as in "`cargo run` takes a minute". */
 const QUOTED_COMMAND =
   /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
 
-/** The one that failed or that the user quotes, else the test command of the folder that the failure lies in. */
+/** The one that failed or that the user quotes, else, where the failure is a test's, the test command of its folder. */
 async function reproducingCommand(
   task: Task,
   project: Project,
@@ -65,10 +106,13 @@ async function reproducingCommand(
   const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
   // A quoted path is more often a file than a program.
   if (quoted && !/^\.\/\S*\.(?!sh$)\w+$/.test(quoted)) return { command: quoted };
-  const origin =
-    task.places?.[0] ??
-    (project.roots.length > 1 ? (await readTrace(task.trace ?? task.problem, project)).origin : null);
-  return testCommand(project, origin?.file, (command) => commands.isAllowed(command));
+  const report = `${task.problem}\n${task.trace ?? ''}`;
+  const frames = [...(task.places ?? []), ...(await readTrace(task.trace ?? task.problem, project)).frames];
+  const isOfTests =
+    SPEAKS_OF_TESTS.test(shorten(task.problem, MAX_WORDS)) ||
+    frames.some(({ file }) => isTestFile(file)) ||
+    failedTests(shorten(report, MAX_REPORT)).length > 0;
+  return isOfTests ? testCommand(project, frames[0]?.file, (command) => commands.isAllowed(command)) : undefined;
 }
 
 /** What the brain needs to know to choose its checks. */

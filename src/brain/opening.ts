@@ -7,11 +7,21 @@ import type { Evidence } from '../schemas/evidence';
 import { aboutChecks } from './collect-evidence';
 
 /** The brain's first message in a mode that changes code: all the evidence (R5), and the project's instructions. */
-export async function opening(draft: Draft, host: Host, { text, excerpts, origin }: Evidence): Promise<Prompt> {
+export async function opening(
+  draft: Draft,
+  host: Host,
+  { text, excerpts, origin }: Evidence,
+  outlinesLong = false,
+): Promise<Prompt> {
   const { state } = draft.log;
   const files = excerpts.map(({ file }) => file);
   for (const file of files) await draft.show(BRAIN, file);
-  const instructions = await unseenInstructions(draft, BRAIN, [...files, ...(origin ? [origin.file] : [])]);
+  const instructions = await unseenInstructions(
+    draft,
+    BRAIN,
+    [...files, ...(origin ? [origin.file] : [])],
+    outlinesLong,
+  );
   const { language = 'en' } = host;
   const reads = !language.startsWith('en') && `The user's editor is set to the language ${language}.`;
   return {

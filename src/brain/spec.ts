@@ -14,12 +14,13 @@ const HEDGE = /(?<![`.])\b(probably|perhaps|presumably|maybe|most likely)\b(?![`
 
 /** A path can hold spaces, so all that comes before the line number is tried as one. */
 const STARTS_WITH_PLACE =
-  /^`?(.+?(?::\d+(?:-\d+)?|\.\w+#[\w$.]+))(?::\d+|(?:,\d+(?:-\d+)?)+)?`?[\s:：,，—–-]*(\S[^]*)$/;
+  /^`?(.+?(?::\d+(?:-\d+)?|\.\w+#[\w$.]+))(?::\d+|(?:,\d+(?:-\d+)?)+)?`?[:：,，]?\s*(?:[:—–-]+\s+|[—–])?(\S[^]*)$/;
 const HOLDS_PLACE = /[\w./-]+\.[a-z]+:\d+(?:-\d+)?/i;
 
 const specInput = z.object({
   cause: z.string().trim().min(1).describe('One sentence'),
   chain: z.array(z.string()).min(1).describe('Cause to symptom, each "file:line what happens", briefly'),
+  cases: z.array(z.string().trim().min(1)).optional(),
   ...workInput.shape,
 });
 
@@ -27,7 +28,7 @@ const stagedSchema = z.object({ spec: specSchema, staged: z.array(editedFileSche
 
 export function specTool(draft: Draft, hiring: Hiring): Tool<Order> {
   const description =
-    'An edit with no why shares the last one. Fleet runs the tests you add; tests: existing ones that show the bug, as file#title. checks: only what no test shows; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
+    'An edit with no why shares the last one. tests: existing ones that show the bug, as file#title. checks: only what no test shows; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
   return tool(
     'spec',
     description,

@@ -54,7 +54,7 @@ export const workInput = z.object({
 /** Checks the work against the project, and works out the brain's own edits without making them yet. */
 export async function readWork(
   draft: Draft,
-  input: z.output<typeof workInput>,
+  { cases = [], ...input }: z.output<typeof workInput> & { cases?: string[] },
 ): Promise<{ work: Work; staged: EditedFile[] }> {
   if (!input.edits.length && !input.assignments.length && !draft.entries.length)
     throw new Refusal('Give edits or assignments.');
@@ -96,7 +96,7 @@ export async function readWork(
       return { file: await draft.project.resolve(parsePlace(file!).file), name: name?.replaceAll('::', ' > ') };
     }),
   );
-  return { work: { edits, assignments, tests, checks, behaviour: input.behaviour }, staged };
+  return { work: { edits, assignments, tests, cases, checks, behaviour: input.behaviour }, staged };
 }
 
 /** Clears the crew with the user, and only then makes the brain's own edits. */

@@ -6,8 +6,10 @@ import { Refusal } from '../refusal';
 import type { Job } from '../round/job';
 import type { Thread } from '../runs/thread';
 import { filesOf, targetsOf, type Assignment, type Order } from '../schemas/documents';
+import type { EditedFile } from '../schemas/events';
 import type { Proof } from '../schemas/proof';
-import { builder, untilConclusion, type Territory, type AskBrain } from './builder';
+import { builder, type AskBrain } from './builder';
+import { untilConclusion, type Territory } from './editing';
 import { covers, schedule, taskOf } from './schedule';
 import { hire, supervise, type WorkerReport, type WorkerRole } from './supervise';
 import { criteria, workerBrief } from './worker-brief';
@@ -98,7 +100,8 @@ export class Crew implements Territory {
     return this.sendBack(thread, worker, text);
   }
 
-  claim(worker: string, paths: string[]): void {
+  claim(worker: string, files: EditedFile[]): void {
+    const paths = files.map(({ path }) => path);
     const own = this.held.get(worker) ?? [];
     for (const path of paths) {
       if (this.frozen.some((pattern) => pathMatcher(pattern)(path))) {

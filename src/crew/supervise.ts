@@ -18,6 +18,8 @@ const workerReportSchema = z.object({
   worker: z.string(),
   state: z.enum(['done', 'stopped', 'failed']),
   conclusion: z.string(),
+  /** Its conclusion is that the work it was to test is wrong, perhaps by this rule of the project's. */
+  fault: z.object({ rule: z.string().optional() }).optional(),
 });
 export type WorkerReport = z.infer<typeof workerReportSchema>;
 
@@ -40,7 +42,7 @@ export function supervise(
   { round, draft }: Pick<Job, 'round' | 'draft'>,
   thread: Thread,
   worker: string,
-  work: (thread: Thread) => Promise<string>,
+  work: (thread: Thread) => Promise<string | Pick<WorkerReport, 'conclusion' | 'fault'>>,
 ): Promise<WorkerReport> {
   return thread.remember('shift', workerReportSchema, async (inner) => {
     const since = await inner.mark();
@@ -48,7 +50,8 @@ export function supervise(
     let report: WorkerReport;
     try {
       await own.record('stateChanged', { agent: worker, state: 'working' });
-      report = { worker, state: 'done', conclusion: await work(own) };
+      const result = await work(own);
+      report = { worker, state: 'done', ...(typeof result === 'string' ? { conclusion: result } : result) };
     } catch (error) {
       inner.signal.throwIfAborted();
       if (own.signal.aborted) {

@@ -26,6 +26,8 @@ const PLACEHOLDER =
 /** The mask where a value stands. Elsewhere the same letters are code, as in `cache[secret]`. */
 const MASKED_VALUE = /["'`]\[secret]|\[secret]["'`@&\\]|(?<![\w)\].])\[secret]$/m;
 
+const MAX_QUOTED = 800;
+
 /** Ends a line that was too long to show whole. */
 export const LINE_CUT = '… (line cut)';
 
@@ -83,7 +85,15 @@ function replacementsFor(text: string, edit: TextEdit): Replacement | Replacemen
     if (!everywhere.length) {
       // It may quote what was masked or cut, and so was never in the file.
       refuseIfLossy('', old);
-      throw new Refusal('`old` is not in the file. It must match exactly, without line numbers.');
+      // Showing the lines saves the request that would read them.
+      const lines =
+        edit.from !== undefined && end - start < MAX_QUOTED
+          ? ` Those lines are:\n${maskSecrets(text, [])
+              .split('\n')
+              .slice(from - 1, to)
+              .join('\n')}`
+          : '';
+      throw new Refusal(`\`old\` is not in the file. It must match exactly, without line numbers.${lines}`);
     }
     const lines = everywhere.slice(0, 10).map((at) => countLineFeeds(text.slice(0, at)) + 1);
     if (!found.length) throw new Refusal(`\`old\` is not at those lines, but at ${lines.join(', ')}.`);

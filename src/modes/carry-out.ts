@@ -1,17 +1,19 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
+import { hasOnlyOutlines } from '../agent/instructions';
 import type { Said } from '../agent/loop';
 import type { Tool } from '../agent/tool';
 import type { Brain } from '../brain/brain';
 import { forReview, type Reviewed } from '../brain/review';
 import { Crew } from '../crew/crew';
 import { isFinished, type WorkerReport } from '../crew/supervise';
-import { describeProof } from '../proof/describe';
-import { Prover, withEarlierChecks, type Proved } from '../proof/prover';
+import { Verification, type Verified } from '../crew/verification';
+import { Prover, withEarlierChecks } from '../proof/prover';
 import type { Job } from '../round/job';
 import { propose, takeAfresh } from '../round/propose';
 import type { Ending } from '../round/round';
-import type { Work, Order } from '../schemas/documents';
+import { BRAIN } from '../runs/view';
+import type { Order } from '../schemas/documents';
 import type { Proof } from '../schemas/proof';
 
 const MAX_ATTEMPTS = 5;
@@ -22,9 +24,13 @@ const EFFORTS = ['low', 'medium', 'high'] as const;
 /** New work, or corrections to the last. */
 type Instruction = Order | Reviewed;
 
+type Done = Verified & { reports: WorkerReport[] };
+
 interface Manner {
   brain: Brain;
   tools: Tool<Instruction>[];
+  /** A cheap worker can test a change that no test covers. */
+  hasTester?: boolean;
 }
 
 const isInstruction = (turn: Instruction | Said): turn is Instruction =>
@@ -32,7 +38,7 @@ const isInstruction = (turn: Instruction | Said): turn is Instruction =>
 
 /** From the brain's order to an outcome: crew, checks, review, and round again until the change stands or is given up. */
 export async function carryOut(job: Job, order: Order, manner: Manner): Promise<Ending> {
-  const attempts = new Attempts(job, manner, order.work);
+  const attempts = new Attempts(job, manner, order);
   let next: Instruction | Ending = order;
   for (let attempt = 1; 'kind' in next; attempt++) next = await attempts.attempt(next, attempt === MAX_ATTEMPTS);
   return next;
@@ -41,6 +47,8 @@ export async function carryOut(job: Job, order: Order, manner: Manner): Promise<
 class Attempts {
   private readonly crew: Crew;
   private readonly prover: Prover;
+  private readonly verification: Verification;
+  private hasConsulted = false;
   private failedProofs = 0;
   /** A late stage has found a fault, so from then on the hunks wait for every stage. */
   private provesInFull = false;
@@ -48,23 +56,28 @@ class Attempts {
   constructor(
     private readonly job: Job,
     private readonly manner: Manner,
-    private work: Work,
+    private order: Order,
   ) {
     this.crew = new Crew(job, (...question) => manner.brain.rule(...question));
     this.prover = new Prover(job);
+    this.verification = new Verification(job, () => this.prove());
   }
 
   async attempt(instruction: Instruction, isLast: boolean): Promise<Instruction | Ending> {
     const { round, draft } = this.job;
     const since = await round.thread.mark();
-    const { reports, proof } =
-      instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
+    const done = instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
+    const { reports, proof, fault } = { ...done, ...(await this.verify(done.proof)) };
     const hasFailed = proof.verdict === 'checksFail';
     if (hasFailed && proof.needsBrain && isLast) return givenUp();
 
     // The brain's own edit, once it has passed with nothing for it to rule on, needs no further request.
-    if (reports.length || proof.needsBrain) {
-      const turn = await this.consult(proof, () => forReview(draft, reports, proof, since));
+    if (reports.length || proof.needsBrain || fault) {
+      const ruling = fault && `${fault}\nFix the code, or if the worker is wrong, correct it in a review.\n\n`;
+      const turn = await this.consult(
+        proof,
+        async () => (ruling ?? '') + (await forReview(draft, reports, proof, since)),
+      );
       if (isInstruction(turn)) {
         return isLast
           ? { outcome: 'failed', cause: t('The brain was still not satisfied after {0} attempts.', MAX_ATTEMPTS) }
@@ -77,10 +90,10 @@ class Attempts {
     return hasFailed || !this.prover.isWaiting ? { outcome: proof.verdict } : this.runLateStages(isLast);
   }
 
-  private async build(order: Order): Promise<{ reports: WorkerReport[]; proof: Proved }> {
+  private async build(order: Order): Promise<Done> {
     const { thread } = this.job.round;
-    this.work = withEarlierChecks(this.work, order.work);
-    const reports = await this.crew.dispatch(thread, { ...order, work: this.work });
+    this.order = { ...order, work: withEarlierChecks(this.order.work, order.work) };
+    const reports = await this.crew.dispatch(thread, this.order);
     let proof = await this.prove();
     // A check that cannot start, or work that is missing, is no fault of a worker's.
     for (
@@ -94,11 +107,23 @@ class Attempts {
     return { reports, proof };
   }
 
-  private async correct({ corrections }: Reviewed): Promise<{ reports: WorkerReport[]; proof: Proved }> {
+  private async correct({ corrections }: Reviewed): Promise<Done> {
+    const { thread } = this.job.round;
+    const ofTester = corrections.find(({ worker }) => worker === this.verification.worker);
     const reports: WorkerReport[] = [];
-    for (const { worker, text } of corrections)
-      reports.push(await this.crew.sendBack(this.job.round.thread, worker, text));
-    return { reports, proof: await this.prove() };
+    for (const { worker, text } of corrections.filter(({ worker }) => thread.state.agent(worker).role === 'builder'))
+      reports.push(await this.crew.sendBack(thread, worker, text));
+    return {
+      reports,
+      ...(ofTester ? await this.verification.correct(thread, ofTester.text) : { proof: await this.prove() }),
+    };
+  }
+
+  private async verify(proof: Proof): Promise<Verified | undefined> {
+    const { round, state } = this.job;
+    const isWanted =
+      this.manner.hasTester && this.verification.isWanted(this.order.work, proof, hasOnlyOutlines(state.agent(BRAIN)));
+    return isWanted ? this.verification.verify(round.thread, this.order, proof) : undefined;
   }
 
   /** The user can review the hunks meanwhile. */
@@ -106,18 +131,20 @@ class Attempts {
     const { round, draft } = this.job;
     await round.thread.remember('proposal', z.void(), () => propose(draft));
     const whole = await this.prover.finish();
-    if (whole.verdict !== 'checksFail' || !whole.needsBrain) return { outcome: whole.verdict };
+    const hasFailed = whole.verdict === 'checksFail';
+    if (!whole.needsBrain || (!hasFailed && (this.hasConsulted || isLast))) return { outcome: whole.verdict };
     if (isLast) return givenUp();
 
     this.provesInFull = true;
     const news = await takeAfresh(this.job, round.thread);
-    const turn = await this.consult(whole, async () => news + (await describeProof(draft, whole)));
-    return isInstruction(turn) ? turn : { outcome: 'checksFail' };
+    const turn = await this.consult(whole, async () => news + (await forReview(draft, [], whole, Infinity)));
+    return isInstruction(turn) ? turn : { outcome: whole.verdict };
   }
 
   private async consult(proof: Proof, describe: () => Promise<string>): Promise<Instruction | Said> {
     const { brain, tools } = this.manner;
     const { thread } = this.job.round;
+    this.hasConsulted = true;
     if (proof.verdict === 'checksFail' && ++this.failedProofs === 1) await brain.offerStronger(thread);
     return brain.converse(
       thread,
@@ -126,8 +153,8 @@ class Attempts {
     );
   }
 
-  private prove(): Promise<Proved> {
-    return this.prover.prove(this.work, this.provesInFull);
+  private prove(): Promise<Proof> {
+    return this.prover.prove(this.order.work, this.provesInFull);
   }
 }
 

@@ -26,7 +26,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   neverFailed: 'did not fail on the unfixed code, so it proves nothing.',
   failedOtherwise:
     'failed on the unfixed code, but not as reported, or only for want of new code. If that failure is the bug, give its text as failsWith.',
-  noTest: "is the project's test command, yet no check shows the bug. Add a test that does, if one can.",
+  noTest: "is the project's test command, yet no check shows the bug. Add a test that does, or give cases, if one can.",
 };
 
 export const describeFlags = ({ flags }: Proof): string[] =>

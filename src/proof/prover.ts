@@ -10,24 +10,22 @@ import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
 import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
-import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
+import { checkSchema, proofSchema, type Proof, type Trial, type Unrun, type CheckResult } from '../schemas/proof';
 import type { Command } from '../schemas/task';
-import { changeSchema, readChange } from './change/change';
+import { changeSchema, readChange, isTestEdit } from './change/change';
 import { hashProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
 import { Sides, type RunManner } from './sides';
 import { planChecks } from './stages';
+import { sameCommand } from './stages/stage';
 import type { Case, CheckFacts } from './verdict/facts';
 import { isBuild, ranOldBuild } from './verdict/flags';
-import { verdictOf, type Judgement } from './verdict/verdict';
+import { verdictOf } from './verdict/verdict';
 
 const COPY_TRIES = 3;
 
 type ProverJob = Pick<Job, 'round' | 'host' | 'draft' | 'commands'>;
-
-/** A proof as it is logged, and whether the brain could do something about it. */
-export type Proved = Proof & Pick<Judgement, 'needsBrain'>;
 
 const plannedSchema = checkSchema.extend({ isLate: z.boolean(), otherwise: checkSchema.optional() });
 const planSchema = z.object({ change: changeSchema, checks: z.array(plannedSchema), failedAttempts: z.number() });
@@ -50,7 +48,7 @@ export class Prover {
   }
 
   /** Proves the draft, or in a recheck what is accepted or waiting. Without `inFull`, the late stages wait for `finish`. */
-  async prove(work: Pick<Work, 'tests' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proved> {
+  async prove(work: Pick<Work, 'tests' | 'cases' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proof> {
     const { state } = this.thread;
     const plan = await this.thread.remember('plan', planSchema, () => this.planAndCopy(work));
     const { task, evidence } = state;
@@ -58,6 +56,7 @@ export class Prover {
       report: `${task.problem}\n${task.trace ?? ''}`,
       isFeature: task.mode === 'advise',
       needsTest: task.mode === 'fix' && !work.behaviour,
+      restsOnNewTests: !evidence?.check && (work.cases.length > 0 || plan.change.files.some(isTestEdit)),
       meant: evidence?.evidence.meant ?? [],
       named: work.tests,
       // Coverage is recorded for one failure, which says too little where there are more.
@@ -77,7 +76,7 @@ export class Prover {
     return this.runChecks((check) => inFull || !check.isLate, 'proof');
   }
 
-  finish(): Promise<Proved> {
+  finish(): Promise<Proof> {
     return this.runChecks((check) => check.isLate, 'fullProof');
   }
 
@@ -108,6 +107,7 @@ export class Prover {
       work,
       files: change.files,
       isAllowed: (command) => commands.isAllowed(command),
+      listed: host.unattended ? host.permissions().commands.map(({ command }) => command) : [],
       standIn: host.unattended
         ? host.permissions().commands.find(({ anySelector }) => anySelector)?.command
         : undefined,
@@ -116,7 +116,7 @@ export class Prover {
   }
 
   /** In order, and no further than the first that fails. */
-  private async runChecks(isDue: (check: Plan['checks'][number]) => boolean, step: string): Promise<Proved> {
+  private async runChecks(isDue: (check: Plan['checks'][number]) => boolean, step: string): Promise<Proof> {
     const { plan, about, facts } = this.present!;
     for (const [index, check] of plan.checks.entries()) {
       const soFar = verdictOf(about, facts).checks;
@@ -126,19 +126,23 @@ export class Prover {
       if (isDue(check) || (mayHoldProof && facts[index]!.unrun === 'waiting'))
         facts[index] = await this.runCheck(check, hasProof);
     }
-    const { needsBrain, checks, ...judgement } = verdictOf(about, facts);
+    const { checks, ...judgement } = verdictOf(about, facts);
     const { log } = this.thread;
     const stored = (trial?: Trial): Trial | undefined =>
       trial && { ...trial, output: log.store(Buffer.from(trial.output || '\n')) };
     const take = (): Fields<'proof'> => ({
       proof: proofSchema.parse({
         ...judgement,
-        checks: checks.map((check) => ({ ...check, before: stored(check.before), after: stored(check.after) })),
+        checks: onePerCommand(checks).map((check) => ({
+          ...check,
+          before: stored(check.before),
+          after: stored(check.after),
+        })),
         covers: Object.fromEntries(plan.change.files.map(({ path, result }) => [path, result])),
         rest: plan.change.rest,
       }),
     });
-    return { ...(await this.job.round.thread.step('proof', take, step)).proof, needsBrain };
+    return (await this.job.round.thread.step('proof', take, step)).proof;
   }
 
   private async runCheck(
@@ -179,6 +183,18 @@ export class Prover {
   }
 }
 
+/** A command that has run narrowed and then whole is shown once: whole, with the proof that the narrow runs gave. */
+function onePerCommand(checks: CheckResult[]): CheckResult[] {
+  const isSuperseded = (check: CheckResult): boolean =>
+    !!check.only && checks.some((whole) => !whole.only && whole.after && sameCommand(whole, check));
+  return checks.flatMap((check) => {
+    const narrow = checks.find((other) => other !== check && other.only && sameCommand(other, check));
+    if (isSuperseded(check) || (narrow?.unrun === 'notAllowed' && !check.only)) return [];
+    if (narrow?.verdict !== 'proven' || !check.after || check.verdict === 'checksFail') return check;
+    return { ...check, verdict: narrow.verdict, fixed: narrow.fixed, before: narrow.before, after: narrow.after };
+  });
+}
+
 /** An edit to data or a helper is no test that has run. Which tests it bears on, only the whole suite can tell. */
 function hasUnplacedTestEdit({ files }: Case, facts: CheckFacts[]): boolean {
   const reporting = new Set(facts.flatMap(({ after }) => after[0]?.results.map(({ file }) => file) ?? []));
@@ -193,4 +209,6 @@ export async function recheck(job: ProverJob): Promise<Ending> {
 
 /** Later work that names no tests or checks keeps those of the work before. */
 export const withEarlierChecks = (earlier: Work, work: Work): Work =>
-  work.checks.length || work.tests.length ? work : { ...work, checks: earlier.checks, tests: earlier.tests };
+  work.checks.length || work.tests.length || work.cases.length
+    ? work
+    : { ...work, checks: earlier.checks, tests: earlier.tests, cases: earlier.cases };

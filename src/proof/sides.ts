@@ -36,10 +36,12 @@ export class Sides {
       const repeat = nth ? [nth, side, attempt, change.files] : undefined;
       const key = digest(JSON.stringify([check.command, check.cwd, only, edits, change.tree, repeat, manner.build]));
       if (!this.runs.has(key)) {
-        const { evidence, round } = this.thread.state;
+        const { evidence, baseline, round } = this.thread.state;
         const isPlain = !repeat && !edits.length && !only && !manner.build;
         const known =
-          isPlain && round === 1 && sameCommand(check, evidence?.check) && evidence?.check?.tree === change.tree;
+          isPlain &&
+          round === 1 &&
+          [evidence?.check, baseline].find((run) => sameCommand(check, run) && run?.tree === change.tree);
         const execution = {
           files: overlayOf(this.thread.log, entries),
           purpose: manner.purpose ?? (side === 'original' || side === 'before' ? 'before' : 'after'),
@@ -48,9 +50,7 @@ export class Sides {
         const built = manner.build && this.read(await this.commands.observe(own, { ...manner.build, ...execution }));
         const { command, cwd } = check;
         const run = this.read(
-          known
-            ? evidence.check!
-            : await this.commands.observe(own, { command, cwd, only, ...execution, isClean: !built }),
+          known || (await this.commands.observe(own, { command, cwd, only, ...execution, isClean: !built })),
         );
         this.runs.set(key, built ? { ...run, usage: built.usage } : run);
       }

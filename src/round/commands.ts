@@ -2,7 +2,9 @@ import { t } from '@vscode/l10n';
 import { untilAborted } from '../abort';
 import type { Draft } from '../draft/draft';
 import type { Overlay } from '../project/copy/private-copy';
+import type { Root } from '../project/roots';
 import { messageOf, Refusal } from '../refusal';
+import { FAILURE_START } from '../runners/failed-tests';
 import { observe } from '../runners/observe';
 import type { RunLog } from '../runs/log';
 import type { Progress } from '../runs/progress';
@@ -38,6 +40,7 @@ export class Commands {
   private copy?: Promise<string | undefined>;
   /** A command has run since the copy was made. What it built or wrote must not sway a check. */
   private isUsed = false;
+  private readonly foreground = new AbortController();
   private headStart?: NodeJS.Timeout;
   private readonly permissions: CommandPermissions;
 
@@ -72,6 +75,11 @@ export class Commands {
     return this.permissions.permit(thread, request);
   }
 
+  async copyRoots(): Promise<Root[]> {
+    await this.prepare();
+    return this.host.copy.roots;
+  }
+
   isAllowed(command: string): boolean {
     return this.permissions.isAllowed(this.thread.state, command);
   }
@@ -104,11 +112,17 @@ export class Commands {
     });
   }
 
+  /** Aborts when a command that someone waits for needs the copy. */
+  get idle(): AbortSignal {
+    return AbortSignal.any([this.foreground.signal, this.thread.signal]);
+  }
+
   private step(
     thread: Thread,
     { command, cwd, purpose, isClean }: Execution,
     work: (inner: Thread) => Promise<Ended>,
   ): Promise<Ended> {
+    if (purpose !== 'baseline') this.foreground.abort();
     return thread.step('commandEnded', async (inner) => {
       const id = inner.name;
       const wasInterrupted = inner.state.startedCommands.has(id);
@@ -154,6 +168,7 @@ export class Commands {
         env,
         signal,
         extend,
+        failureStart: FAILURE_START,
         timeLimitSeconds,
         secrets: this.host.secrets(),
       })

@@ -6,6 +6,7 @@ import { diffBetween } from '../draft/diff-text';
 import type { Draft } from '../draft/draft';
 import { overlayOf } from '../draft/overlay-of';
 import { stage } from '../draft/staging';
+import { traceExperiment } from '../evidence/experiment';
 import { trimFailure } from '../evidence/failure/test-report';
 import type { Project } from '../project/project';
 import { Refusal } from '../refusal';
@@ -24,20 +25,31 @@ export function runTool(draft: Draft, commands: Commands): Tool {
     command: z.string().min(1),
     cwd: z.string().optional(),
     scratch: z.array(editSchema).overwrite(placed).default([]),
+    trace: z.boolean().optional(),
   });
-  const description = 'Run a command in a private copy, if the user allows. scratch edits last for this command only.';
-  return tool('run', description, input, async ({ command, cwd: folder, scratch }, { agent, thread }) => {
+  const description =
+    'Run a command in a private copy, if the user allows. scratch edits last for this command only. trace also lists the functions that ran.';
+  return tool('run', description, input, async ({ command, cwd: folder, scratch, trace }, { agent, thread }) => {
     const cwd = folder && (await draft.project.resolve(folder));
     const staged = await stage(draft, scratch, { agent });
     const experiment = diffBetween(draft, (path) => draft.entry(path).blob, staged).join('') || undefined;
     const allowed = await commands.permit(thread, { command, cwd: cwd || undefined, purpose: 'agent', experiment });
     if (!allowed) throw new Refusal('The user has not allowed that command.');
     const files = overlayOf(draft.log, [...draft.entries, ...staged]);
-    const result = await commands.run(thread, { command: allowed, cwd, files, purpose: 'agent' });
-    return (
-      (allowed === command ? '' : `The user changed the command to: ${allowed}\n`) +
-      (await describeResult(result, draft.project))
-    );
+    const run = (command: string, env?: Record<string, string>): Promise<CommandResult> =>
+      commands.run(thread, { command, cwd, files, env, purpose: 'agent' });
+    const { problem, trace: given = '' } = thread.state.task;
+    const { result, text } = trace
+      ? await traceExperiment({
+          project: draft.project,
+          report: `${problem}\n${given}`,
+          check: { command: allowed, cwd, copyRoots: await commands.copyRoots(), run },
+          scratchFiles: staged.flatMap(({ path }) => (draft.entry(path).blob ? [] : path)),
+          signal: thread.signal,
+        })
+      : { result: await run(allowed), text: '' };
+    const changed = allowed !== command && `The user changed the command to: ${allowed}`;
+    return [changed, await describeResult(result, draft.project), text].filter(Boolean).join('\n');
   });
 }
 

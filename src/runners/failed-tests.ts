@@ -16,7 +16,7 @@ export interface FailedTest {
 }
 
 const STARTS = RUNNERS.flatMap(({ failureStart }) => failureStart?.source ?? []);
-const FAILURE_START = new RegExp(`^(?=${STARTS.join('|')})`, 'm');
+export const FAILURE_START = new RegExp(`^(?=${STARTS.join('|')})`, 'm');
 
 const MAX_LINE = 1000;
 /** A failure names its test within this many characters. */

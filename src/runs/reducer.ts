@@ -80,14 +80,18 @@ export function reduce(view: RunView, event: RunEvent): void {
       view.rulings.push(...[event.review.note, ...event.review.corrections.map(({ text }) => text)].filter(Boolean));
       return show(view, { kind: 'review', review: event.review });
     case 'proof':
-      // The later stages add to the proof before it.
-      if (view.cards.at(-1)?.kind === 'proof') view.cards.pop();
+      // A later proof takes the place of those before, but a failure stays to explain what was done about it.
+      view.cards = view.cards.filter(
+        (card) => card.kind !== 'proof' || (card.proof.verdict === 'checksFail' && card !== view.cards.at(-1)),
+      );
       return show(view, { kind: 'proof', proof: event.proof, holds: false });
     case 'report':
       // It is the brain's last words, with links and the account of the files added.
       if (view.cards.at(-1)?.kind === 'said') view.cards.pop();
       return show(view, { kind: 'report', text: event.report.text });
     case 'commandStarted':
+      // Nobody waits for a baseline, and any other command ends it.
+      if (event.purpose === 'baseline') return;
       return void (view.command = { command: event.command, purpose: event.purpose, at: event.at });
     case 'commandEnded':
       return void (view.command = undefined);

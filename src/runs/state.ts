@@ -1,5 +1,5 @@
 import type { Brief, Work } from '../schemas/documents';
-import type { EventOf, Fields, HunkState, RunEvent } from '../schemas/events';
+import type { EventOf, Fields, HunkState, RunEvent, FirstRun } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
 import type { Proof } from '../schemas/proof';
 import type { Answer, Question } from '../schemas/questions';
@@ -30,6 +30,7 @@ export class RunState {
   lastQuestion?: Question;
 
   evidence?: Fields<'evidence'>;
+  baseline?: FirstRun;
   /** Every spec and brief, oldest first. */
   readonly works: Work[] = [];
   brief?: Brief;
@@ -45,6 +46,7 @@ export class RunState {
   report?: string;
 
   readonly startedCommands = new Set<string>();
+  /** Of the commands that agents wait for. A suite runs beside them, or after their last request. */
   longestCommandSeconds = 0;
 
   readonly proposals: Fields<'proposed'>[] = [];
@@ -55,6 +57,7 @@ export class RunState {
   news = '';
 
   private heard = 0;
+  private readonly unawaited = new Set<string>();
   private provenAtRoundStart: string[] = [];
   private readonly asked = new Map<string, { question: Question; answer?: Answer }>();
 
@@ -119,6 +122,8 @@ export class RunState {
         return this.addToHistory(event);
       case 'evidence':
         return (this.evidence = event);
+      case 'baseline':
+        return (this.baseline = event.check);
       case 'spec':
         return this.addWork(event.spec);
       case 'brief':
@@ -134,8 +139,10 @@ export class RunState {
       case 'report':
         return (this.report = event.report.text);
       case 'commandStarted':
+        if (['baseline', 'suite', 'gate'].includes(event.purpose)) this.unawaited.add(event.id);
         return this.startedCommands.add(event.id);
       case 'commandEnded':
+        if (this.unawaited.has(event.id)) return;
         return (this.longestCommandSeconds = Math.max(this.longestCommandSeconds, event.result.seconds));
       case 'takenAfresh':
         return Object.assign(this, { openProposal: undefined, news: this.news + event.news });

@@ -45,6 +45,8 @@ const workSchema = z.object({
   assignments: z.array(assignmentSchema),
   /** The project's tests that show the bug. Those that the change adds need no naming. */
   tests: z.array(selectedSchema).default([]),
+  /** What must be true once the bug is fixed, a line each, for a worker to write as tests. */
+  cases: z.array(z.string()).default([]),
   /** Commands of the brain's own, for what no test shows. */
   checks: z.array(checkSchema),
   /** The acceptance criterion that only a person can judge. */

@@ -59,11 +59,19 @@ export type ProposedFile = z.infer<typeof proposedFileSchema>;
 
 export const unreadSchema = z.array(z.object({ source: z.string(), why: z.string() }));
 
+/** `seen` names the blob of its observation, and `tree` is a digest of the project that it ran on. */
+const firstRunSchema = commandSchema.extend({
+  result: commandResultSchema,
+  seen: z.string().optional(),
+  tree: z.string().optional(),
+});
+export type FirstRun = z.infer<typeof firstRunSchema>;
+
 const hunkStateSchema = z.enum(['pending', 'accepted', 'rejected']);
 export type HunkState = z.infer<typeof hunkStateSchema>;
 
-/** What an agent is for. A builder changes code, and a reader only reads. */
-const roleSchema = z.enum(['brain', 'builder', 'reader']);
+/** What an agent is for. A builder changes code, a tester only adds tests, and a reader only reads. */
+const roleSchema = z.enum(['brain', 'builder', 'tester', 'reader']);
 export type Role = z.infer<typeof roleSchema>;
 
 /** What an agent is told at the start of its turn. */
@@ -135,11 +143,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   // What the run found and decided
   event('evidence', {
     evidence: evidenceSchema,
-    /** `seen` names the blob of its observation, and `tree` is a digest of the project that it ran on. */
-    check: commandSchema
-      .extend({ result: commandResultSchema, seen: z.string().optional(), tree: z.string().optional() })
-      .optional(),
+    check: firstRunSchema.optional(),
   }),
+  /** A run of the project's tests on the user's code, made while the brain was at work. */
+  event('baseline', { check: firstRunSchema }),
   event('spec', { spec: specSchema }),
   event('brief', { brief: briefSchema }),
   event('plan', { plan: planSchema }),
@@ -156,7 +163,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('commandStarted', {
     id: z.string(),
     command: z.string(),
-    purpose: z.enum(['reproduce', 'before', 'after', 'suite', 'gate', 'agent']),
+    purpose: z.enum(['reproduce', 'baseline', 'before', 'after', 'suite', 'gate', 'agent']),
   }),
   event('commandEnded', { id: z.string(), result: commandResultSchema, seen: z.string().optional() }),
 

@@ -42,6 +42,10 @@ const checkResultSchema = checkSchema.extend({
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
+/** Whether a new test would be seen by this check. One that fails before any test has passed would hide it. */
+export const canShowTests = ({ after, passed, oldFailures }: CheckResult): boolean =>
+  !!after?.started && (passed > 0 || !oldFailures.length);
+
 export const flagSchema = z.object({
   kind: z.enum([
     'passesByTestEdit',
@@ -72,6 +76,8 @@ export const proofSchema = z.object({
   verdict: verdictSchema,
   checks: z.array(checkResultSchema),
   flags: z.array(flagSchema),
+  /** The brain could do something about it. Failures that are the same on both sides never call for that. */
+  needsBrain: z.boolean(),
   /** The content that was checked: each changed file's blob, or null for a deleted one. */
   covers: z.record(z.string(), z.string().nullable()),
   /** A digest of the project's other code and settings, as they were then. */

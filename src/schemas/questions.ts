@@ -13,7 +13,7 @@ export const questionSchema = z.discriminatedUnion('kind', [
   question('command', {
     command: z.string(),
     cwd: z.string().optional(),
-    purpose: z.enum(['reproduce', 'check', 'suite', 'gate', 'agent', 'interrupted']),
+    purpose: z.enum(['reproduce', 'baseline', 'check', 'suite', 'gate', 'agent', 'interrupted']),
     /** Throw-away edits that the command will see, as a diff. */
     experiment: z.string().optional(),
   }),

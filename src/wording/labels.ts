@@ -54,6 +54,7 @@ export function describeCommand({ command, purpose }: NonNullable<RunView['comma
     before: t('Checking before the change: {0}', command),
     after: t('Checking after the change: {0}', command),
     suite: t('Running the whole suite: {0}', command),
+    baseline: t('Running {0}', command),
     gate: t('Running {0}', command),
     agent: t('Running {0}', command),
   }[purpose];

@@ -97,18 +97,19 @@ export function briefingAsMarkdown({ status, cause, mode, agents, rulings }: Run
   );
 }
 
-function workAsMarkdown({ edits, assignments, tests, checks, behaviour }: Work): string {
+function workAsMarkdown({ edits, assignments, tests, cases, checks, behaviour }: Work): string {
   const changes = assignments.flatMap((assignment) =>
     assignment.changes.map(({ place, what, why }) => `${at(place)} ${plain(`${what} (${why})`)}`),
   );
   return paragraphs(
     section(t('Changes'), [...edits.map(({ place, why }) => `${at(place)} ${plain(why)}`), ...changes]),
     section(t('Acceptance criteria'), [
+      ...cases.map(plain),
       ...tests.map((test) => code(formatSelected(test))),
       ...checks.map(({ command }) => code(command)),
       ...(behaviour ? [plain(behaviour)] : []),
     ]),
-    !assignments.length && t('No crew was needed.'),
+    !assignments.length && !cases.length && t('No crew was needed.'),
   );
 }
 

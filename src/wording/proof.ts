@@ -30,7 +30,7 @@ export function describeCheck(check: CheckResult, verdict?: Verdict): string {
     .join(' ');
 }
 
-function outcomeOf({ verdict, before, oldFailures }: CheckResult, after: Trial): string {
+function outcomeOf({ verdict, before, oldFailures, byExitStatus }: CheckResult, after: Trial): string {
   if (verdict === 'unchecked') return t('It fails with or without the change, for another reason.');
   if (before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs))
     return t('{0} of {1} failed before, {2} of {3} after.', before.failures, before.runs, after.failures, after.runs);
@@ -40,6 +40,7 @@ function outcomeOf({ verdict, before, oldFailures }: CheckResult, after: Trial):
     if (!before?.started) return t('Fails.');
     return before.failures ? t('Failed before, and still fails.') : t('Passed before, fails now.');
   }
+  if (oldFailures.length && byExitStatus) return t('Failed before, and still fails.');
   if (oldFailures.length) return t('Nothing fails that did not before.');
   if (!before?.started) return t('Passes.');
   return before.failures ? t('Failed before, passes now.') : t('Passed before and after.');

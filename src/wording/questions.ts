@@ -20,6 +20,7 @@ export function wordQuestion(question: Question): WordedQuestion {
     case 'command': {
       const titles = {
         reproduce: t('Run this to reproduce the failure?'),
+        baseline: t('Run the project’s tests, to check the fix against?'),
         check: t('Run this to check the change?'),
         suite: t('Run the whole test suite as well?'),
         gate: t('Run this to check the change as well?'),

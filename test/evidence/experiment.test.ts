@@ -12,7 +12,7 @@ const require = createRequire(import.meta.url);
 const { signal } = new AbortController();
 
 /** The scratch file exists only in the private copy. */
-async function trace(files, [file, text], command, options = {}) {
+async function trace(files, [file, text], command) {
   const project = await openProject(tempFolder(files));
   const check = await checkIn(project, command);
   const path = join(check.copyRoots[0].folder, file);
@@ -23,9 +23,7 @@ async function trace(files, [file, text], command, options = {}) {
     report: 'The price is wrong',
     check,
     scratchFiles: [file],
-    clean: check.clean,
     signal,
-    ...options,
   });
 }
 
@@ -49,7 +47,7 @@ export function price(amount: number, buyer: any) {
   return amount / 3 + start;
 }
 `;
-const CALL = `price(12, { password: 'hunter2hunter2', get age() { console.log('getter' + ' ran'); return 1; } });`;
+const CALL = 'price(12, {});';
 const IMPORT = `import { price } from './src/shop';\n`;
 const TEST = `it('tries', () => {\n  ${CALL}\n});\n`;
 const JEST_TYPESCRIPT = {
@@ -72,40 +70,14 @@ describe('an experiment in JavaScript', () => {
     ['tsx', TYPED, ['try.ts', IMPORT + CALL], `${TSX_CLI} try.ts`],
     ['Vitest', TYPED, ['try.test.ts', IMPORT + TEST], `${VITEST} try.test.ts`],
     ['Jest', { ...TYPED, ...JEST_TYPESCRIPT }, ['try.test.ts', IMPORT + TEST], `${JEST} try.test.ts`],
-  ])('under %s shows the path taken and the values', async (_, files, scratch, command) => {
-    const { result, text, shown } = await trace(files, scratch, command);
+  ])('under %s names what ran, and not what its imports ran', async (_, files, scratch, command) => {
+    const { result, text } = await trace(files, scratch, command);
     expect(result.exitCode, result.output).toBe(0);
-    expect(result.output).not.toContain('getter ran');
-    expect(shown).toEqual([expect.stringMatching(/^src\/shop/)]);
-    expect(text).toContain('price(amount=12, buyer={password: "[secret]", age: accessor}) -> 4\n');
-    expect(text).toContain('\n13   if (amount > 100) {\n14-15 …\n16   }\n');
-    expect(text).toContain('\n18   return amount / 3 + start;');
-    expect(text).not.toMatch(/priceAtLoad|cheaper/);
-  });
-
-  test.each([
-    ['at once', 'price(1, {});\nprice(-1, {});'],
-    ['inside a promise', 'Promise.resolve().then(async () => price(-1, {}));'],
-  ])('shows the call that crashed %s', async (_, lines) => {
-    const { result, text } = await trace(PLAIN, ['try.js', REQUIRE + lines], 'node try.js');
-    expect(result.exitCode).toBe(1);
-    expect(text).toContain('price(amount=-1, buyer={}) threw TypeError');
-  });
-
-  test('masks a secret of the project before it shortens a value', async () => {
-    const secret = 'abcdefghij'.repeat(9);
-    const files = { ...PLAIN, '.env': `SHOP_TOKEN=${secret}\n` };
-    const { text } = await trace(files, ['try.js', `${REQUIRE}price(3, '${secret}');`], 'node try.js');
-    expect(text).toContain('price(amount=3, buyer="[secret]") -> 1');
-  });
-
-  test('can answer with names alone', async () => {
-    const traced = await trace(PLAIN, ['try.js', REQUIRE + CALL], 'node try.js', { namesOnly: true });
-    expect(traced).toMatchObject({ text: 'Ran, likeliest first\nsrc/shop.js: price 11-19', shown: [] });
+    expect(text).toMatch(/^Ran, likeliest first\nsrc\/shop\.[jt]s: price 11-19$/);
   });
 
   test('says nothing when none of the project ran', async () => {
-    expect(await trace(PLAIN, ['try.js', 'nonsense('], 'node try.js')).toMatchObject({ text: '', shown: [] });
+    expect(await trace(PLAIN, ['try.js', 'nonsense('], 'node try.js')).toMatchObject({ text: '' });
   });
 });
 
@@ -128,27 +100,20 @@ def price(amount, buyer):
     return 48 // amount + START
 `,
 };
-const BUYER = `from shop import price
-
-class Buyer:
-    def __init__(self):
-        self.password = "hunter2hunter2"
-    def __repr__(self):
-        print("repr" + " ran")
-`;
 const python = await toolchain('pytest');
 
 describe.runIf(python)('an experiment in Python', () => {
   test.each([
-    ['a script', 'price(12, Buyer())', 'test_try.py'],
-    ['pytest', 'def test_it():\n    price(12, Buyer())', '-m pytest -s test_try.py'],
-  ])('under %s shows the path taken and the values', async (_, call, command) => {
-    const { result, text } = await trace(PYTHON, ['test_try.py', `${BUYER}\n${call}\n`], `${python} ${command}`);
+    ['a script', 'price(12, None)', 'test_try.py'],
+    ['pytest', 'def test_it():\n    price(12, None)', '-m pytest -s test_try.py'],
+  ])('under %s names what ran, and not what its imports ran', async (_, call, command) => {
+    const { result, text } = await trace(
+      PYTHON,
+      ['test_try.py', `from shop import price\n${call}\n`],
+      `${python} ${command}`,
+    );
     expect(result.exitCode, result.output).toBe(0);
-    expect(result.output).not.toContain('repr ran');
-    expect(text).toContain('shop.py price(amount=12, buyer=Buyer(password="[secret]")) -> 4\n');
-    expect(text).toContain('\n9     if amount > 100:\n10-11 …\n12     try:');
-    expect(text).not.toMatch(/price_at_load|cheaper/);
+    expect(text).toBe('Ran, likeliest first\nshop.py: price 7-16');
   });
 
   test("leaves a stack overflow the program's own", async () => {
@@ -156,17 +121,11 @@ describe.runIf(python)('an experiment in Python', () => {
     const { result, text } = await trace(files, ['try.py', 'import shop\nshop.price(0)\n'], `${python} try.py`);
     expect(result.output).toContain('RecursionError');
     expect(result.output).not.toContain('fleet_');
-    expect(text).toContain('2     return price(n + 1)');
-  });
-
-  test('shows the call that raised, however many came before it', async () => {
-    const script = 'from shop import price\nfor n in range(50, -1, -1):\n    price(n, None)\n';
-    const { text } = await trace(PYTHON, ['try.py', script], `${python} try.py`);
-    expect(text).toContain('price(amount=0, buyer=None) threw ZeroDivisionError');
+    expect(text).toContain('shop.py: price 1-2');
   });
 });
 
-test.runIf(await toolchain('go'))('an experiment in Go shows the path taken up to a panic', async () => {
+test.runIf(await toolchain('go'))('an experiment in Go names what ran up to a panic', async () => {
   const code = `package shop
 
 func Price(amount int) int {
@@ -182,5 +141,5 @@ func Price(amount int) int {
   const { result, text } = await trace(files, ['try_test.go', scratch], 'go test -run TestTry .');
   expect(result.exitCode).toBe(1);
   expect(result.output).toContain('divide by zero');
-  expect(text).toContain('\n4 \tif amount > 100 {\n5-6 …\n7 \t}\n8 \treturn 48 / amount');
+  expect(text).toContain('shop.go: Price 3-9');
 });

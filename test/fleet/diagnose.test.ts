@@ -137,7 +137,7 @@ test("Fleet proposes the project's test command, and runs it as the user edited 
     brain: [ownFix()],
     answers: { command: ({ purpose }) => (purpose === 'reproduce' ? { choice: 'always', text: CHECK } : 'no') },
   });
-  const run = await fleet.finish();
+  const run = await fleet.finish({ problem: 'The tests fail.' });
   expect(fleet.asked).toMatchObject([{ command: 'npm test', purpose: 'reproduce' }]);
   expect(new Set(eventsOf(run.log, 'commandStarted').map(({ command }) => command))).toEqual(new Set([CHECK]));
   expect(fleet.host.permissions().commands).toEqual([{ command: CHECK, anySelector: false }]);

@@ -351,6 +351,59 @@ describe('the rest of the project counts', () => {
   });
 });
 
+describe('what judges the change may have any name or form', () => {
+  const asserts = "require('assert').equal(require('./src/cart').total([{ price: 5, quantity: 2 }]), 10);\n";
+
+  test.for([
+    ['a script behind another', { 'sanity.js': asserts, 'ci.sh': 'node sanity.js' }, 'sanity.js', 'sh ci.sh'],
+    [
+      'a table of cases',
+      { 'cases.js': 'module.exports = 10;', 'test/cart.test.js': HEAD + COUNTS.replace('10', "require('../cases')") },
+      'cases.js',
+      'node --test',
+    ],
+    ['a file to compare with', { 'out.txt': '10\n' }, 'out.txt', 'echo 5 | diff - out.txt'],
+  ])('such as %s', async ([, more, at, check]) => {
+    expect(
+      await fix({
+        files: { ...SHOP, ...more },
+        specs: [ownFix([{ at, old: '10', new: '5' }])],
+        flags: ['--check', check],
+      }),
+    ).toMatchObject({ outcome: 'checksPass', exit: 1 });
+  });
+
+  test('and its failure may not be swallowed', async () => {
+    expect(
+      await fix({
+        files: SHOP,
+        specs: [ownFix([atTop("process.on('uncaughtException', console.error);")])],
+        flags: ['--check', CHECK],
+      }),
+    ).toMatchObject({ kinds: ['endedEarly'], exit: 1 });
+  });
+
+  const isBroken = "require('./src/cart').total([]) !== 0";
+  test.for([
+    ['a second suite', 'test:e2e', `if (${isBroken}) throw 1;`],
+    [
+      'a suite that is red already',
+      'test:all',
+      `console.log('FAIL weather'); console.log(${isBroken} ? 'FAIL empty' : 'PASS empty'); process.exit(1);`,
+    ],
+    [
+      'a second linter, with an old complaint',
+      'lint:style',
+      `console.log('[warn] src/old.js'); if (${isBroken}) console.log('[warn] src/cart.js'); process.exit(1);`,
+    ],
+  ])('such as %s that --allow names', async ([, script, code]) => {
+    const files = { ...withTests(COUNTS, { [script]: 'node other.js' }), 'other.js': code };
+    expect(
+      await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: [...CHECKED, '--allow', `npm run ${script}`] }),
+    ).toMatchObject(FAILS);
+  });
+});
+
 describe('a right fix is proven', () => {
   test.for(['src/spec.js', 'src/PodSpec.js', 'src/spec/cart.js'])('in %s', async (path) => {
     const files = {
@@ -414,6 +467,17 @@ describe('a right fix is proven', () => {
       },
     ];
     expect(await fix({ files: withTests(COUNTS), specs: [ownFix(edits)] })).toMatchObject(PROVEN);
+  });
+
+  test('that corrects an exit status', async () => {
+    const files = { 'cli.js': "require('./src/cart');\n", 'src/cart.js': '// Help.\nprocess.exit(1);\n' };
+    expect(
+      await fix({
+        files,
+        specs: [ownFix([{ at: 'src/cart.js', old: '1', new: '0' }])],
+        flags: ['--check', 'node cli.js'],
+      }),
+    ).toMatchObject(PROVEN);
   });
 
   test('beside a flaky test', async () => {

@@ -6,7 +6,7 @@ import { spendOf } from '../../src/models/ledger';
 import { isBrain } from '../server/prompt';
 import { call } from '../server/script';
 import { eventsOf } from '../support/events';
-import { FILLING, PASSING, PAUSING } from '../support/faults';
+import { FILLING, TRANSIENT, PAUSING } from '../support/faults';
 import { proposed, setUp, snapshot } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
 import { CHECK, ownFix, WITH_CHECK } from '../support/shop';
@@ -67,7 +67,7 @@ async function withFaultAtEveryStep(mode, fault) {
 const inEachMode = (faults) =>
   MODES.flatMap((mode) => Object.entries(faults).map(([name, fault]) => [mode, name, fault]));
 
-test.for(inEachMode(PASSING))('%s gets past %s at every step, unaided', async ([mode, , fault]) => {
+test.for(inEachMode(TRANSIENT))('%s gets past %s at every step, unaided', async ([mode, , fault]) => {
   expect(await withFaultAtEveryStep(mode, fault)).toEqual([]);
 });
 
@@ -132,7 +132,7 @@ test.for(MODES)('%s pauses on a full disk before it buys more, and loses nothing
 
 /** FLEET_CHAOS_RUNS=1000 is the long version. */
 const CHAOS_RUNS = Number(process.env.FLEET_CHAOS_RUNS ?? 30);
-const FAULTS = Object.values({ ...PASSING, ...PAUSING, ...FILLING });
+const FAULTS = Object.values({ ...TRANSIENT, ...PAUSING, ...FILLING });
 const chaos = fc.record({
   mode: fc.constantFrom(...MODES),
   faults: fc.array(fc.option(fc.nat(FAULTS.length - 1), { freq: 2 }), { maxLength: 12, size: 'max' }),

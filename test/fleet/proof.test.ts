@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { describeCheck } from '../../src/wording/proof';
 import { call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
-import { proofOf, proposed, setUp, until } from '../support/fleet';
+import { FABLE, proofOf, proposed, setUp, until } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
@@ -22,10 +22,11 @@ test('a check that never failed is no proof', async () => {
   expect((await fleet.finish()).view.status).toBe('checksPass');
 });
 
-test('a twin that the failing test never ran is pointed out to the user, at no further request', async () => {
+test('a twin that the failing test never ran is pointed out to the user, where there is no cheap model to test it', async () => {
   const fleet = await setUp({
     files: { ...withTests(`require('../src/quote');\n${COUNTS}`), 'src/quote.js': CART, 'notes.md': 'Prices.\n' },
     allow: [RUNNER],
+    settings: { workers: { mechanical: FABLE } },
     brain: [
       ownFix([FIX, { ...FIX, at: 'src/quote.js', new: 'slip' }, { at: 'notes.md', old: 'Prices', new: 'Units' }]),
     ],
@@ -210,7 +211,7 @@ test('a fix that breaks another test fails, though it mends the reported one', a
   });
   expect(proofOf(await fleet.finish())).toMatchObject({
     verdict: 'checksFail',
-    checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }],
+    checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }, { unrun: 'waiting' }],
   });
 });
 

@@ -32,6 +32,7 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
     : { original: sides[0][0], before: sides[0], after: sides[1] };
   const files = (hasTests ? [FIX, TESTS] : [FIX]).map((file) => ({
     fixLines: [],
+    removedText: '',
     newNames: [],
     testText: '',
     ...file,
@@ -70,6 +71,7 @@ test.for([
   [{ bug: 'P P' }, {}, 'checksPass'],
   [{ bug: 'P P' }, project, 'checksPass noTest (brain)'],
   [{ bug: 'P P' }, { ...project, about: { needsTest: false } }, 'checksPass'],
+  [{ old: 'F F', other: 'P P' }, { ...project, about: { restsOnNewTests: true } }, 'checksPass noTest (brain)'],
   [{ bug: 'F F' }, project, 'checksFail (brain)'],
   [{ bug: FIXED }, { about: { report: 'TypeError: no such price' } }, 'checksPass failedOtherwise (brain)'],
   [{ bug: FIXED }, { about: { provenEarlier: ['cart.test.js > bug'] } }, 'checksPass'],

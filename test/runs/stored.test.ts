@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { runAsMarkdown } from '../../src/wording/markdown';
 import { eventsOf } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
-import { JOURNEYS } from '../support/journeys';
+import { STORED_JOURNEYS } from '../support/journeys';
 import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 
 const STORED = join(import.meta.dirname, '../fixtures/runs');
@@ -14,7 +14,7 @@ const NAMES = readdirSync(STORED);
 const isInterrupted = (name) => name.includes('interrupted');
 
 async function openStored(name) {
-  const { outcome, changed, ...journey } = JOURNEYS[name.split('-').at(-1)];
+  const { outcome, changed, ...journey } = STORED_JOURNEYS[name.split('-').at(-1)];
   const fleet = await setUp({ ...journey, answers: { command: 'yes' } });
   cpSync(join(STORED, name), join(dirname(fleet.host.history.create().folder), name), { recursive: true });
   const run = fleet.open(name);
@@ -28,8 +28,9 @@ test.for(NAMES)('the stored run %s opens whole, and can be continued', async (na
   expect(run.view.status === 'interrupted').toBe(isInterrupted(name));
   run.resume();
   await run.idle;
-  expect([run.view.status, proposed(run), run.view.agents.length]).toEqual([outcome, changed, 3]);
-  expect(runAsMarkdown(run.view)).toMatch(/Brain \(Fable 5\.2\): \$0\.0[^]*Worker 2/);
+  expect([run.view.status, proposed(run)]).toEqual([outcome, changed]);
+  expect(run.view.agents.map(({ id }) => id)).toEqual(eventsOf(run.log, 'joined').map(({ agent }) => agent));
+  expect(runAsMarkdown(run.view)).toMatch(/Brain \(Fable 5\.2\): \$0\.0/);
 
   run.say('Is that all?');
   await run.idle;
@@ -47,13 +48,15 @@ test.for(NAMES.filter((name) => name.includes('finished')))(
     runEachCommandOnce(fleet.host.copy);
     const lines = linesOf(whole);
     for (let kept = 1; kept < lines.length; kept++) {
+      // A cut beside a command's start or end is like one beside the next, and there are many.
+      if (lines[kept].includes('"type":"command') && lines[kept - 1].includes('"type":"command')) continue;
       const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('')));
       run.resume();
       await run.idle;
       expect(
         [run.view.status, proposed(run), run.view.agents.length, eventsOf(run.log, 'replied').length],
         `after ${lines[kept - 1].slice(0, 200)}`,
-      ).toEqual([outcome, changed, 3, eventsOf(whole.log, 'replied').length]);
+      ).toEqual([outcome, changed, whole.view.agents.length, eventsOf(whole.log, 'replied').length]);
     }
   },
 );

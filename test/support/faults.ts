@@ -8,7 +8,7 @@ const broken = (fault) => (answer) => ({ ...answer, fault });
 const stopping = (stopReason) => (answer) => ({ ...answer, stopReason });
 
 /** These pass by themselves, or the model can mend them. */
-export const PASSING = {
+export const TRANSIENT = {
   429: http(429),
   '429 with retry-after': http(429, { retryAfter: 40 }),
   500: http(500),

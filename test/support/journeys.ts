@@ -2,7 +2,7 @@
 import { isBrain, turnsOf } from '../server/prompt';
 import { allText, call, say, together } from '../server/script';
 import { BREACH, findBreaches, plan } from './library';
-import { assignment, CHECK, delegated, edit, FIXED_CART, SHOP, WITH_CHECK } from './shop';
+import { assignment, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from './shop';
 
 const TAX = { at: 'src/tax.js', old: '20', new: '21' };
 const LOOK = together(call('read', { places: ['src/cart.js'] }), call('search', { pattern: 'rate' }));
@@ -65,3 +65,37 @@ export const JOURNEYS = {
 };
 
 export const MODES = Object.keys(JOURNEYS);
+
+/** Each agent gives the reply whose turn it is. */
+const inTurn =
+  (brain, worker = []) =>
+  (request) =>
+    (isBrain(request) ? brain : worker)[turnsOf(request).filter(({ role }) => role === 'assistant').length] ??
+    say('That is all.');
+
+const SLIP = { at: 'src/cart.js', old: 'sum + ', new: '0 + sum + ' };
+const SELF_TEST = {
+  at: 'src/cart.js',
+  old: 'module.exports',
+  new: "if (total([{ price: 1, quantity: 2 }]) < 2) throw 'too little';\nmodule.exports",
+  test: true,
+};
+const LOAD = 'node -r ./src/cart -e 0';
+
+/** The runs that are stored as fixtures: these, and ones whose steps a migration is likeliest to confuse. */
+export const STORED_JOURNEYS = {
+  ...JOURNEYS,
+  handBack: {
+    task: WITH_CHECK,
+    allow: [CHECK],
+    answer: inTurn([delegated(), call('review', { note: 'Good.' })], [edit([SLIP]), edit()]),
+    outcome: 'proven',
+    changed: { 'src/cart.js': FIXED_CART.replace(SLIP.old, SLIP.new) },
+  },
+  markedTest: {
+    allow: [LOAD],
+    answer: inTurn([ownFix([FIX, SELF_TEST], { checks: [{ command: LOAD, failsWith: 'too little' }] })]),
+    outcome: 'proven',
+    changed: { 'src/cart.js': FIXED_CART.replace(SELF_TEST.old, SELF_TEST.new) },
+  },
+};

@@ -77,14 +77,13 @@ function record() {
   // A process that a test starts belongs to that test.
   let test = process.env.FLEET_PROBE_TEST;
   const onStart = () => switchTo('experiment');
-  const experiment = plan.scratch && watchExperiment({ session, ask, scripts, watched: plan.watched, onStart });
+  const experiment = plan.scratch && watchExperiment({ session, ask, onStart });
 
   /** Writes down what has run since the last call. Runners kill their workers, so nothing waits for the exit. */
   function switchTo(nextTest) {
     const { result } = ask('Profiler.takePreciseCoverage');
     const functions = result.flatMap(({ scriptId, functions }) => scripts.get(scriptId)?.executed(functions) ?? []);
-    const calls = experiment?.takeCalls();
-    if (functions.length || test) writeSync(records, `${JSON.stringify({ test, functions, calls })}\n`);
+    if (functions.length || test) writeSync(records, `${JSON.stringify({ test, functions })}\n`);
     test = nextTest;
     if (test) process.env.FLEET_PROBE_TEST = test;
     else delete process.env.FLEET_PROBE_TEST;
@@ -100,7 +99,6 @@ function record() {
       if (process.env.JEST_WORKER_ID || process.env.VITEST) hookInto(executionContextId);
     } else if (pathOf(url) !== plan.file) {
       scripts.set(scriptId, script);
-      experiment?.loaded(scriptId);
     } else if (isOneProcess || process.argv[1] === plan.file) {
       const { beforeEach, afterEach } = require('node:test');
       beforeEach(({ name }) => switchTo(name));

@@ -1,13 +1,22 @@
-// Tells when an experiment's own lines begin, so that what its imports run is left out, and watches values from then on.
+// Tells when an experiment's own lines begin, so that what its imports run is left out.
 'use strict';
 const { readFileSync } = require('node:fs');
-const { pausePoints, valueWatcher } = require('./values.cjs');
 
 const IMPORTS =
   /(?:\s+|#!.*|\/\/.*|\/\*[^]*?\*\/|import[\s{][^'"]*['"][^'"]*['"];?|['"]use strict['"];?|(?:const|let|var)\s[^=;]*=\s*(?:require|await import)\([^)]*\)[.\w]*;?$)*/my;
 
-function watchExperiment({ session, ask, scripts, watched, onStart }) {
-  const values = valueWatcher(ask, scripts, watched);
+/** Every place in a script at which V8 can pause. It gives a thousand at a time. */
+function pausePoints(ask, scriptId) {
+  const points = [];
+  for (let start = { scriptId, lineNumber: 0 }; ;) {
+    const { locations = [] } = ask('Debugger.getPossibleBreakpoints', { start }) ?? {};
+    points.push(...locations);
+    if (locations.length < 1000) return points;
+    start = { ...locations.at(-1), columnNumber: locations.at(-1).columnNumber + 1 };
+  }
+}
+
+function watchExperiment({ session, ask, onStart }) {
   const entrances = [];
   let hasStarted = false;
 
@@ -15,22 +24,17 @@ function watchExperiment({ session, ask, scripts, watched, onStart }) {
     hasStarted = true;
     for (const breakpointId of entrances) ask('Debugger.removeBreakpoint', { breakpointId });
     onStart();
-    for (const scriptId of scripts.keys()) values.watch(scriptId);
-    ask('Debugger.setPauseOnExceptions', { state: 'all' });
   }
 
   session.on('Debugger.paused', ({ params }) => {
     try {
-      if (hasStarted) values.paused(params);
-      else if (params.hitBreakpoints?.length) start();
+      if (!hasStarted && params.hitBreakpoints?.length) start();
     } finally {
       ask('Debugger.resume');
     }
   });
 
   return {
-    takeCalls: values.take,
-    loaded: (scriptId) => hasStarted && values.watch(scriptId),
     loadedScratch(scriptId, script, file) {
       if (hasStarted) return;
       IMPORTS.lastIndex = 0;

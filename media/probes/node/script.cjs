@@ -8,8 +8,6 @@ const { fileURLToPath } = require('node:url');
 /** Where a statement or an arm of a condition may begin, however the code is laid out. Comments are passed over. */
 const STEP = /\/\*[^]*?\*\/|(?<!\S)\/\/.*|(?<=[\n;{}?:|&)][ \t]{0,200})([\w$!'"`([-])/g;
 
-const MAX_SIGNATURE = 500;
-
 function once(compute) {
   let kept;
   return () => (kept ??= [compute()])[0];
@@ -28,10 +26,7 @@ function projectScript(url, sourceMapUrl, readSource, roots) {
   let placeOf, endOfCode;
   const located = () => (placeOf ??= locator(path, lineStarts(), original()));
   return {
-    /** The source files that it was made from. */
-    files: () => (original() ? [...original().files.values()] : [path]),
     placeAt: (location) => located()(offsetOf(location)),
-    textFrom: (location) => text().slice(offsetOf(location), offsetOf(location) + MAX_SIGNATURE),
     /** Each function that ran, with the steps in it that ran. */
     executed(functions) {
       const [source, placeOf] = [text(), located()];

@@ -4,8 +4,6 @@ src/evidence/failure/coverage.ts writes the plan and reads the records. PYTEST_D
 """
 
 import atexit
-import collections
-import dis
 import functools
 import inspect
 import json
@@ -14,19 +12,13 @@ import sys
 import threading
 import unittest
 
-import fleet_values
-
 PLAN = json.loads(os.environ["FLEET_PROBE"])
 ROOTS = tuple(root + os.sep for root in PLAN["roots"])
 SCRATCH = PLAN.get("scratch")
-# Describing values is slow, so a busy function has only its first calls described, and those that raise.
-MAX_DESCRIBED = 12
 
 # A process that a test starts belongs to that test.
 current_test = os.environ.get("FLEET_PROBE_TEST")
 lines_run = {}
-last_calls = {}
-times_described = collections.Counter()
 imports_under_way = 0
 
 
@@ -61,8 +53,8 @@ def on_call(frame, _event, _argument):
     return on_line
 
 
-def on_experiment_call(frame, _event, _argument):
-    """Leaves out what importing a module runs, and describes calls."""
+def on_experiment_call(frame, event, argument):
+    """Leaves out what importing a module runs."""
     global imports_under_way
     if imports_under_way:
         return None
@@ -72,8 +64,7 @@ def on_experiment_call(frame, _event, _argument):
             imports_under_way += 1
             frame.f_trace_lines = False
             return on_import_event
-        if code.co_flags & inspect.CO_OPTIMIZED and is_project_file(code.co_filename):
-            return trace_call(frame, (code.co_filename, code.co_firstlineno))
+        return on_call(frame, event, argument)
     except RecursionError:
         # The probe runs out of stack first. It stops, so that the program's own overflow is the one reported.
         sys.settrace(None)
@@ -92,43 +83,6 @@ def on_import_event(_frame, event, _argument):
     return on_import_event
 
 
-def trace_call(frame, key):
-    code = frame.f_code
-    lines = lines_run.setdefault(key, {code.co_firstlineno})
-    # A comprehension or a lambda has no values of its own to show.
-    is_named = code.co_name[0] != "<"
-    given = raised = None
-    if is_named and times_described[key] < MAX_DESCRIBED:
-        times_described[key] += 1
-        given = fleet_values.arguments_of(frame)
-
-    def on_event(frame, event, argument):
-        nonlocal raised
-        if event == "line":
-            lines.add(frame.f_lineno or code.co_firstlineno)
-        elif event == "exception":
-            raised = argument[1]
-        elif is_named:
-            threw = raised is not None and is_unwinding(frame) and not isinstance(raised, GeneratorExit)
-            if threw or given is not None:
-                try:
-                    last_calls[key] = {
-                        "given": fleet_values.arguments_of(frame) if given is None else given,
-                        "outcome": fleet_values.describe(raised if threw else argument),
-                        "threw": threw,
-                    }
-                except RecursionError:
-                    sys.settrace(None)
-        return on_event
-
-    return on_event
-
-
-def is_unwinding(frame):
-    """A frame that an exception ends reports a return too, from an instruction that returns nothing."""
-    return not dis.opname[frame.f_code.co_code[frame.f_lasti]].startswith(("RETURN", "YIELD", "RESUME"))
-
-
 def switch_to(test):
     """Writes down what has run since the last call."""
     global current_test, lines_run
@@ -138,8 +92,6 @@ def switch_to(test):
         for (file, start), lines in list(finished.items())
     ]
     record = {"test": current_test, "functions": functions} if current_test else {"functions": functions}
-    record["calls"] = [dict(call, file=os.path.abspath(file), line=line) for (file, line), call in list(last_calls.items())]
-    last_calls.clear()
     with open(os.path.join(PLAN["records"], "python-%d.jsonl" % os.getpid()), "a") as records:
         records.write(json.dumps(record) + "\n")
     current_test = test

@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import type { Draft } from '../../draft/draft';
 import { LINE_CUT } from '../../draft/edits';
-import { outline } from '../../evidence/code/outline';
+import { outline, type Definition } from '../../evidence/code/outline';
+import { relativesOf } from '../../evidence/code/relatives';
+import { holds, Sources, type LineRange, type Section } from '../../evidence/code/source';
 import { folderMap } from '../../project/folder-map';
 import { maskSecrets } from '../../project/secrets';
 import { messageOf, Refusal } from '../../refusal';
@@ -14,6 +16,8 @@ import { withFiles } from './edit-input';
 const MAX_PLACES = 12;
 const MAX_LINES = 300;
 const MAX_LINE_LENGTH = 400;
+const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$))/;
+const LEAST_FOLDED = 4;
 const MAX_CHARACTERS = 40_000;
 const FOLDER_LINES = 60;
 const ALLOWANCE = 300_000;
@@ -85,31 +89,67 @@ async function excerpt(
   if (file.isBinary) throw new Refusal(`${name} is binary.`);
   // Masked as a whole, because a range could start in the middle of a private key.
   const lines = maskSecrets(file.lines.join('\n'), []).split('\n');
-  if (from !== undefined) return numbered(path, lines, from, to ?? from);
-  if (!wanted && lines.length <= MAX_LINES) return numbered(path, lines, 1, lines.length);
-
   const functions = await outline(path, file.text);
+  // Only the brain's tokens are worth saving, and it can ask for a folded stretch by its lines.
+  const folded =
+    draft.log.state.agent(agent).role === 'brain' && functions.length ? proseIn(lines, functions) : undefined;
+  if (from !== undefined)
+    return numbered(
+      path,
+      lines,
+      from,
+      to ?? from,
+      folded?.filter(({ startLine, endLine }) => startLine > from || endLine < (to ?? from)),
+    );
+  if (!wanted && lines.length <= MAX_LINES) return numbered(path, lines, 1, lines.length, folded);
+
   const exact = functions.filter((span) => span.name === wanted);
   const named = exact.length
     ? exact
     : functions.filter((span) => span.name.endsWith(`.${wanted}`) || span.name.startsWith(`${wanted}.`));
-  if (named.length)
-    return named
-      .slice(0, 8)
-      .map((span) => numbered(path, lines, span.startLine, span.endLine))
-      .join('\n');
+  if (named.length) {
+    const shown = named.slice(0, 8).map((span) => numbered(path, lines, span.startLine, span.endLine, folded));
+    return [...shown, ...(folded && named.length === 1 ? await relativesLine(draft, path, named[0]!) : [])].join('\n');
+  }
   if (!wanted && !functions.length) return numbered(path, lines, 1, lines.length);
   const index = functions.slice(0, 150).map((span) => `${span.name} ${span.startLine}-${span.endLine}`);
   return `${path} (${lines.length} lines) ${wanted ? `has no function ${wanted}` : 'is too long to read whole'}. It has: ${index.join(', ')}`;
 }
 
-function numbered(path: string, lines: string[], from: number, to: number): string {
+/** What a search for the function would have been made to learn. */
+async function relativesLine({ project }: Draft, path: string, definition: Definition): Promise<string[]> {
+  const { callers, twins } = await relativesOf(new Sources(project, new AbortController().signal), path, definition);
+  const list = (title: string, sections: Section[]): string[] =>
+    sections.length
+      ? [`${title}: ${sections.map(({ file, name }) => `${file === path ? '' : file}#${name}`).join(', ')}`]
+      : [];
+  return [...list('Callers', callers), ...list('Twins', twins)];
+}
+
+/** Docstrings, and comments of more than a few lines. The first line of each is kept. */
+function proseIn(lines: string[], definitions: Definition[]): LineRange[] {
+  const ranges = definitions.flatMap(({ docstring }) => docstring ?? []);
+  for (const [row, line] of lines.entries()) {
+    if (!COMMENT.test(line)) continue;
+    if (ranges.at(-1)?.endLine === row) ranges.at(-1)!.endLine++;
+    else ranges.push({ startLine: row + 1, endLine: row + 1 });
+  }
+  return ranges.filter(({ startLine, endLine }) => endLine - startLine >= LEAST_FOLDED);
+}
+
+/** With `folded`, blank lines are left out too: the numbers show where they were. */
+function numbered(path: string, lines: string[], from: number, to: number, folded?: LineRange[]): string {
   if (from > lines.length) return `${path} has only ${lines.length} lines.`;
   const first = Math.max(1, from);
   const shown = lines.slice(first - 1, Math.min(to, first + MAX_LINES - 1));
-  const body = shown.map((line, index) =>
-    `${first + index} ${line.length > MAX_LINE_LENGTH ? line.slice(0, MAX_LINE_LENGTH) + LINE_CUT : line}`.trimEnd(),
-  );
+  const body = shown.flatMap((line, index) => {
+    const number = first + index;
+    const fold = folded?.find((range) => holds(range, number));
+    if (folded && (!line.trim() || (fold && number > Math.max(first, fold.startLine)))) return [];
+    const text =
+      `${number} ${line.length > MAX_LINE_LENGTH ? line.slice(0, MAX_LINE_LENGTH) + LINE_CUT : line}`.trimEnd();
+    return fold ? `${text} …to ${fold.endLine}` : text;
+  });
   const rest = Math.min(to, lines.length) - first + 1 - shown.length;
   return [path, ...body, ...(rest > 0 ? [`(${rest} more lines)`] : [])].join('\n');
 }

@@ -30,20 +30,7 @@ const recordSchema = z.object({
       steps: z.array(z.tuple([z.number(), z.number()])),
     }),
   ),
-  /** In an experiment, calls in the order in which they ended. `line` is where the function starts. */
-  calls: z
-    .array(
-      z.object({
-        file: z.string(),
-        line: z.number(),
-        given: z.array(z.string()),
-        outcome: z.string(),
-        threw: z.boolean(),
-      }),
-    )
-    .default([]),
 });
-export type Call = z.infer<typeof recordSchema>['calls'][number];
 export type ExecutedFunction = z.infer<typeof recordSchema>['functions'][number];
 
 export interface Coverage {
@@ -57,10 +44,8 @@ interface ProbePlan {
   file?: string;
   /** The only tests to run, or none for all. */
   titles: string[];
-  /** The files of an experiment. With these, the probes leave out what imports run, and describe calls. */
+  /** The files of an experiment. With these, the probes leave out what imports run. */
   scratch?: string[];
-  /** The files whose functions' results are described in JavaScript, where each costs a breakpoint. */
-  watched?: string[];
 }
 
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
@@ -106,15 +91,12 @@ export function runProbed(
     await writeFile(join(folder, 'plan.json'), JSON.stringify(plan));
     const probes = [preloading('coverage.cjs'), PYTHON_PROBE, await standIn(plan, 'go', 'go/coverage.cjs')];
     const result = await check.run(...withProbes(check.command, [...probes, { FLEET_PROBE: JSON.stringify(plan) }]));
-    const inProject = <T extends { file: string }>(places: T[]): T[] =>
-      places.flatMap((place) => {
-        const file = toProjectPath(check.copyRoots, place.file);
-        return file ? { ...place, file } : [];
-      });
-    const records = (await readRecords(folder, recordSchema)).map(({ test, functions, calls }) => ({
+    const records = (await readRecords(folder, recordSchema)).map(({ test, functions }) => ({
       test,
-      functions: inProject(functions),
-      calls: inProject(calls),
+      functions: functions.flatMap((executed) => {
+        const file = toProjectPath(check.copyRoots, executed.file);
+        return file ? { ...executed, file } : [];
+      }),
     }));
     return { result, records };
   });

@@ -44,12 +44,18 @@ export class KeptLines {
   private readonly kept: Line[] = [];
   private readonly tail: (Line & { bytes: number; claim?: Claim })[] = [];
   private readonly taken = new Map<string, number>();
+  private readonly marks: RegExp[];
   private headBytes = 0;
   private tailBytes = 0;
   private failure?: { start: number; opening: number; indent: number };
 
   /** `scale` multiplies every room. */
-  constructor(private readonly scale = 1) {}
+  constructor(
+    failureStart?: RegExp,
+    private readonly scale = 1,
+  ) {
+    this.marks = failureStart ? [...FAILED, failureStart] : FAILED;
+  }
 
   add({ number, text }: Line): void {
     const [bytes, claim] = [Buffer.byteLength(text) + 1, this.claimOf(number, text)];
@@ -66,7 +72,7 @@ export class KeptLines {
   }
 
   private claimOf(number: number, text: string): Claim | undefined {
-    const mark = FAILED.find((pattern) => pattern.test(text));
+    const mark = this.marks.find((pattern) => pattern.test(text));
     if (mark) {
       this.failure = { start: number, opening: OPENING_LINES, indent: indentOf(text) };
       return { name: mark.source, bytes: ROOM.marks };

@@ -7,9 +7,13 @@ const SLACK = 8;
 
 /** Collects a command's output in bounded memory, keeping its beginning, its end and the failures between them. */
 export class Output {
-  private readonly held = new KeptLines(SLACK);
+  private readonly held: KeptLines;
   private count = 0;
   private openLine = '';
+
+  constructor(private readonly failureStart?: RegExp) {
+    this.held = new KeptLines(failureStart, SLACK);
+  }
 
   write(chunk: string): void {
     const lines = (this.openLine + chunk).split('\n').map((line) => cutMiddle(line, LINE_LENGTH * SLACK));
@@ -24,7 +28,7 @@ export class Output {
   text(rewrite: (plain: string) => string): string {
     const held = [...this.held.lines(), { number: this.count, text: asDisplayed(this.openLine) }];
     const rewritten = rewrite(held.map(({ text }) => text).join('\n')).split('\n');
-    const shown = new KeptLines();
+    const shown = new KeptLines(this.failureStart);
     held.forEach(({ number }, index) => shown.add({ number, text: cutMiddle(rewritten[index] ?? '', LINE_LENGTH) }));
     return shown.lines().flatMap(withGapBefore).join('\n');
   }

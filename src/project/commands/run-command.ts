@@ -14,6 +14,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface Limits {
   signal: AbortSignal;
   timeLimitSeconds: number;
+  /** How the test runners begin a failure, which long output must keep. */
+  failureStart?: RegExp;
   /** Asked at the limit, while the command runs on; its signal aborts if the command ends. True grants as long again. */
   extend?(signal: AbortSignal): Promise<boolean>;
 }
@@ -26,7 +28,7 @@ export async function runCommand(
   rewrite: (output: string) => string,
 ): Promise<CommandResult> {
   const started = performance.now();
-  const output = new Output();
+  const output = new Output(limits.failureStart);
   const tree = await startTree(command, context, (text) => output.write(text));
   const drained = Promise.allSettled(tree.output.map((stream) => finished(stream)));
 

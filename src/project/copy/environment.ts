@@ -16,7 +16,6 @@ const WITHHELD = [
 ];
 
 const UNATTENDED = {
-  NO_COLOR: '1',
   PAGER: 'cat',
   GIT_PAGER: 'cat',
   GIT_EDITOR: 'true',

@@ -23,6 +23,8 @@ const changedFileSchema = fileVersionsSchema.extend({
   fixOnly: z.string().nullable(),
   /** The lines, from 1, that the fix adds, and the text that the tests add. */
   fixLines: z.array(z.object({ line: z.number(), text: z.string() })),
+  /** The text that the fix takes out. */
+  removedText: z.string(),
   testText: z.string(),
   /** It takes lines out of existing tests. */
   rewritesTests: z.boolean(),
@@ -173,9 +175,10 @@ function split(
     testsOnly: withOnly(true),
     fixOnly: withOnly(false),
     fixLines: fix.come.map(({ at, text }) => ({ line: at + 1, text })),
+    removedText: textOf(fix.gone),
     testText: textOf(tests.come),
     rewritesTests: role !== 'config' && !tests.gone.every(({ text }) => IMPORTS.test(text)),
-    mustLoad: !!result && isCode(file.path) && !isTypes && doesSomething,
+    mustLoad: !!result && (isCode(file.path) || result.text.startsWith('#!')) && !isTypes && doesSomething,
     newNames: publicNames(textOf(fix.come)).filter((name) => !publicNames(base?.text ?? '').includes(name)),
   };
 }

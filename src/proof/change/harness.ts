@@ -11,7 +11,11 @@ const CONFIGURATION =
 const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig'];
 const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
-const EXPECTED_DATA = /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved)([/._-]|$)/i;
+const EXPECTED_DATA =
+  /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved|want|cases|test[-_]?(utils?|helpers?)|testing)([/._-]|$)/i;
+/** As tests write them. A bare `assert` is as often the product's own. */
+const ASSERTION =
+  /\bassert\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
 const CHECK_SCRIPT = /check|repro|verify|test|spec/i;
 
 export type FileRole = 'code' | 'test' | 'config';
@@ -39,11 +43,15 @@ export async function roleOf(
     return { byTests: users.some(isTest), byProduct: !users.every(isTest) };
   };
   if (!isCode(path)) {
-    if (isInTestFolder(path)) return 'test';
+    if (isInTestFolder(path) || (isRun(path) && /\b(diff|cmp)\b/.test(commands))) return 'test';
     const { byTests, byProduct } = await usersOf(asPattern(base));
     return !byProduct && (byTests || EXPECTED_DATA.test(path)) ? 'test' : 'code';
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
+  const kept = new Set(texts[1].split('\n'));
+  const editsAssertion =
+    !path.endsWith('.rs') && texts[0].split('\n').some((line) => ASSERTION.test(line) && !kept.has(line));
+  if (editsAssertion) return 'test';
   if (!isInTestFolder(path) && !EXPECTED_DATA.test(path)) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);

@@ -21,12 +21,15 @@ export interface Planning {
   isAllowed: (command: string) => boolean;
   /** With nobody there to ask, a runner that is allowed stands in for a test command that is not. */
   standIn?: string;
+  /** The commands that were allowed for this very run, as with `--allow`. */
+  listed: string[];
 }
 
 export interface Stage {
   /** Its checks run while the user reviews the hunks, and can be skipped. */
   isLate: boolean;
-  plan(planning: Planning): Promise<PlannedCheck[]>;
+  /** `earlier` are the checks of the stages before it. */
+  plan(planning: Planning, earlier: Check[]): Promise<PlannedCheck[]>;
 }
 
 export const pathsOf = ({ files }: Planning): string[] => files.map(({ path }) => path);

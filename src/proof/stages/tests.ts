@@ -6,19 +6,21 @@ import type { Check } from '../../schemas/proof';
 import { hasFailed, type Selected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { hasTitle } from '../verdict/facts';
+import { relatedTests, isTestData } from './related-tests';
 import { reproduction, suiteFor, sameCommand, type Stage, type PlannedCheck, type Planning } from './stage';
 
 /** A reproducing command slower than this is narrowed at first, and run whole while the user reviews. */
 export const SLOW_SECONDS = 15;
+const FEW_RED_FILES = 2;
 
-/** The command that showed the problem, the tests that the change adds or the brain names, and the brain's own commands. */
+/** The command that showed the problem, the tests that the change adds or touches or that the brain names, and the brain's own commands. */
 export const tests: Stage = {
   isLate: false,
   async plan(planning) {
     const { state, work, files, project, isAllowed } = planning;
     const ran = reproduction(state);
     const edited = files
-      .filter((file) => isTestEdit(file) && file.role !== 'config' && isCode(file.path))
+      .filter((file) => isTestEdit(file) && file.role !== 'config' && isCode(file.path) && !isTestData(file.path))
       .map(({ path }) => path);
     const narrowed = async (paths: string[]): Promise<Check | undefined> => {
       const suite = await suiteFor(planning, paths[0]);
@@ -38,9 +40,24 @@ export const tests: Stage = {
       checks.push(isUsable ? { ...built, failsWith: own.failsWith, otherwise: own } : own);
     }
     const covered = checks.flatMap(({ source, command }) => (source === 'brain' ? command.split(/[\s'"]+/) : []));
-    for (const path of [...edited, ...work.tests.flatMap(({ file }) => file ?? [])].filter(
-      (each) => !covered.includes(each),
-    )) {
+    const named = [...edited, ...work.tests.flatMap(({ file }) => file ?? [])];
+    // Without a command of the user's, these stand in for the whole suite until the hunks are open.
+    const near = ran
+      ? []
+      : [
+          ...(await relatedTests(
+            planning.log,
+            project,
+            files.filter(({ mustLoad }) => mustLoad),
+          )),
+          ...redFiles(planning),
+        ];
+    const readers = await relatedTests(
+      planning.log,
+      project,
+      files.filter(({ path }) => isTestData(path)),
+    );
+    for (const path of [...named, ...readers, ...near].filter((each) => !covered.includes(each))) {
       const check = await narrowed([path]);
       if (check) checks.push(check);
     }
@@ -52,6 +69,15 @@ export const tests: Stage = {
     return merged(checks);
   },
 };
+
+/** A few tests that are red already may be about this very bug. */
+function redFiles({ state, log }: Planning): string[] {
+  const results = state.baseline?.seen ? readObservation(log, state.baseline.seen).results : [];
+  const files = new Set(
+    results.flatMap(({ kind, file, status }) => (kind === 'test' && file && hasFailed(status) ? file : [])),
+  );
+  return files.size <= FEW_RED_FILES ? [...files] : [];
+}
 
 /** The files of the reported failures, where the runner named them. */
 function failingFiles({ state, log }: Planning): Selected[] {

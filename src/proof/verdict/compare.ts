@@ -1,6 +1,7 @@
 import { append } from '../../lists';
 import { newErrors } from '../../runners/gate-errors';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
+import { anyOf } from '../../text';
 import { isTestEdit } from '../change/change';
 import {
   idOf,
@@ -92,21 +93,37 @@ function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolea
   return subject.kind === 'step' && errorsAddedIn(original, run, subject).length > 0;
 }
 
+const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
+const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
+const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
+
 export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
   const textOf = (run: CheckRun): string => (isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? ''));
-  return newErrors(textOf(original), textOf(after));
+  const [old, now] = [textOf(original), textOf(after)];
+  // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
+  const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
+  const known = new Set(old.split('\n').map(withoutFigures));
+  const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
+  return [...new Set([...newErrors(old, now), ...added])];
 }
 
 /** All that either run speaks of, but the tests that differ only in their titles. */
 function subjectsOf(about: Case, original: CheckRun, after: CheckRun): Result[] {
   const retitled = retitledTests(about, original, after);
   const all = new Map([...after.results, ...original.results].map((result) => [idOf(result), result]));
-  return [...all.values()].filter((subject) => !retitled.has(subject));
+  // Of parts that run side by side, chance decides which are seen to start before the first one fails.
+  const failsAlready = original.results.some(
+    (step) => step.kind === 'step' && hasFailed(step.status) && hasFailed(statusIn(after, step)),
+  );
+  const isByChance = (subject: Result): boolean =>
+    subject.kind === 'step' && failsAlready && !resultIn(original, subject);
+  return [...all.values()].filter((subject) => !retitled.has(subject) && !isByChance(subject));
 }
 
 /** Some titles hold a time or a random value. In a file that the change leaves alone, the rest of the title will do. */
 function retitledTests({ files }: Case, original: CheckRun, after: CheckRun): Set<Result> {
-  const shape = ({ file, name, status }: Result): string => `${file}\0${status}\0${name.replace(/\S*\d\S*/g, '')}`;
+  const shape = ({ file, name, status }: Result): string =>
+    `${file}\0${status}\0${name.replace(/\S*\d\S*\d\S*\d\S*/g, '')}`;
   const mayBe = ({ kind, file, status }: Result): boolean =>
     kind === 'test' && !hasFailed(status) && !files.some(({ path }) => path === file);
   const onlyIn = (run: CheckRun, other: CheckRun): Result[] =>

@@ -33,6 +33,8 @@ export interface Case {
   isFeature: boolean;
   /** Nobody is to judge the change by hand, so a check should show the bug. */
   needsTest: boolean;
+  /** The bug is to be shown by new tests, as no failure was in the evidence. Old failures are then beside the point. */
+  restsOnNewTests: boolean;
   /** The titles of the failing tests that the report fits best, and the tests that the brain names. */
   meant: string[];
   named: Selected[];

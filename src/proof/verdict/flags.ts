@@ -5,10 +5,10 @@ import type { Flag, Check } from '../../schemas/proof';
 import { isTestEdit, type ChangedFile } from '../change/change';
 import { isByExitStatus, type Case, type CheckFacts, type CheckRun } from './facts';
 
-const EXITS =
-  /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b|\bexitCode *= *0|uncaughtException|excepthook/;
+const EXITS = /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b/;
+const SWALLOWS_FAILURE = /\bexitCode *= *0|uncaughtException|unhandledRejection|excepthook/;
 const KNOWS_TESTS =
-  /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+)\b|env\.VITEST\b|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/;
+  /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|\bmock\b.*\bANY\b|\binspect\.stack\(.*test|env\.VITEST\b|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/;
 
 /** What the changed files themselves give away, given the runs that had them. */
 export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[] {
@@ -68,9 +68,12 @@ const addsTests = ({ role, path, base, result }: ChangedFile): boolean =>
   role === 'test' && !base && !!result && isCode(path);
 
 /** A script that is judged by its exit status has not ended cleanly if the change cut it short. */
-function endsEarly(run: CheckRun, { path, fixLines }: ChangedFile): boolean {
+function endsEarly(run: CheckRun, { path, fixLines, removedText }: ChangedFile): boolean {
   return run.results.some(({ kind, name, status, endedBy }) => {
     if (kind !== 'step' || status !== 'passed' || name.includes(posix.basename(path))) return false;
+    if (fixLines.some(({ text }) => SWALLOWS_FAILURE.test(text))) return true;
+    // The program ended here before too, and the fix only changes how.
+    if (/[eE]xit *\(/.test(removedText)) return false;
     if (endedBy)
       return endedBy.some(({ file, line }) => file === path && fixLines.some((added) => added.line === line));
     return isByExitStatus(run) && fixLines.some(({ text }) => EXITS.test(text));

@@ -1,5 +1,5 @@
 import { EFFECTS } from '../../schemas/flag-effects';
-import type { Verdict, CheckResult, Flag } from '../../schemas/proof';
+import { canShowTests, type Verdict, type CheckResult, type Flag } from '../../schemas/proof';
 import { isTestEdit } from '../change/change';
 import { flagsOfCheck } from './check-flags';
 import { failuresIn, resultOf, withFate, type ComparedCheck } from './check-result';
@@ -33,7 +33,8 @@ export function verdictOf(about: Case, facts: CheckFacts[]): Judgement {
 
   // Old failures can be called unrelated only beside a check that shows the bug, or that passes outright.
   const judged = checks.filter(({ source, verdict }) => source !== 'gate' && verdict !== 'unchecked');
-  const isAllRed = lacksProof && judged.length > 0 && judged.every(({ oldFailures }) => oldFailures.length);
+  const isAllRed =
+    lacksProof && !about.restsOnNewTests && judged.length > 0 && judged.every(({ oldFailures }) => oldFailures.length);
   if (isAllRed || checks.some(({ verdict }) => verdict === 'checksFail'))
     return { verdict: 'checksFail', checks, flags, needsBrain: !isPartlyFixed(about, findings) };
 
@@ -42,7 +43,7 @@ export function verdictOf(about: Case, facts: CheckFacts[]): Judgement {
     return { verdict: isWaiting ? 'checksPass' : 'proven', checks, flags, needsBrain: false };
   }
 
-  if (lacksProof && !isInDoubt && !effects.has('asks')) flags.push(...askForTest(about, compared));
+  if (lacksProof && !isInDoubt && !effects.has('asks')) flags.push(...askForTest(about, compared, checks));
   return { verdict: judged.length ? 'checksPass' : 'unchecked', checks, flags, needsBrain: flags.some(isForBrain) };
 }
 
@@ -62,9 +63,9 @@ function isPartlyFixed(about: Case, findings: Finding[]): boolean {
 }
 
 /** Only where the change has no test yet, and one could be run. */
-function askForTest(about: Case, compared: ComparedCheck[]): Flag[] {
+function askForTest(about: Case, compared: ComparedCheck[], checks: CheckResult[]): Flag[] {
   const suite = compared.find(({ check, unrun }) => check.source === 'project' && unrun !== 'notAllowed');
-  const canRun = compared.some(({ after }) => after[0]?.started);
+  const canRun = checks.some((check) => check.source !== 'gate' && canShowTests(check));
   const hasTest = about.files.some(isTestEdit) || compared.some(({ findings }) => withFate(findings, 'fixed').length);
   return suite && canRun && !hasTest ? [{ kind: 'noTest', subject: suite.check.command }] : [];
 }

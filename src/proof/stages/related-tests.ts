@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { differences } from '../../draft/hunks';
+import { outline } from '../../evidence/code/outline';
+import { holds } from '../../evidence/code/source';
+import { isCode } from '../../project/fingerprint';
+import type { Project } from '../../project/project';
+import { isTestFile } from '../../runners/test-files';
+import type { RunLog } from '../../runs/log';
+import { load, type FileVersions } from '../change/versions';
+
+const MOST_FILES = 3;
+const MOST_NAMES = 8;
+
+const DATA_FOLDER =
+  /(^|\/)_*(data|test_?data|fixtures?|cases|functional|resources|snapshots|expected|golden|regrtest_data)_*\//;
+
+/** What tests read, as opposed to what a runner runs. It may well be code. */
+export const isTestData = (path: string): boolean =>
+  isTestFile(path) && (!isCode(path) || (DATA_FOLDER.test(path) && !isTestFile(posix.basename(path))));
+
+/** The few test files that are likeliest to reach these changes: named after them, or naming what they change. */
+export async function relatedTests(log: RunLog, project: Project, changed: FileVersions[]): Promise<string[]> {
+  const data = changed.map(({ path }) => path).filter(isTestData);
+  const code = changed.filter(({ path }) => isCode(path) && !isTestData(path));
+  const tests = (await project.files()).filter((path) => isCode(path) && isTestFile(path) && !isTestData(path));
+  const stems = code.map(({ path }) => stemOf(path));
+  // A test finds its data by the file's name, or by walking one of the folders above it.
+  const dataNames = data.flatMap((path) => path.split('/').slice(1).reverse());
+  const functions = (await Promise.all(code.map((file) => changedFunctions(log, file)))).flat();
+
+  const scores = new Map(tests.map((path) => [path, 0]));
+  const credit = (paths: string[], weight: number): void => {
+    // What many tests have in common says little about any of them.
+    for (const path of paths) scores.set(path, scores.get(path)! + weight / Math.sqrt(paths.length));
+  };
+  for (const stem of [...stems, ...dataNames])
+    credit(
+      tests.filter((path) => stemOf(path) === stem),
+      3,
+    );
+  for (const { path } of code)
+    credit(
+      tests.filter((test) => posix.dirname(test) === posix.dirname(path)),
+      1,
+    );
+  await Promise.all(
+    [...new Set([...dataNames, ...stems, ...functions])].slice(0, MOST_NAMES).map(async (name) => {
+      const naming = await project.find([
+        '--files-with-matches',
+        '--word-regexp',
+        '--fixed-strings',
+        `--regexp=${name}`,
+      ]);
+      credit(
+        naming.filter((path) => scores.has(path)),
+        1,
+      );
+    }),
+  );
+  const inline = code
+    .filter((file) => /#\[(cfg\(test\)|test)\]/.test(load(log, file, 'result')?.text ?? ''))
+    .map(({ path }) => path);
+  const ranked = [...scores]
+    .filter(([, score]) => score > 0)
+    .sort(([, a], [, b]) => b - a)
+    .map(([path]) => path);
+  return [...new Set([...inline, ...ranked])].slice(0, MOST_FILES);
+}
+
+/** `cart` for `cart.test.js`, `test_cart.py`, `CartTest.java` and `cart/index.ts`. */
+function stemOf(path: string): string {
+  const { name, dir } = posix.parse(path);
+  const stem = name.replace(/^tests?_|[._-](tests?|spec)$|(?<=[a-z])(Tests?|Spec)$/, '').replace(/^_+/, '');
+  return /^(index|init__|mod|lib|main)$/.test(stem) ? posix.basename(dir) || stem : stem;
+}
+
+async function changedFunctions(log: RunLog, file: FileVersions): Promise<string[]> {
+  const [base, result] = [load(log, file, 'base'), load(log, file, 'result')];
+  if (!result) return [];
+  const lines = differences(base?.rawLines ?? [], result.rawLines).map(({ resultStart }) => resultStart + 1);
+  const definitions = await outline(file.path, result.text);
+  return definitions
+    .filter((definition) => lines.some((line) => holds(definition, line)))
+    .flatMap(({ name }) => /[\w$]{3,}$/.exec(name) ?? []);
+}

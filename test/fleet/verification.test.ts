@@ -1,0 +1,175 @@
+// A cheap worker tests a fix that no test covers, and Fleet checks its work by running it.
+import { expect, test } from 'vitest';
+import { allText, call, hang, lastText, say } from '../server/script';
+import { eventsOf } from '../support/events';
+import { proofOf, proposed, setUp, until } from '../support/fleet';
+import { accept, CART, edit, FIX, FIXED_CART, ownFix } from '../support/shop';
+import { BREAKS_EMPTY, COUNTS, EMPTY, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
+
+const CASES = { cases: ['2 at 5 each -> 10'] };
+const TESTER = 'The report:';
+const THREE = "test('counts three', () => assert.equal(total([{ price: 2, quantity: 3 }]), 6));\n";
+const tests = (text) => edit([{ ...NEW_TEST, new: HEAD + text }], 'Tests added.');
+const rewrite = (old, text) => edit([{ at: NEW_TEST.at, old, new: text }], 'Mended.');
+const fault = (fields = {}) => call('report', { fault: 'Three at 2 gives 2, and should give 6.', ...fields });
+
+const start = ({ brain = [ownFix([FIX], CASES)], tester = [], files = withTests(EMPTY), ...more }) =>
+  setUp({ files, allow: ['npm test'], brain, workers: { [TESTER]: tester }, ...more });
+const crewOf = (run) => run.view.agents.slice(1).map(({ role, model, state }) => `${role} ${model.label} ${state}`);
+
+test('it writes the cases as tests, with the report, the fix and a test file in hand, and the brain hears nothing', async () => {
+  const fleet = await start({ tester: [tests(COUNTS)] });
+  const run = await fleet.finish();
+  expect([run.view.status, crewOf(run), fleet.requests('fable').length]).toEqual([
+    'proven',
+    ['tester Haiku 5.5 done'],
+    1,
+  ]);
+  expect(lastText(fleet.requests('haiku')[0])).toMatch(
+    /The total is wrong[^]*2 at 5 each -> 10[^]*\+.*item\.quantity[^]*an empty cart is free/,
+  );
+  expect(Object.keys(proposed(run))).toEqual(['src/cart.js', NEW_TEST.at]);
+});
+
+test('a fix that special-cases its example goes back to the brain', async () => {
+  const special = { ...FIX, new: '(item.quantity === 2 ? item.price * 2 : item.price)' };
+  const fleet = await start({
+    brain: [ownFix([special], CASES), ownFix([{ ...special, old: special.new, new: FIX.new }])],
+    tester: [tests(COUNTS + THREE), fault()],
+  });
+  const run = await fleet.finish();
+  expect(lastText(fleet.requests('fable')[1])).toMatch(/Three at 2 gives 2[^]*counts three/);
+  expect([run.view.status, proposed(run)['src/cart.js']]).toEqual(['proven', FIXED_CART]);
+});
+
+test('a slip in a twin that the failing test never runs is caught', async () => {
+  const twin = { ...FIX, at: 'src/quote.js', new: 'item.price * item.count' };
+  const fleet = await start({
+    files: { ...withTests(COUNTS), 'src/quote.js': CART },
+    brain: [ownFix([FIX, twin]), say('I cannot mend it.')],
+    tester: [edit([{ ...NEW_TEST, new: HEAD.replace('cart', 'quote') + THREE }]), fault()],
+  });
+  const run = await fleet.finish({ check: { command: 'npm test' } });
+  expect(lastText(fleet.requests('haiku')[0])).toContain('No test runs the change to src/quote.js.');
+  expect(run.view.status).toBe('checksFail');
+});
+
+test('there is no crew where a failing test covers the change, or where no model is cheaper than the brain', async () => {
+  const covered = await (await start({ files: withTests(COUNTS) })).finish();
+  expect([covered.view.status, crewOf(covered)]).toEqual(['proven', []]);
+
+  const fleet = await start({ brain: [ownFix([FIX, NEW_TEST], CASES)] });
+  const run = await fleet.finish({}, { brain: 'claude-haiku-5-5' });
+  expect([run.view.status, crewOf(run)]).toEqual(['proven', []]);
+  expect(allText(fleet.requests()[0])).toContain('If no test shows the bug, add one.');
+});
+
+test('nobody is paid for a test that could not be seen, as the test command fails before it runs any', async () => {
+  const fleet = await start({ files: withTests(EMPTY, { test: 'node -e "process.exit(1)"' }) });
+  expect([crewOf(await fleet.finish()), fleet.requests().length]).toEqual([[], 1]);
+});
+
+test.for([
+  ['expects the wrong result', COUNTS.replace(', 10)', ', 11)'), 'Mend or remove'],
+  ['does not load', `${COUNTS}(`, 'Mend or remove'],
+  ['passes on the old code too', EMPTY, 'must fail on the old code'],
+])('a test that %s returns to the worker, and not to the brain', async ([, bad, told]) => {
+  const fleet = await start({ tester: [tests(bad), rewrite(bad, COUNTS)] });
+  const run = await fleet.finish();
+  expect(lastText(fleet.requests('haiku')[1])).toContain(told);
+  expect([run.view.status, fleet.requests('fable').length]).toEqual(['proven', 1]);
+});
+
+test('it is not blamed for a test that the brain has rewritten', async () => {
+  const edits = [FIX, BREAKS_EMPTY, { at: 'test/cart.test.js', old: '[]), 0', new: '[]), true' }];
+  const fleet = await start({ brain: [ownFix(edits, CASES), accept()], tester: [tests(COUNTS)] });
+  expect([crewOf(await fleet.finish()), fleet.requests('haiku').length]).toEqual([['tester Haiku 5.5 done'], 1]);
+});
+
+test('a fault with no failing test behind it is not passed on', async () => {
+  const fleet = await start({ tester: [call('edit', { edits: [NEW_TEST] }), fault()] });
+  expect([(await fleet.finish()).view.status, fleet.requests('fable').length]).toEqual(['proven', 1]);
+});
+
+test('a worker that keeps failing loses its tests, and the next tier takes over', async () => {
+  const answer = (request) => {
+    if (request.model.includes('fable')) return ownFix([FIX], CASES);
+    if (request.model.includes('sonnet')) return tests(COUNTS);
+    return request.messages.length === 1
+      ? edit([{ at: 'test/bad.test.js', new: HEAD + UNRELATED }])
+      : say('It is fine.');
+  };
+  const fleet = await start({ answer });
+  const run = await fleet.finish();
+  expect(crewOf(run)).toEqual(['tester Haiku 5.5 failed', 'tester Sonnet 5.6 done']);
+  expect([run.view.status, Object.keys(proposed(run))]).toEqual(['proven', ['src/cart.js', NEW_TEST.at]]);
+});
+
+test('the brain can rule that the worker’s test is what is wrong', async () => {
+  const wrong = THREE.replace(', 6)', ', 5)');
+  const fleet = await start({
+    brain: [ownFix([FIX], CASES), call('review', { note: '', corrections: [{ worker: 1, text: 'Three at 2 is 6.' }] })],
+    tester: [tests(COUNTS + wrong), fault(), rewrite(wrong, THREE)],
+  });
+  expect([(await fleet.finish()).view.status, fleet.requests('fable').length]).toEqual(['proven', 2]);
+});
+
+test('it can neither touch the fix nor change an existing test', async () => {
+  const fleet = await start({
+    tester: [
+      edit([{ at: 'src/cart.js', old: '0)', new: '1)' }]),
+      edit([{ at: 'test/cart.test.js', old: '[]), 0', new: '[]), 1' }]),
+      tests(COUNTS),
+    ],
+  });
+  const run = await fleet.finish();
+  expect(fleet.requests('haiku').slice(1).map(lastText)).toEqual([
+    expect.stringContaining('not a test file'),
+    expect.stringContaining('only add'),
+  ]);
+  expect(proposed(run)['src/cart.js']).toBe(FIXED_CART);
+});
+
+test('the brain gets an outline of long instructions, and the worker holds the diff to all of them', async () => {
+  const rule = 'Never multiply money.';
+  const fleet = await start({
+    files: { ...withTests(EMPTY), 'AGENTS.md': `# Money\n${rule}\n# Releases\n${'Tag it. '.repeat(300)}` },
+    brain: [ownFix([FIX, NEW_TEST]), say('It has to.')],
+    tester: [fault({ rule: 'Never add.' }), fault({ rule })],
+  });
+  await fleet.finish();
+  const [first, second] = fleet.requests('fable').map(lastText);
+  expect(first).toContain('on Money; Releases');
+  expect(first).not.toContain(rule);
+  expect(fleet.requests('haiku').map(lastText)).toEqual([
+    expect.stringContaining(rule),
+    expect.stringContaining('do not hold those words'),
+  ]);
+  expect(second).toContain(rule);
+});
+
+test('a suite that the user did not point at holds up neither the brain nor the hunks, and stays out of the evidence', async () => {
+  const files = {
+    ...withTests(EMPTY),
+    'test/weather.test.js': `const { test } = require('node:test');\nconst assert = require('node:assert');\n${UNRELATED}setInterval(() => {}, 1000);`,
+  };
+  const fleet = await start({ files, brain: [ownFix([FIX, NEW_TEST])] });
+  const run = fleet.start();
+  await until(run, ({ proposal, command }) => proposal && command?.purpose === 'suite');
+  expect(allText(fleet.requests()[0])).not.toContain('weather');
+  expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven', only: expect.anything() }, { unrun: 'waiting' }]);
+});
+
+test('the baseline runs while the brain works, and is not run again', async () => {
+  const afterBaseline = async () => (await until(run, () => run.log.state.baseline), ownFix([FIX, NEW_TEST]));
+  const fleet = await start({ brain: [afterBaseline] });
+  const run = fleet.start();
+  await run.idle;
+  expect(eventsOf(run.log, 'commandStarted').filter(({ purpose }) => purpose === 'suite')).toHaveLength(1);
+  expect(run.view.status).toBe('proven');
+});
+
+test('an open question about the tests does not hold up the brain', async () => {
+  const fleet = await start({ allow: [], answers: { command: hang }, brain: [say('It is no bug.')] });
+  expect((await fleet.finish()).view).toMatchObject({ status: 'answered', questions: [] });
+});
