@@ -13,12 +13,22 @@ const BENCHMARKS = [
   'verdict',
   'cost',
   'upstream',
+  'trial',
 ];
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { bugs: text, traces: text, relay: text, cases: text, run: text, reports: text, every: { type: 'boolean' } },
+  options: {
+    bugs: text,
+    traces: text,
+    relay: text,
+    cases: text,
+    run: text,
+    reports: text,
+    arm: text,
+    every: { type: 'boolean' },
+  },
 });
 const names = positionals.slice(0, positionals.indexOf('upstream') + 1 || undefined);
 const folders = positionals.slice(names.length);
