@@ -93,12 +93,12 @@ async function attempt(bug, arm, relayFolder) {
   answer?.close();
 
   if (arm === 'fleet') await sync();
+  const { bills, files, story = '', ...facts } = work;
   const hidden = bug.hiddenTests.map((path) => [path, readFileSync(join(bug.folder, 'fixed', path))]);
-  const judged = await copy.run(bug.judge, { ...options, files: new Map([...work.files, ...hidden]) });
+  const judged = await copy.run(bug.judge, { ...options, files: new Map([...files, ...hidden]) });
   await copy.release();
   rmSync(home, { recursive: true, force: true });
 
-  const { bills, files: _files, story = '', ...facts } = work;
   const result = {
     ...facts,
     name: bug.name,

@@ -50,6 +50,7 @@ export const spec = (more = {}) => ({
     [place('src/pricing.ts', 18, 24), 'Drop the coupon from `linePrice`.', 'A coupon belongs to the order.'],
     [place(LONG_PATH, 61), 'Show the discount as its own row.', 'Lines no longer include it.'],
   ].map(([place, what, why]) => ({ tier: 'routine', after: [], changes: [{ place, what, why }] })),
+  cases: ['A coupon of 5 on a cart of 20, applied twice, gives 15'],
   tests: [{ file: 'test/cart.test.ts', name: 'cart > takes a coupon off once' }],
   checks: [{ command: 'npm test -- cart', failsWith: 'expected 81 to be 90' }],
   ...more,

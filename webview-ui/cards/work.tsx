@@ -13,7 +13,8 @@ export function CrewSize({ work: { assignments } }: { work: Work }): ReactNode {
   );
 }
 
-export function WorkSections({ work: { edits, assignments, tests, checks, behaviour } }: { work: Work }): ReactNode {
+export function WorkSections({ work }: { work: Work }): ReactNode {
+  const { edits, assignments, cases, tests, checks, behaviour } = work;
   const changes: PlannedChange[] = [
     ...edits.map((edit) => ({ ...edit, what: '' })),
     ...assignments.flatMap(({ changes }) => changes),
@@ -35,8 +36,17 @@ export function WorkSections({ work: { edits, assignments, tests, checks, behavi
           </Paged>
         </Section>
       )}
-      {(tests.length > 0 || checks.length > 0 || behaviour) && (
+      {(cases.length > 0 || tests.length > 0 || checks.length > 0 || behaviour) && (
         <Section title={t('Acceptance criteria')}>
+          <Paged items={cases} size={5} className="section">
+            {(text, index) => (
+              <li key={index}>
+                <Note icon="checklist" tone="muted">
+                  <Markdown text={text} />
+                </Note>
+              </li>
+            )}
+          </Paged>
           <Paged items={tests} size={5} className="section">
             {({ file, name }, index) => (
               <li key={index}>
