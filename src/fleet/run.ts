@@ -37,6 +37,7 @@ export class Run {
   private round?: Round;
   private readonly progress = new Progress(() => this.changed());
   private comparing = Promise.resolve();
+  private isComparisonQueued = false;
   private readonly watchers = new Set<() => void>();
 
   private constructor(
@@ -148,7 +149,10 @@ export class Run {
    * Call it when the user's files may have changed. It never rejects.
    */
   compareWithProofs(): Promise<void> {
+    if (this.isComparisonQueued) return this.comparing;
+    this.isComparisonQueued = true;
     return (this.comparing = this.comparing.then(async () => {
+      this.isComparisonQueued = false;
       const { log } = this;
       const isSettled = (): boolean =>
         log.state.proofs.length > 0 &&

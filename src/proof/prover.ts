@@ -97,7 +97,7 @@ export class Prover {
     const { draft, host, commands } = this.job;
     const { log, state } = this.thread;
     const project = (draft.project = await host.openProject());
-    const versions = await versionsOf(log, project, state.isRecheck ? undefined : draft);
+    const versions = await versionsOf(log, log, project, state.isRecheck ? undefined : draft);
     const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
     const change = await readChange(draft, project, versions, known);
     const checks = await planChecks({

@@ -111,7 +111,10 @@ export function reduce(view: RunView, event: RunEvent): void {
 /** Every face shows the verdict of the one proof that covers what is accepted or waiting, and of no other. */
 export function showVerdict(view: RunView, proof: Proof | undefined): void {
   view.verdict = proof?.verdict;
-  for (const card of view.cards) if (card.kind === 'proof') card.holds = card.proof === proof;
+  const cards = view.cards.filter((card) => card.kind === 'proof');
+  // Checking again replaces a proof's card. When the bytes of that proof return, so does its card.
+  if (proof && cards.length && cards.every((card) => card.proof !== proof)) cards.at(-1)!.proof = proof;
+  for (const card of cards) card.holds = card.proof === proof;
   if (view.status === 'outdated' || view.status in verdictSchema.enum) view.status = view.verdict ?? 'outdated';
 }
 

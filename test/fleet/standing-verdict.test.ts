@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { digest } from '../../src/runs/log';
 import { runAsMarkdown } from '../../src/wording/markdown';
 import { proposed, setUp } from '../support/fleet';
 import { CART, CHECK, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
@@ -30,7 +31,7 @@ async function proven({ files = SHOP, edits = [FIX, NOTE], allow = [CHECK], task
       status,
       status,
     ]);
-    expect(cards.filter(({ holds }) => holds).every(({ proof }) => proof.verdict === status)).toBe(true);
+    expect(cards.filter(({ holds }) => holds).map(({ proof }) => proof.verdict)).toEqual(verdict ? [verdict] : []);
     expect(runAsMarkdown(run.view).includes('Proven')).toBe(status === 'proven');
     return status;
   };
@@ -47,6 +48,14 @@ test('accepting keeps it, rejecting ends it at once, and taking the rejection ba
   expect(await shown()).toBe('outdated');
   decide('src/cart.js', 'pending');
   expect(await shown()).toBe('proven');
+});
+
+test('what the user types while hunks wait is not stored with the run', async () => {
+  const { run, write, shown } = await proven();
+  const typed = `${CART}// Half a thought\n`;
+  write('src/cart.js', typed);
+  expect(await shown()).toBe('outdated');
+  expect(run.log.has(digest(typed))).toBe(false);
 });
 
 test('checking again with only a comment accepted finds the bug still there', async () => {

@@ -100,7 +100,7 @@ export class Presenter implements vscode.Disposable {
     const { obstacle } = this.launcher;
     const current = { id: brain, label: this.models.catalogue.describe(brain).label };
     return {
-      run: run && withStandingProof(run),
+      run: run?.view,
       history: this.history,
       conflicts: this.review.conflicts,
       hasApplied: this.review.hasApplied,
@@ -134,12 +134,4 @@ export class Presenter implements vscode.Disposable {
     if (run === this.runs.shown) this.strongerBrain = model;
     this.refresh();
   }
-}
-
-/** Checking again replaces a proof's card. When the bytes of that proof return, so does its card. */
-function withStandingProof({ view, log }: Run): RunView {
-  const { proof } = log.state;
-  if (!proof || view.cards.some((card) => card.kind === 'proof' && card.holds)) return view;
-  const last = view.cards.findLastIndex(({ kind }) => kind === 'proof');
-  return last < 0 ? view : { ...view, cards: view.cards.with(last, { kind: 'proof', proof, holds: true }) };
 }

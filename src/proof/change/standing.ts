@@ -1,7 +1,7 @@
 import { hashFiles, digestWithout } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile } from '../../runners/test-files';
-import type { RunLog } from '../../runs/log';
+import { digest, type RunLog } from '../../runs/log';
 import { versionsOf } from './versions';
 
 /** The project's files that a verdict depends on, besides those that the change touches. */
@@ -11,7 +11,17 @@ export const hashProject = (project: Project): Promise<Map<string, string>> => h
 export async function coveringProof(log: RunLog, project: Project): Promise<number | undefined> {
   const { proofs } = log.state;
   if (!proofs.length) return undefined;
-  const [files, hashes] = await Promise.all([versionsOf(log, project), hashProject(project)]);
+  // This runs as the user types, and what they type is not the run's to store.
+  const typed = new Map<string, Buffer>();
+  const blobs = {
+    store(bytes: Buffer): string {
+      const name = digest(bytes);
+      typed.set(name, bytes);
+      return name;
+    },
+    blob: (name: string): Buffer => typed.get(name) ?? log.blob(name),
+  };
+  const [files, hashes] = await Promise.all([versionsOf(log, blobs, project), hashProject(project)]);
   const index = proofs.findLastIndex(
     ({ covers, rest }) =>
       Object.keys(covers).length === files.length &&

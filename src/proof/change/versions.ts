@@ -16,10 +16,12 @@ export const fileVersionsSchema = z.object({
 });
 export type FileVersions = z.infer<typeof fileVersionsSchema>;
 
+type Blobs = Pick<RunLog, 'store' | 'blob'>;
+
 /** Without `draft`, what waits is the open proposal's pending hunks, put into the user's files as they are now. */
-export async function versionsOf(log: RunLog, project: Project, draft?: Draft): Promise<FileVersions[]> {
+export async function versionsOf(log: RunLog, blobs: Blobs, project: Project, draft?: Draft): Promise<FileVersions[]> {
   const files = new Map<string, FileVersions>();
-  const store = (file?: TextFile): string | null => (file ? log.store(file.bytes) : null);
+  const store = (file?: TextFile): string | null => (file ? blobs.store(file.bytes) : null);
   const open = async (path: string, encoding: string): Promise<FileVersions> => {
     if (!files.has(path)) {
       const blob = store(await project.read(path).catch(() => undefined));
@@ -44,11 +46,11 @@ export async function versionsOf(log: RunLog, project: Project, draft?: Draft): 
       ];
       target.movedFrom ??= file.movedFrom;
       if (pending.length) {
-        const { hunks, result } = proposal.apply(file, pending, load(log, source, 'result'));
+        const { hunks, result } = proposal.apply(file, pending, load(blobs, source, 'result'));
         if (hunks.some(({ fits }) => fits)) [source.result, target.result] = [null, store(result)];
       }
       if (accepted.length) {
-        const { hunks, result } = proposal.revert(file, accepted, load(log, target, 'base'));
+        const { hunks, result } = proposal.revert(file, accepted, load(blobs, target, 'base'));
         // Where the user has typed over a hunk, their typing counts as part of the change.
         [target.base, source.base] = [null, hunks.every(({ fits }) => fits) ? store(result) : file.base];
       }
@@ -57,7 +59,7 @@ export async function versionsOf(log: RunLog, project: Project, draft?: Draft): 
   return [...files.values()].filter(({ base, result }) => base !== result);
 }
 
-export function load(log: RunLog, file: FileVersions, version: 'base' | 'result'): TextFile | undefined {
+export function load(blobs: Blobs, file: FileVersions, version: 'base' | 'result'): TextFile | undefined {
   const blob = file[version];
-  return blob === null ? undefined : new TextFile(log.blob(blob), file.encoding);
+  return blob === null ? undefined : new TextFile(blobs.blob(blob), file.encoding);
 }
