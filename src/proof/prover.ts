@@ -189,7 +189,8 @@ function onePerCommand(checks: CheckResult[]): CheckResult[] {
     !!check.only && checks.some((whole) => !whole.only && whole.after && sameCommand(whole, check));
   return checks.flatMap((check) => {
     const narrow = checks.find((other) => other !== check && other.only && sameCommand(other, check));
-    if (isSuperseded(check) || (narrow?.unrun === 'notAllowed' && !check.only)) return [];
+    const endedNarrow = !check.after && (narrow?.unrun === 'notAllowed' || narrow?.verdict === 'checksFail');
+    if (isSuperseded(check) || (endedNarrow && !check.only)) return [];
     if (narrow?.verdict !== 'proven' || !check.after || check.verdict === 'checksFail') return check;
     return { ...check, verdict: narrow.verdict, fixed: narrow.fixed, before: narrow.before, after: narrow.after };
   });

@@ -306,7 +306,11 @@ describe('the rest of the project counts', () => {
       { ...withTests(COUNTS, { test: JEST }), 'test/cart.test.js': HEAD.replace(/.*node:test.*/, '') + COUNTS },
     ],
   ])('a changed file that no check loads, under %s', async ([, files]) => {
-    expect(await fix({ files, specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])] })).toMatchObject({
+    // Under the cheapest brain, no tester comes to write the missing test.
+    const flags = [...CHECKED, '--brain', 'claude-haiku-5-5'];
+    expect(
+      await fix({ files, specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])], flags }),
+    ).toMatchObject({
       outcome: 'checksPass',
       kinds: ['notLoaded'],
       requests: 1,

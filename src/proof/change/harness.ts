@@ -15,7 +15,7 @@ const EXPECTED_DATA =
   /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved|want|cases|test[-_]?(utils?|helpers?)|testing)([/._-]|$)/i;
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
-  /\bassert\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
+  /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
 const CHECK_SCRIPT = /check|repro|verify|test|spec/i;
 
 export type FileRole = 'code' | 'test' | 'config';
