@@ -67,6 +67,8 @@ export class Commands {
 
   /** The next command gets a copy of the user's files as they are then. */
   invalidate(): void {
+    // The copy cannot be renewed while the baseline runs in it.
+    this.foreground.abort();
     [this.copy, this.isUsed] = [undefined, false];
   }
 

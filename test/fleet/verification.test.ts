@@ -165,7 +165,8 @@ test('the baseline runs while the brain works, and is not run again', async () =
   const fleet = await start({ brain: [afterBaseline] });
   const run = fleet.start();
   await run.idle;
-  expect(eventsOf(run.log, 'commandStarted').filter(({ purpose }) => purpose === 'suite')).toHaveLength(1);
+  // With the whole change and with the fix alone. The baseline stands for the code without either.
+  expect(eventsOf(run.log, 'commandStarted').filter(({ purpose }) => purpose === 'suite')).toHaveLength(2);
   expect(run.view.status).toBe('proven');
 });
 

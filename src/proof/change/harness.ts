@@ -5,6 +5,7 @@ import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile, isInTestFolder } from '../../runners/test-files';
 import { asPattern } from '../../text';
+import { inlineTestLines } from './inline-tests';
 
 const CONFIGURATION =
   /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
@@ -48,14 +49,18 @@ export async function roleOf(
     return !byProduct && (byTests || EXPECTED_DATA.test(path)) ? 'test' : 'code';
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
-  const kept = new Set(texts[1].split('\n'));
-  const editsAssertion =
-    !path.endsWith('.rs') && texts[0].split('\n').some((line) => ASSERTION.test(line) && !kept.has(line));
-  if (editsAssertion) return 'test';
+  if (editsAssertion(texts)) return 'test';
   if (!isInTestFolder(path) && !EXPECTED_DATA.test(path)) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
   return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
+}
+
+/** Tests inside a source file do not count: they are told from its code line by line. */
+function editsAssertion(texts: [string, string]): boolean {
+  const [old, fresh] = texts.map((text) => text.split(/\r?\n/)) as [string[], string[]];
+  const [kept, [inline]] = [new Set(fresh), inlineTestLines(old, fresh)];
+  return old.some((line, at) => ASSERTION.test(line) && !kept.has(line) && !inline?.has(at));
 }
 
 function changesRunner(texts: string[]): boolean {

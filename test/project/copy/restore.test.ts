@@ -63,7 +63,7 @@ it('a half-typed save during a proof costs no request, and the verdict is of the
   const { start, save, requests } = await shopWithTax();
   const run = start();
   run.log.follow(
-    ({ type, purpose }) => type === 'commandStarted' && purpose !== 'reproduce' && save('exports.rate = ('),
+    ({ type }) => type === 'commandStarted' && run.log.state.works.length && save('exports.rate = ('),
   );
   await run.idle;
   expect([run.view.status, requests().length]).toEqual(['outdated', 1]);
