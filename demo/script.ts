@@ -107,7 +107,7 @@ const showsWhole = (text, path) =>
   original(path)
     .trimEnd()
     .split(/\r?\n/)
-    .every((line, index) => text.includes(`${index + 1} ${line}`.trimEnd()));
+    .every((line, index) => !line || text.includes(`${index + 1} ${line}`.trimEnd()));
 
 function brain(request) {
   const told = lastText(request);
