@@ -3,6 +3,7 @@ import { isBrain, turnsOf } from '../server/prompt';
 import { allText, call, say, together } from '../server/script';
 import { BREACH, findBreaches, plan } from './library';
 import { assignment, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from './shop';
+import { EMPTY, NEW_TEST, withTests } from './tested-shop';
 
 const TAX = { at: 'src/tax.js', old: '20', new: '21' };
 const LOOK = together(call('read', { places: ['src/cart.js'] }), call('search', { pattern: 'rate' }));
@@ -97,5 +98,12 @@ export const STORED_JOURNEYS = {
     answer: inTurn([ownFix([FIX, SELF_TEST], { checks: [{ command: LOAD, failsWith: 'too little' }] })]),
     outcome: 'proven',
     changed: { 'src/cart.js': FIXED_CART.replace(SELF_TEST.old, SELF_TEST.new) },
+  },
+  tester: {
+    files: withTests(EMPTY),
+    allow: ['npm test'],
+    answer: inTurn([ownFix([FIX], { cases: ['2 at 5 each -> 10'] })], [edit([NEW_TEST], 'Tests added.')]),
+    outcome: 'proven',
+    changed: { 'src/cart.js': FIXED_CART, [NEW_TEST.at]: NEW_TEST.new },
   },
 };
