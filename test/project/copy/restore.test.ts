@@ -62,9 +62,7 @@ async function shopWithTax() {
 it('a half-typed save during a proof costs no request, and the verdict is of the files before it', async () => {
   const { start, save, requests } = await shopWithTax();
   const run = start();
-  run.log.follow(
-    ({ type }) => type === 'commandStarted' && run.log.state.works.length && save('exports.rate = ('),
-  );
+  run.log.follow(({ type }) => type === 'commandStarted' && run.log.state.works.length && save('exports.rate = ('));
   await run.idle;
   expect([run.view.status, requests().length]).toEqual(['outdated', 1]);
   save(TAX);
