@@ -99,7 +99,7 @@ test('after part of a change is checked again, “Still broken” takes it back 
   await sidebar.getByText('1 of 2 accepted').waitFor();
   expect(cart()).toBe(FIXED_CART);
   await button(sidebar, 'Check again').click();
-  await sidebar.getByText('What you accepted is in your files.').waitFor();
+  await sidebar.getByRole('region', { name: 'Proposed changes' }).getByText('Could not check').waitFor();
   await sidebar.getByRole('heading', { name: 'Briefing' }).waitFor();
   await button(sidebar, 'Revert').waitFor();
   await editor.screenshot('checked-again');
