@@ -61,10 +61,10 @@ test('first use offers three ways in, tests the key, and then starts what was as
   await enter(editor, 'API key for Anthropic', `  "${server.key}" `);
 
   await sidebar.getByText('Error: asked before there was a key').first().waitFor();
-  await button(sidebar, 'Stop').click();
+  await sidebar.getByText('This is a script, not a model').waitFor();
   await newRun(editor);
   await soon(() => sidebar.getByLabel('Brain', { exact: true }).textContent()).toContain('Claude Opus 5.5');
-  expect(server.exchanges).toEqual([]);
+  expect(server.exchanges.splice(0)).toHaveLength(1);
 });
 
 test('from an error in the terminal to a proven fix in four clicks', async () => {
