@@ -70,7 +70,7 @@ test('a check that was not allowed is named, and Check again asks for it', async
   await shows('Proven');
   await soon(lenses).toEqual([expect.stringMatching(/1\/3\W+Count every unit/)]);
   expect(await sidebar.getByRole('article', { name: 'Proof' }).innerText()).toMatch(
-    /counts units[^]*Old failures: 1[^]*npm run lint\s+Not run: it was not allowed/,
+    /npm run lint\s+Not run: it was not allowed[^]*counts units[^]*Old failures: 1/,
   );
   await editor.screenshot('verdict-not-allowed');
 
