@@ -211,7 +211,7 @@ test('a fix that breaks another test fails, though it mends the reported one', a
   });
   expect(proofOf(await fleet.finish())).toMatchObject({
     verdict: 'checksFail',
-    checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }, { unrun: 'waiting' }],
+    checks: [{ newFailures: ['test/cart.test.js > an empty cart is free'] }],
   });
 });
 
