@@ -52,3 +52,9 @@ export async function toolchain(name) {
   console.warn(`Skipping the tests that need ${name}. On Debian, install: ${packages.join(' ')}`);
   return undefined;
 }
+
+/** Installs every missing toolchain in one go, which is quicker than one by one. */
+export async function installToolchains() {
+  const missing = () => Object.values(TOOLCHAINS).flatMap(({ find, packages }) => (find() ? [] : packages));
+  if (canUseApt()) await ensure('the toolchains', () => !missing().length, [() => installFromApt(...missing())]);
+}
