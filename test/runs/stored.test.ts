@@ -41,15 +41,15 @@ test.for(NAMES)('the stored run %s opens whole, and can be continued', async (na
 });
 
 test.for(NAMES.filter((name) => name.includes('finished')))(
-  '%s resumes from any event, and pays for no finished request again',
+  '%s resumes after any step, and pays for no finished request again',
   { timeout: 180_000 },
   async (name) => {
     const { fleet, run: whole, outcome, changed } = await openStored(name);
     runEachCommandOnce(fleet.host.copy);
     const lines = linesOf(whole);
     for (let kept = 1; kept < lines.length; kept++) {
-      // A cut beside a command's start or end is like one beside the next, and there are many.
-      if (lines[kept].includes('"type":"command') && lines[kept - 1].includes('"type":"command')) continue;
+      // What a later Fleet could misread is a stored result. The history's own test cuts inside the steps too.
+      if (!['remembered', 'replied'].includes(whole.log.events[kept - 1].type)) continue;
       const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('')));
       run.resume();
       await run.idle;
