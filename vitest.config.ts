@@ -1,6 +1,14 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const limits = { testTimeout: 60_000, hookTimeout: 120_000 };
+const shared = {
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+  // Some test is nearly always waiting: on Maven, on an editor or for a time limit.
+  maxWorkers: availableParallelism() + 1,
+  // Node parses these certificates at every start, which triples its time. A proof starts it dozens of times.
+  env: { NODE_EXTRA_CA_CERTS: '' },
+};
 const IN_BROWSER = ['test/editor/*.test.ts', 'test/webview/*.test.ts'];
 
 export default defineConfig({
@@ -8,26 +16,9 @@ export default defineConfig({
     globalSetup: 'test/support/build.ts',
     projects: [
       {
-        test: {
-          ...limits,
-          name: 'core',
-          include: ['test/**/*.test.ts'],
-          exclude: ['test/fixtures/**', ...IN_BROWSER],
-          // Most of these wait on child processes, so even two cores have room for two at a time.
-          maxWorkers: '100%',
-        },
+        test: { ...shared, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', ...IN_BROWSER] },
       },
-      {
-        test: {
-          ...limits,
-          name: 'editor',
-          include: IN_BROWSER,
-          globalSetup: 'test/support/editor-tools.ts',
-          // An editor takes the whole machine.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-        },
-      },
+      { test: { ...shared, name: 'editor', include: IN_BROWSER, globalSetup: 'test/support/editor-tools.ts' } },
     ],
   },
 });

@@ -11,9 +11,6 @@ import { SHOP } from './shop';
 
 export const FABLE = 'claude-fable-5-2';
 
-// Node parses these certificates at every start, which triples its time. A proof starts it dozens of times.
-delete process.env.NODE_EXTRA_CA_CERTS;
-
 /** Every file below a folder, by its bytes. */
 export function snapshot(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
