@@ -135,3 +135,23 @@ test('a fix and its test are proven again without a cosmetic hunk, and Undo leav
   await click('Accept all');
   await soon(cart).toContain(FIXED_CART);
 });
+
+test('with the fix rejected nothing is proven, and checking what is left finds no fix', async () => {
+  git('reset -q --hard');
+  git('clean -qfd');
+  await start('Quantities are ignored.');
+  await shows('Proven');
+  await click('Accept src/tax.js');
+  await dock().getByText('2 to review').waitFor();
+  await click('Reject all');
+  await shows('Not checked');
+  await click('Check again');
+  await shows('Checks fail');
+
+  await click('Revert');
+  await dock().getByText('to review').waitFor();
+  await click('Reject all');
+  await dock().getByText('0 of 3 accepted').waitFor();
+  await shows('Not checked');
+  expect(await button(sidebar, 'Check again').count()).toBe(0);
+});
