@@ -64,13 +64,8 @@ export async function openEditor(options: Options = {}) {
   try {
     const extension = vsix ? undefined : installBuild(profile);
     server = await startCodeServer(profile, { env, args, vsix });
-    browser = await chromium.launch({ executablePath: await ensureChromium(), args: ['--disable-gpu'] });
-    const context = await browser.newContext({
-      viewport,
-      permissions: ['clipboard-read', 'clipboard-write'],
-      // Else the server compresses the whole workbench at every load.
-      extraHTTPHeaders: { 'accept-encoding': 'identity' },
-    });
+    browser = await chromium.launch({ executablePath: await ensureChromium() });
+    const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
     context.setDefaultTimeout(PATIENCE_MS);
     const page = await context.newPage();
     page.on('dialog', (dialog) => dialog.accept().catch(() => {}));
