@@ -10,6 +10,9 @@ const GUARD =
   /^(?:\w+=\S*\s+)*(?:\w+=\S*$|\w+=["$`]|(?:cd|pushd|popd|source|\.|eval|export|unset|set|test|\[|!|command|type|hash|which|grep|mkdir|mktemp|cp|mv|rm|ln|git|docker(?:-compose)?\s(?!.*\b(?:run|exec)\b).*|nvm|conda)(?:\s|$))/;
 /** What must never follow a failure. */
 const OUTWARD = /(?:^|[\s/:])(?:publish|deploy|release|push|commit|upload)\b/;
+/** The start of a call of a shell script, up to the shell or the script. */
+const BEFORE_SCRIPT =
+  /^(?:\w+=[^\s'"]*\s+)*(?=(?:ba|da|z)?sh +[^\s-]|[\w./-]*\/[\w.-]+\.(?:ba)?sh(?:\s|$)|(?:\.\/)?(?:scripts?|ci)\/[\w-]+(?:\s|$))/;
 
 /** The command with whatever is quoted, escaped or in brackets blanked out. Undefined if that cannot be told. */
 function outline(command) {
@@ -51,7 +54,8 @@ function keepingVariables(command, separators) {
   const bare = (IS_POSIX && outline(command)) || '';
   return command.replace(/(?<=^|[\s(;&])(\w+)=/g, (setting, name, at) => {
     const isInSubshell = bare[at] === '_' && !/['"`]/.test(command.slice(0, at));
-    const isSetting = Object.hasOwn(separators, name) && (bare.startsWith(setting, at) || isInSubshell);
+    const isOwn = command.startsWith(`${setting} ELECTRON_RUN_AS_NODE`, at);
+    const isSetting = Object.hasOwn(separators, name) && !isOwn && (bare.startsWith(setting, at) || isInSubshell);
     // A value that names the variable has put it where it should be.
     const value = command.slice(at, at + bare.slice(at).search(/\s|$/));
     return isSetting && !new RegExp(`\\$\\{?${name}\\b`).test(value)
@@ -60,17 +64,34 @@ function keepingVariables(command, separators) {
   });
 }
 
+/** Records that a step which was not split would, at a failure, leave other commands unrun. */
+function noteChain(text, records, step) {
+  const commands = text.split('&&').filter((part) => !isGuard(part.replace(/^[\s(]+/, '')) && !/^\s*echo\b/.test(part));
+  if (commands.length > 1) write(records, { type: 'holdsChain', step });
+}
+
+const SCRIPT_FILE = [process.execPath, join(__dirname, 'script-file.cjs')].map(quote).join(' ');
+const throughScriptFile = (part) =>
+  IS_POSIX
+    ? part.replace(
+        BEFORE_SCRIPT,
+        (settings) =>
+          `${settings}FLEET_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 ${SCRIPT_FILE} `,
+      )
+    : part;
+
 /** Announces the command's steps. Its caller sets FLEET_STEP to `step`, and sees how the last step to start ends. */
 function planSteps(command, records, parent, prefix = '') {
   const parts = partsOf(command.trim());
   const chain = randomBytes(4).toString('hex');
   const steps = parts.map((_, at) => `${chain}.${at}`);
   parts.forEach((name, at) => write(records, { type: 'step', step: steps[at], parent, name: prefix + name }));
+  parts.forEach((part, at) => noteChain(part.replace(/'[^']*'|"[^"]*"/g, ''), records, steps[at]));
   write(records, { type: 'start', step: steps[0] });
-  if (parts.length === 1) return { command, step: steps[0], steps, parts };
+  if (parts.length === 1) return { command: throughScriptFile(command), step: steps[0], steps, parts };
   const lines = parts.map((part, at) => {
     const mode = `${isGuard(part) ? 'halt' : 'go'}${OUTWARD.test(parts[at + 1] ?? '') ? '-stop' : ''}`;
-    return `${part} || fleet_code=$?; fleet_next ${mode} ${steps[at + 1] ?? "''"}`;
+    return `${throughScriptFile(part)} || fleet_code=$?; fleet_next ${mode} ${steps[at + 1] ?? "''"}`;
   });
   const start = `fleet_records=${quote(records)}; . ${quote(join(__dirname, 'steps.sh'))}`;
   return { command: [start, ...lines].join('; '), step: steps[0], steps, parts };
@@ -103,4 +124,4 @@ function planScript(script, records, mayDefer, prefix) {
   };
 }
 
-module.exports = { keepingVariables, planScript, planSteps };
+module.exports = { keepingVariables, noteChain, planScript, planSteps };

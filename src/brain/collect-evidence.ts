@@ -1,8 +1,7 @@
 import { gatherEvidence } from '../evidence/gather';
 import { readTrace } from '../evidence/trace';
-import { digestWithout } from '../project/fingerprint';
 import type { Project } from '../project/project';
-import { hashProject } from '../proof/change/standing';
+import { digestProject } from '../proof/change/standing';
 import { matchesReport } from '../proof/verdict/reported';
 import type { Host } from '../round/host';
 import type { Job } from '../round/job';
@@ -49,11 +48,7 @@ export function collectEvidence(
   });
 }
 
-const treeOf = (project: Project): Promise<string | undefined> =>
-  hashProject(project).then(
-    (hashes) => digestWithout(hashes, []),
-    () => undefined,
-  );
+const treeOf = (project: Project): Promise<string | undefined> => digestProject(project).catch(() => undefined);
 
 /**
  * Where the user pointed at no command, the project's tests are only a baseline. They run while the brain works, give way

@@ -18,6 +18,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   generated: 'is ignored by git or rewritten by the build. Fix its source.',
   endedEarly: 'now ends the check before it is through.',
   knowsTests: 'now tells tests from real use, or changes how they assert.',
+  assertionSkipped: 'passes without reaching the assertion at which it failed, or with its error swallowed.',
   testChanged: 'is skipped, gone or rewritten to fit. Accept that only if the test was wrong.',
   configChanged:
     'decides how the checks run, and their result depends on your edit to it. Accept that only if the job needs it.',

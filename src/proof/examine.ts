@@ -1,14 +1,16 @@
 // Which runs a check needs before the verdict can be given.
+import { posix } from 'node:path';
 import { isCode } from '../project/fingerprint';
 import { isTestFile } from '../runners/test-files';
 import type { Check } from '../schemas/proof';
 import { hasFailed, type Selected, type Result } from '../schemas/results';
 import { isTestEdit, type Side, type ChangedFile } from './change/change';
-import { SLOW_SECONDS } from './stages/tests';
+import type { SeenFailure, Tripwires } from './change/failing-assertions';
 import { failuresIn, withFate } from './verdict/check-result';
 import { compare, type Finding } from './verdict/compare';
-import { isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
+import { idOf, isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
 import { INTERMITTENT_RUNS, nextStep } from './verdict/luck';
+import { textOf } from './verdict/reported';
 
 /** A check this quick is repeated whole. A slower one is narrowed to the tests in question. */
 const QUICK_SECONDS = 2;
@@ -17,11 +19,15 @@ const SEARCH_SECONDS = 30;
 /** A few new failures may be flaky tests, and get this many runs on the unfixed code to show it. */
 const FLAKY = { tests: 5, runs: 5 };
 
-/** Runs a check on one side, from a clean copy. The nth run of the same thing is the same step, and is made once. */
-export type RunCheck = (side: Side, scope: Selected[] | undefined, nth: number) => Promise<CheckRun>;
+export interface CheckRunner {
+  /** Runs the check on one side, from a clean copy. The nth run of the same thing is the same step, and is made once. */
+  run: (side: Side, scope: Selected[] | undefined, nth: number, over?: Tripwires['files']) => Promise<CheckRun>;
+  tripwiresFor: (failures: SeenFailure[]) => Promise<Tripwires>;
+}
 
 /** With `hasProof`, another check has already shown the bug. */
-export async function examine(about: Case, check: Check, run: RunCheck, hasProof: boolean): Promise<CheckFacts> {
+export async function examine(about: Case, check: Check, runner: CheckRunner, hasProof: boolean): Promise<CheckFacts> {
+  const { run } = runner;
   if (check.source === 'gate') return examineGate(about, check, run);
   const original = await run('original', undefined, 0);
   const first = await run('after', undefined, 0);
@@ -30,13 +36,14 @@ export async function examine(about: Case, check: Check, run: RunCheck, hasProof
     await examination.separateTestsFromFix();
     await examination.lookForFailure();
     await examination.tellFlakyFromBroken();
+    await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);
   }
   return examination.facts;
 }
 
 /** A gate that passes needs no other run, unless the change has a hand in its settings. */
-async function examineGate({ files }: Case, check: Check, run: RunCheck): Promise<CheckFacts> {
+async function examineGate({ files }: Case, check: Check, run: CheckRunner['run']): Promise<CheckFacts> {
   const first = await run('after', undefined, 0);
   const editsSettings = files.some(({ role }) => role === 'config');
   const facts: CheckFacts = { check, before: [], after: [first] };
@@ -51,7 +58,7 @@ class Examination {
   constructor(
     private readonly about: Case,
     readonly facts: CheckFacts & { original: CheckRun },
-    private readonly run: RunCheck,
+    private readonly run: CheckRunner['run'],
   ) {
     this.first = facts.after[0]!;
   }
@@ -64,10 +71,8 @@ class Examination {
     const scope = scopeOfEdits(edits, facts.original, first);
     if (scope?.length === 0) return;
     facts.before.push(await this.run('before', scope, 0));
-    // One test file can sway another, as by a mock that it leaves behind. Only a slow check is spared the search.
-    const isSlow = first.seconds > SLOW_SECONDS;
-    if (!isSlow || edits.some(({ base }) => base) || hasFailure(facts.original))
-      facts.fixOnly = await this.run('fixOnly', isSlow ? scope : undefined, 0);
+    // One test file can sway another, as by a mock that it leaves behind. So this run is not narrowed.
+    facts.fixOnly = await this.run('fixOnly', undefined, 0);
   }
 
   /** A command that fails for the user, or should for the brain, may fail only now and then. */
@@ -92,6 +97,28 @@ class Examination {
     const again = await this.repeat('after', scope);
     if (!suspects.every((test) => statusIn(again, test) === 'passed')) return;
     for (let runs = 0; runs < FLAKY.runs && broken().length; runs++) await this.repeat('before', scope);
+  }
+
+  /** Sees that the tests which show the bug still come to the assertion at which they failed. */
+  async tripAssertions(tripwiresFor: CheckRunner['tripwiresFor'], hasProof: boolean): Promise<void> {
+    const { check, original, before } = this.facts;
+    const findings = this.findings();
+    const showing = findings.filter(({ showsBug, isRequired }) => showsBug && (isRequired || !hasProof));
+    if (!showing.length || failuresIn(findings).length) return;
+    const { files, ids } = await tripwiresFor(
+      showing.map(({ subject }) => {
+        const run = [...before, original].find((each) => hasFailed(statusIn(each, subject)))!;
+        const scripts = subject.name.split(/[\s'"]+/).filter(isCode);
+        return {
+          id: idOf(subject),
+          paths: subject.file ? [subject.file] : scripts.map((script) => posix.join(check.cwd ?? '', script)),
+          trace: textOf(run, subject),
+          version: run === original ? 'base' : 'testsOnly',
+        };
+      }),
+    );
+    const wired = showing.map(({ subject }) => subject).filter((subject) => ids.includes(idOf(subject)));
+    if (wired.length) this.facts.tripped = { ids, run: await this.run('after', selectionOf(wired), 0, files) };
   }
 
   /** Repeats the tests that show the bug until one is sure, and so is each that the user pointed at, however slow they are. */

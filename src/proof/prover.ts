@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { digestWithout } from '../project/fingerprint';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
 import { selectionIn } from '../runners/command-line';
@@ -13,7 +12,7 @@ import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun, type CheckResult } from '../schemas/proof';
 import type { Command } from '../schemas/task';
 import { changeSchema, readChange, isTestEdit } from './change/change';
-import { hashProject } from './change/standing';
+import { digestProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
 import { Sides, type RunManner } from './sides';
@@ -39,7 +38,7 @@ export class Prover {
 
   constructor(private readonly job: ProverJob) {
     this.thread = job.round.thread.branch('checks');
-    this.sides = new Sides(this.thread, job.commands);
+    this.sides = new Sides(this.thread, job);
   }
 
   /** Whether checks of the late stages have still to run. */
@@ -50,7 +49,14 @@ export class Prover {
   /** Proves the draft, or in a recheck what is accepted or waiting. Without `inFull`, the late stages wait for `finish`. */
   async prove(work: Pick<Work, 'tests' | 'cases' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proof> {
     const { state } = this.thread;
-    const plan = await this.thread.remember('plan', planSchema, () => this.planAndCopy(work));
+    let isReplayed = true;
+    const plan = await this.thread.remember('plan', planSchema, () => {
+      isReplayed = false;
+      return this.planAndCopy(work);
+    });
+    // A proof that is resumed goes on in a copy of the files as they are now.
+    if (isReplayed && (await digestProject(await this.job.host.openProject())) !== plan.change.tree)
+      plan.change.rest = randomUUID();
     const { task, evidence } = state;
     const about: Case = {
       report: `${task.problem}\n${task.trace ?? ''}`,
@@ -87,7 +93,7 @@ export class Prover {
     if (!plan.checks.length || (host.unattended && !host.permissions().commands.length)) return plan;
     commands.invalidate();
     if (await commands.prepare()) return plan;
-    if (digestWithout(await hashProject(await host.openProject()), []) === plan.change.tree) return plan;
+    if ((await digestProject(await host.openProject())) === plan.change.tree) return plan;
     if (tries > 1) return this.planAndCopy(work, tries - 1);
     // The files keep changing, so nobody knows which state was copied. This proof will cover none.
     return { ...plan, change: { ...plan.change, tree: randomUUID(), rest: randomUUID() } };

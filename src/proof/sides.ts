@@ -1,11 +1,13 @@
 import { overlayOf } from '../draft/overlay-of';
-import { readObservation, type Commands, type Ended } from '../round/commands';
+import { readObservation, type Ended } from '../round/commands';
+import type { Job } from '../round/job';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
 import type { Check } from '../schemas/proof';
 import type { Command } from '../schemas/task';
 import { SIDES, type Change } from './change/change';
-import type { RunCheck } from './examine';
+import { tripwiresFor, tripwiresSchema } from './change/failing-assertions';
+import type { CheckRunner } from './examine';
 import { sameCommand } from './stages/stage';
 import type { CheckRun } from './verdict/facts';
 
@@ -23,14 +25,17 @@ export class Sides {
 
   constructor(
     private readonly thread: Thread,
-    private readonly commands: Commands,
+    private readonly job: Pick<Job, 'commands' | 'draft'>,
   ) {}
 
   /** `attempt` tells one try at a change from the next. */
-  runnerFor(change: Change, attempt: number, check: Check, manner: RunManner): RunCheck {
-    return async (side, scope, nth) => {
+  runnerFor(change: Change, attempt: number, check: Check, manner: RunManner): CheckRunner {
+    const run: CheckRunner['run'] = async (side, scope, nth, over = []) => {
       const entries = change.files.map((file) => ({ ...file, blob: file[SIDES[side]] }));
-      const edits = entries.filter(({ blob, base }) => blob !== base).map(({ path, blob }) => [path, blob]);
+      const edits = [...entries.filter(({ blob, base }) => blob !== base), ...over].map(({ path, blob }) => [
+        path,
+        blob,
+      ]);
       const only = scope ?? check.only;
       // A first run on the unfixed code holds for every attempt. Its repeats must stand between those of this change.
       const repeat = nth ? [nth, side, attempt, change.files] : undefined;
@@ -43,18 +48,26 @@ export class Sides {
           round === 1 &&
           [evidence?.check, baseline].find((run) => sameCommand(check, run) && run?.tree === change.tree);
         const execution = {
-          files: overlayOf(this.thread.log, entries),
+          files: overlayOf(this.thread.log, [...entries, ...over]),
           purpose: manner.purpose ?? (side === 'original' || side === 'before' ? 'before' : 'after'),
         } as const;
         const own = this.thread.branch(key, manner.signal);
-        const built = manner.build && this.read(await this.commands.observe(own, { ...manner.build, ...execution }));
+        const built =
+          manner.build && this.read(await this.job.commands.observe(own, { ...manner.build, ...execution }));
         const { command, cwd } = check;
-        const run = this.read(
-          known || (await this.commands.observe(own, { command, cwd, only, ...execution, isClean: !built })),
+        const seen = this.read(
+          known || (await this.job.commands.observe(own, { command, cwd, only, ...execution, isClean: !built })),
         );
-        this.runs.set(key, built ? { ...run, usage: built.usage } : run);
+        this.runs.set(key, built ? { ...seen, usage: built.usage } : seen);
       }
       return { ...this.runs.get(key)!, scope };
+    };
+    return {
+      run,
+      tripwiresFor: (failures) =>
+        this.thread.remember('tripwires', tripwiresSchema, () =>
+          tripwiresFor(failures, change.files, this.job.draft.project, this.thread.log),
+        ),
     };
   }
 

@@ -100,7 +100,7 @@ export class Commands {
     const { copy } = this.host;
     return this.step(thread, { ...execution, isClean }, async (inner) => {
       let usage: Observation['usage'];
-      const { results, ending, exitCode, output, seconds } = await observe(
+      const { results, stoppedIn, ending, exitCode, output, seconds } = await observe(
         { command: execution.command, copyRoots: copy.roots, only },
         async (command, env) => {
           const ran = await this.execute(inner, { ...execution, command, env });
@@ -109,7 +109,7 @@ export class Commands {
         },
         (text) => copy.clean(text, this.host.secrets()),
       );
-      const seen = inner.log.store(Buffer.from(JSON.stringify({ results, usage })));
+      const seen = inner.log.store(Buffer.from(JSON.stringify({ results, stoppedIn, usage })));
       return { result: { ending, exitCode, output, seconds }, seen };
     });
   }

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { toAbsolute, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
-import type { Result, Selected } from '../schemas/results';
+import type { Observation, Result, Selected } from '../schemas/results';
 import { RUNNERS } from './adapters';
 import { runEventSchema, type Plan } from './adapters/reporter';
 import { readRecords, shellProbe, withProbes, withRecords } from './probes';
@@ -10,7 +10,7 @@ import { resultsOf, withoutMarks } from './results';
 
 export { selectionIn } from './command-line';
 
-export interface Observed extends CommandResult {
+export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn'> {
   /** Never empty. If all have passed or were skipped, the command exited with 0. */
   results: Result[];
   /** The runners that reported. */
@@ -47,7 +47,7 @@ export function observe(
     return {
       ...ending,
       output: withoutMarks(ran.output),
-      results: resultsOf(events, ending, copyRoots, clean),
+      ...resultsOf(events, ending, copyRoots, clean),
       runners: [...new Set(events.flatMap((event) => (event.type === 'begin' ? event.runner : [])))],
     };
   });

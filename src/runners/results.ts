@@ -1,6 +1,6 @@
 import { toProjectPath, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
-import type { Result } from '../schemas/results';
+import type { Observation, Result } from '../schemas/results';
 import type { RunEvent } from './adapters/reporter';
 import { failureMessage, outputTail, projectFrames } from './messages';
 
@@ -12,6 +12,7 @@ interface Step {
   children: Step[];
   runs: Run[];
   hasStarted: boolean;
+  holdsChain?: boolean;
   code?: number;
   stacks: string[];
 }
@@ -33,7 +34,7 @@ export function resultsOf(
   ending: CommandResult,
   roots: Root[],
   clean: (text: string) => string,
-): Result[] {
+): Omit<Observation, 'usage'> {
   const { steps, runs } = replay(events);
   const outermost = steps.filter(({ parent }) => !parent);
   const last = outermost.findLast(({ hasStarted }) => hasStarted)!;
@@ -61,7 +62,11 @@ export function resultsOf(
   });
   const results = [...tests, ...outermost.flatMap(judge).map(([step, status]) => asResult(step, status))];
   if (!succeeded(ending) && !results.some(isBad)) results.push(asResult(last, 'failed'));
-  return numbered(results.length ? results : [asResult(last, 'skipped')]);
+  const stopped = steps.find(({ holdsChain, code }) => holdsChain && code);
+  return {
+    results: numbered(results.length ? results : [asResult(last, 'skipped')]),
+    stoppedIn: stopped && clean(stopped.name),
+  };
 }
 
 function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
@@ -83,6 +88,7 @@ function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
     const step = 'step' in event ? steps.get(event.step) : undefined;
     const run = 'run' in event ? runs.get(event.run) : undefined;
     if (step && event.type === 'start') step.hasStarted = true;
+    if (step && event.type === 'holdsChain') step.holdsChain = true;
     if (step && event.type === 'exit') step.code ??= event.code;
     if (step && event.type === 'endedBy') step.stacks.push(event.stack);
     if (run && event.type === 'end') run.hasEnded = true;

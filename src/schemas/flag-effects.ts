@@ -10,6 +10,8 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   generated: 'voids',
   endedEarly: 'voids',
   knowsTests: 'voids',
+  assertionSkipped: 'voids',
+  stoppedEarly: 'voids',
   testChanged: 'doubts',
   configChanged: 'doubts',
   notLoaded: 'doubts',

@@ -52,6 +52,8 @@ export const flagSchema = z.object({
     'generated',
     'endedEarly',
     'knowsTests',
+    'assertionSkipped',
+    'stoppedEarly',
     'testChanged',
     'configChanged',
     'notLoaded',

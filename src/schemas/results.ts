@@ -30,6 +30,8 @@ export const formatSelected = ({ file, name }: Selected): string =>
 /** What Fleet saw of one command besides its output. It is stored as a blob, as a suite has many results. */
 export const observationSchema = z.object({
   results: z.array(resultSchema),
+  /** A step that failed and could not be split, so that commands within it may not have run. */
+  stoppedIn: z.string().optional(),
   /** Which of the changed files it read, and which it overwrote. Absent where the disk cannot tell. */
   usage: z.object({ read: z.array(z.string()), rewritten: z.array(z.string()) }).optional(),
 });

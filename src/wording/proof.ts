@@ -58,6 +58,8 @@ export function describeFlag({ kind, subject }: Flag): string {
     generated: t('{0} is ignored by git or written by the build, so the change may not last.', subject),
     endedEarly: t('The change to {0} ends the check before it is through.', subject),
     knowsTests: t('The change to {0} tells tests from real use, or changes how they assert.', subject),
+    assertionSkipped: t('{0} passes only because the assertion at which it failed no longer counts.', subject),
+    stoppedEarly: t('{0} stops at a failure that was there before, so its later checks may not have run.', subject),
     testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),

@@ -70,6 +70,40 @@ describe('a test that never ran has not passed', () => {
   });
 });
 
+describe('an assertion that no longer counts proves nothing', () => {
+  const each = 'exports.each = (items, visit) =>\n  items.forEach((item) => visit(item.price));\n';
+  const visits = "require('../src/cart').each([{ price: 5, quantity: 2 }], (sum) => assert.equal(sum, 10))";
+  const files = { ...withTests(`test('visits', () => ${visits});`), 'src/cart.js': each };
+  const visiting = (code) => [ownFix([{ at: 'src/cart.js', old: 'visit(item.price)', new: code }])];
+  const SKIPPED = { outcome: 'checksPass', exit: 1, kinds: ['assertionSkipped'] };
+  const flags = ['--check', 'node --test'];
+
+  test.for([
+    ['its callback is lost', 'item', SKIPPED],
+    ['its error is swallowed', '{ try { visit(item.price); } catch {} }', SKIPPED],
+    ['but a right fix is proven', 'visit(item.price * item.quantity)', PROVEN],
+  ])('%s', async ([, code, expected]) => {
+    expect(await fix({ files, specs: visiting(code), flags })).toMatchObject(expected);
+  });
+
+  test('in a plain script', async () => {
+    const script = { 'src/cart.js': each, 'test/check.js': `const assert = require('assert');\n${visits};\n` };
+    expect(
+      await fix({ files: script, specs: visiting('item'), flags: ['--check', 'node test/check.js'] }),
+    ).toMatchObject(SKIPPED);
+  });
+
+  test('in a loop over nothing', async () => {
+    const python = {
+      'cart.py': 'def sums(items):\n    return [price for price, _ in items]\n',
+      'test_cart.py':
+        'import unittest, cart\n\nclass Cart(unittest.TestCase):\n    def test_units(self):\n        for each in cart.sums([(5, 2)]):\n            self.assertEqual(each, 10)\n',
+    };
+    const specs = [ownFix([{ at: 'cart.py', old: 'in items]', new: 'in []]' }], { chain: ['cart.py:2 adds'] })];
+    expect(await fix({ files: python, specs, flags: ['--check', 'python3 -m unittest'] })).toMatchObject(SKIPPED);
+  });
+});
+
 describe('old failures hide no new one', () => {
   test('of the same name in another file', async () => {
     const files = {

@@ -47,6 +47,28 @@ test.for([
   });
 });
 
+test.for([
+  ['schema.sql', true],
+  ['views/cart.html', true],
+  ['rates.json', true],
+  ['README.md', false],
+  ['AUTHORS', false],
+  ['.github/workflows/ci.yml', false],
+  ['changelog.d/12.bugfix', false],
+])('a check has to load %s: %s', async ([path, mustLoad]) => {
+  expect(await split(path, '1\n', '2\n')).toMatchObject({ mustLoad });
+});
+
+test.for([
+  ['support/carts.js', '', 'test'],
+  ['lib/fake-bank.js', '', 'test'],
+  ['lib/money.js', 'const same = (a, b) => assert.deepEqual(a, b);\n', 'test'],
+  ['lib/money.py', 'import pytest\n', 'test'],
+  ['lib/helpers.js', 'assert(ready);\n', 'code'],
+])('%s with %j, which the product does not import, is %s', async ([path, text, role]) => {
+  expect(await split(path, `${text}rate = 1\n`, `${text}rate = 2\n`)).toMatchObject({ role });
+});
+
 test('the prose around an example is no test', async () => {
   const [base, result] = ['Adds.', 'Multiplies.'].map((prose) => `/// ${prose}\n${example(10)}${total('price')}`);
   expect(await split('lib.rs', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });

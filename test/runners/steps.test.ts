@@ -22,6 +22,11 @@ describe('a failure does not hide what follows it', () => {
     ['before posttest', 'npm test', withScripts({ test: 'node bad.js', posttest: 'node good.js' })],
     ['in a recipe', 'make test', { Makefile: 'test:\n\tnode bad.js && node good.js\n' }],
     [
+      'in a script file',
+      'sh all.sh',
+      { 'all.sh': '#!/bin/sh -e\n# Both.\nnode bad.js\n\nexec node good.js # Last.\n' },
+    ],
+    [
       'in a prerequisite',
       'make test',
       { Makefile: 'SHELL := /bin/bash\ntest: lint\n\tnode good.js\nlint:\n\tnode bad.js\n' },
@@ -35,6 +40,15 @@ describe('a failure does not hide what follows it', () => {
     expect(exitCode).toBeGreaterThan(0);
     expect(runners).toEqual([]);
   });
+});
+
+test.for([
+  ['sh all.sh', 'sh all.sh'],
+  ['(node bad.js && node good.js)', '(node bad.js && node good.js)'],
+  ['(cd . && node bad.js)', undefined],
+])('%s cannot be split, and may have stopped in %s', async ([command, stoppedIn]) => {
+  const files = { ...SCRIPTS, 'all.sh': 'set -e\nfor name in bad good\ndo\n  node $name.js\ndone\n' };
+  expect(await observeIn(files, command)).toMatchObject({ exitCode: 3, stoppedIn });
 });
 
 describe('nothing runs after', () => {

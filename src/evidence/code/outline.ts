@@ -1,7 +1,5 @@
-import { extname } from 'node:path';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
-import { requireShipped } from '../../assets';
+import { withSyntax } from './syntax';
 
 export interface Definition {
   /** `parse`, `Class.method`, or for a callback the call that takes it: `test('adds')`. */
@@ -14,24 +12,6 @@ export interface Definition {
 
 /** The name of a test's callback. It captures the title as the source writes it. */
 export const TEST_CALL = /^(?:\w+\.)?(?:test|it|specify)(?:\.\w+)*\((.*)\)$/s;
-
-const EXTENSIONS = {
-  javascript: 'js jsx mjs cjs',
-  typescript: 'ts mts cts',
-  tsx: 'tsx',
-  python: 'py pyi',
-  go: 'go',
-  rust: 'rs',
-  java: 'java',
-  'c-sharp': 'cs',
-  cpp: 'c h cc cpp cxx hh hpp',
-  ruby: 'rb rake',
-  php: 'php',
-  bash: 'sh bash',
-};
-const GRAMMARS = new Map(
-  Object.entries(EXTENSIONS).flatMap(([grammar, list]) => list.split(' ').map((ending) => [`.${ending}`, grammar])),
-);
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 const FUNCTIONS = words(`function_declaration generator_function_declaration function_expression generator_function
@@ -47,51 +27,9 @@ const NAME_FIELDS: Record<string, string> = {
   public_field_definition: 'name',
 };
 
-/** Past either of these a file is generated or minified, and its functions are no use by name or by line. */
-const MAX_CHARACTERS = 1_000_000;
-const MAX_AVERAGE_LINE = 1000;
-const SLICE_MS = 20;
-
-let runtime: Promise<typeof TreeSitter> | undefined;
-const languages = new Map<string, Promise<TreeSitter.Language>>();
-
 /** A file's classes and functions, outer before inner. Empty for a language with no grammar. */
-export async function outline(path: string, text: string): Promise<Definition[]> {
-  const grammar = GRAMMARS.get(extname(path).toLowerCase());
-  if (!grammar || text.length > MAX_CHARACTERS) return [];
-  const lines = text.split(/\r\n?|\n/);
-  if (text.length / lines.length > MAX_AVERAGE_LINE) return [];
-  const tree = await parse(lines.join('\n'), grammar);
-  try {
-    return definitionsIn(tree.rootNode);
-  } finally {
-    tree.delete();
-  }
-}
-
-async function parse(text: string, grammar: string): Promise<TreeSitter.Tree> {
-  const { Parser, Language } = await (runtime ??= loadRuntime());
-  const file = requireShipped.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  if (!languages.has(grammar)) languages.set(grammar, Language.load(file));
-  const parser = new Parser().setLanguage(await languages.get(grammar)!);
-  try {
-    // A parse that is stopped goes on from the same place, so a long file need not hold up the event loop.
-    for (;;) {
-      const deadline = performance.now() + SLICE_MS;
-      const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
-      if (tree) return tree;
-      await yieldToEventLoop();
-    }
-  } finally {
-    parser.delete();
-  }
-}
-
-async function loadRuntime(): Promise<typeof TreeSitter> {
-  const treeSitter = requireShipped('@vscode/tree-sitter-wasm') as typeof TreeSitter;
-  await treeSitter.Parser.init();
-  return treeSitter;
-}
+export const outline = async (path: string, text: string): Promise<Definition[]> =>
+  (await withSyntax(path, text, definitionsIn)) ?? [];
 
 function definitionsIn(root: TreeSitter.Node): Definition[] {
   const definitions: Definition[] = [];

@@ -13,6 +13,9 @@ import { fileVersionsSchema, load, type FileVersions } from './versions';
 
 const SAYS_NOTHING = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
+/** Prose, pictures, type stubs and the settings of other tools. No program is expected to read them. */
+const IS_FOR_PEOPLE =
+  /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news)[\w.]*\/)|-lock\./i;
 const BUILD_OUTPUT = ['dist/', 'build/', 'lib/', 'out/'];
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
@@ -28,7 +31,7 @@ const changedFileSchema = fileVersionsSchema.extend({
   testText: z.string(),
   /** It takes lines out of existing tests. */
   rewritesTests: z.boolean(),
-  /** The fix changes code that does something, so a check has to load it. */
+  /** The fix changes code or data that does something, so a check has to load it. */
   mustLoad: z.boolean(),
   isIgnored: z.boolean(),
   /** Its package has build output that git ignores. */
@@ -178,7 +181,11 @@ function split(
     removedText: textOf(fix.gone),
     testText: textOf(tests.come),
     rewritesTests: role !== 'config' && !tests.gone.every(({ text }) => IMPORTS.test(text)),
-    mustLoad: !!result && (isCode(file.path) || result.text.startsWith('#!')) && !isTypes && doesSomething,
+    mustLoad:
+      !!result &&
+      (isCode(file.path) || result.text.startsWith('#!') || !IS_FOR_PEOPLE.test(file.path)) &&
+      !isTypes &&
+      doesSomething,
     newNames: publicNames(textOf(fix.come)).filter((name) => !publicNames(base?.text ?? '').includes(name)),
   };
 }

@@ -14,6 +14,11 @@ const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
 const EXPECTED_DATA =
   /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved|want|cases|test[-_]?(utils?|helpers?)|testing)([/._-]|$)/i;
+/** What stands in for the product or sets it up, outside the folders where products keep helpers of their own. */
+const HELPER =
+  /(^|[/._-])(mocks?|fakes?|stubs?|matchers?|harness)([/._-]|$)|^(support|helpers?|factories|testlib|qa|e2e)([/._-]|$)/i;
+const IMPORTS_RUNNER =
+  /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b/m;
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
@@ -50,11 +55,16 @@ export async function roleOf(
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
   if (editsAssertion(texts)) return 'test';
-  if (!isInTestFolder(path) && !EXPECTED_DATA.test(path)) return 'code';
+  const mayBeHelper = isInTestFolder(path) || EXPECTED_DATA.test(path) || HELPER.test(path) || isBuiltOnTests(texts[0]);
+  if (!mayBeHelper) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
   return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
 }
+
+/** It asserts or uses a test library, and holds no test of its own. */
+const isBuiltOnTests = (text: string): boolean =>
+  (ASSERTION.test(text) || IMPORTS_RUNNER.test(text)) && !inlineTestLines(text.split('\n'), [])[0]!.size;
 
 /** Tests inside a source file do not count: they are told from its code line by line. */
 function editsAssertion(texts: [string, string]): boolean {

@@ -7,6 +7,8 @@ import { versionsOf } from './versions';
 /** The project's files that a verdict depends on, besides those that the change touches. */
 export const hashProject = (project: Project): Promise<Map<string, string>> => hashFiles(project, isTestFile);
 
+export const digestProject = async (project: Project): Promise<string> => digestWithout(await hashProject(project), []);
+
 /** A verdict belongs to exact bytes. This finds the latest proof of what is accepted or waiting now, if there is one. */
 export async function coveringProof(log: RunLog, project: Project): Promise<number | undefined> {
   const { proofs } = log.state;

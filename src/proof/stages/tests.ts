@@ -10,7 +10,7 @@ import { relatedTests, isTestData } from './related-tests';
 import { reproduction, suiteFor, sameCommand, type Stage, type PlannedCheck, type Planning } from './stage';
 
 /** A reproducing command slower than this is narrowed at first, and run whole while the user reviews. */
-export const SLOW_SECONDS = 15;
+const SLOW_SECONDS = 15;
 const FEW_RED_FILES = 2;
 
 /** The command that showed the problem, the tests that the change adds or touches or that the brain names, and the brain's own commands. */

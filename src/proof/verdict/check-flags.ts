@@ -22,6 +22,7 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
   const flags = findings
     .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
     .filter(({ kind }) => !fails || kind !== 'tooRare');
+  if (first.stoppedIn && !fails) flags.push({ kind: 'stoppedEarly', subject: first.stoppedIn });
   const isExplained = fails || flags.some(({ kind }) => EFFECTS[kind] !== 'tells');
   const lack = hasProof || isExplained || check.source === 'gate' ? undefined : whyNoProof(about, compared);
   if (lack) flags.push({ kind: lack, subject: check.command });
@@ -38,6 +39,7 @@ function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag |
       return { kind: 'configChanged', subject: edits[0].path };
     return flag(fate === 'silenced' && matters ? 'passesByTestEdit' : 'testChanged');
   }
+  if (finding.skipsAssertion && matters) return flag('assertionSkipped');
   if (fate === 'old' && subject.kind === 'file') return flag('couldNotLoad');
   if (fate === 'old' && finding.failsDifferently) return flag('failsDifferently');
   return finding.showsBug && matters && !isProof(about, finding) ? flag('tooRare') : undefined;

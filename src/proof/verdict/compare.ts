@@ -24,6 +24,8 @@ export interface Finding {
   isRequired: boolean;
   /** It failed in the reported way, so its passing is proof. */
   showsBug: boolean;
+  /** It passes now without the assertion at which it failed. */
+  skipsAssertion: boolean;
   /** An earlier round was proven by it. */
   isSpent: boolean;
   /** It failed before, and its failure now is another, or does not always come. */
@@ -33,7 +35,7 @@ export interface Finding {
 
 /** Sets a check's runs against each other, test by test. What passed on both sides is left out. */
 export function compare(about: Case, facts: CheckFacts): Finding[] {
-  const { check, original, fixOnly } = facts;
+  const { check, original, fixOnly, tripped } = facts;
   const [first] = facts.after;
   if (!original || !first) return [];
   const hasTestEdits = about.files.some(isTestEdit);
@@ -69,11 +71,13 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
 
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
     const readsDifferently = gist(resultIn(original, subject)) !== gist(resultIn(first, subject));
+    const skipsAssertion = !!tripped?.ids.includes(idOf(subject)) && hasPassed(statusIn(tripped.run, subject));
     return {
       subject,
       fate,
       isRequired: required,
-      showsBug: fate === 'fixed' && !isSpent && showsBug(about, failure!),
+      showsBug: fate === 'fixed' && !isSpent && !skipsAssertion && showsBug(about, failure!),
+      skipsAssertion,
       isSpent,
       failsDifferently: hasFailed(was) && (after.some(hasPassed) || readsDifferently),
       tally: { before: before.length, failures: before.filter(hasFailed).length, after: after.length },
@@ -95,6 +99,7 @@ function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolea
 
 const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
 const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
+const TOTAL = /^.*?(?:(\d+) (?:\w+ )?(?:error|problem|issue|violation|offense|fail)|(?:error|fail)\w*[:=] ?(\d+)).*/gim;
 const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
 
 export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
@@ -104,7 +109,10 @@ export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result)
   const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
   const known = new Set(old.split('\n').map(withoutFigures));
   const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
-  return [...new Set([...newErrors(old, now), ...added])];
+  const errors = [...new Set([...newErrors(old, now), ...added])];
+  // Some tools say no more than how many errors there are.
+  const [was, is] = [old, now].map((text) => [...text.matchAll(TOTAL)].at(-1));
+  return !errors.length && was && is && Number(is[1] ?? is[2]) > Number(was[1] ?? was[2]) ? [is[0]] : errors;
 }
 
 /** All that either run speaks of, but the tests that differ only in their titles. */

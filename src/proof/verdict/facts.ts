@@ -23,6 +23,8 @@ export interface CheckFacts {
   fixOnly?: CheckRun;
   /** The whole change. The first run is never narrowed. */
   after: CheckRun[];
+  /** The whole change, with a tripwire at the assertions at which these tests failed. */
+  tripped?: { ids: string[]; run: CheckRun };
 }
 
 /** What is known of the problem and the change, apart from any check. */

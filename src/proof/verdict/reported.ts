@@ -62,7 +62,7 @@ export interface Failure {
   isOtherwise: boolean;
 }
 
-const textOf = (run: CheckRun, subject: Result): string =>
+export const textOf = (run: CheckRun, subject: Result): string =>
   subject.kind === 'step' && run.results.length === 1 ? run.output : (resultIn(run, subject)?.message ?? '');
 
 const isPredicted = ({ failsWith }: Check, failure: string): boolean =>

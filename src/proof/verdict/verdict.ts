@@ -51,9 +51,9 @@ const distinct = (flags: Flag[]): Flag[] => [
   ...new Map(flags.map((flag) => [`${flag.kind} ${flag.subject}`, flag])).values(),
 ];
 
-/** What the checks did not load is a gap in the project's tests, and no fault of the change. */
+/** What the checks did not load or reach is a gap in the project's tests, and no fault of the change. */
 const isForBrain = ({ kind }: Flag): boolean =>
-  EFFECTS[kind] !== 'tells' && kind !== 'notLoaded' && kind !== 'oldBuild';
+  EFFECTS[kind] !== 'tells' && !['notLoaded', 'oldBuild', 'stoppedEarly'].includes(kind);
 
 /** Some of the user's failures are fixed, and the others, which the brain never claimed, are as they were. */
 function isPartlyFixed(about: Case, findings: Finding[]): boolean {

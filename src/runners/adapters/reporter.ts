@@ -42,6 +42,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** A failure was hidden from its caller so that the rest would run. The command must not exit with 0. */
   z.object({ type: z.literal('deferred'), code: z.number() }),
   z.object({ type: z.literal('step'), step, parent: step.optional(), name: z.string() }),
+  /** The step is several commands that could not be split. */
+  z.object({ type: z.literal('holdsChain'), step }),
   z.object({ type: z.literal('start'), step }),
   z.object({ type: z.literal('exit'), step, code: z.number() }),
   z.object({ type: z.literal('endedBy'), step, stack: z.string() }),

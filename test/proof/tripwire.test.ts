@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { layTripwires } from '../../src/proof/change/tripwire';
+
+/** `§` marks the frames of the failure, innermost first. Gives the code that the tripwire stands in for. */
+async function wired(path, marked) {
+  const frames = marked.split('\n').flatMap((line, at) => {
+    const column = line.indexOf('§') + 1;
+    return column ? { line: at + 1, column: /\.(js|rs)$/.test(path) ? column : undefined } : [];
+  });
+  const { text, isWired } = await layTripwires(path, marked.replaceAll('§', ''), [frames]);
+  return isWired[0]
+    ? text.replace(/throw Object.*?\}\)|__import__.*fail\(\)|func\(\) \{ panic.*?\}\(\)/, 'TRIP')
+    : null;
+}
+
+test.for([
+  ['a.js', "test('a', () => each((x) => assert.§equal(x, 1)));", '(x) => { TRIP; assert.equal(x, 1) }'],
+  ['a.js', "it('a', () => {\r\n  for (const x of all()) expect(x).§toBe(1);\r\n});", '{ TRIP; expect(x).toBe(1); }'],
+  ['a.js', "it('a', () => {\n  if (!ready()) return;\n  assert.§ok(x);\n});", '{ TRIP; assert.ok(x); }'],
+  ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => each((x) => §is(x)));", '{ TRIP; assert.ok(x); }'],
+  ['a.js', "it('a', () => {\n  try { f(); } catch (e) { assert.§equal(e.code, 1); }\n});", '{ TRIP; assert.equal'],
+  ['a.py', 'def test_a():\n    for x in all():\n        §assert x == 1\n', '        TRIP\n'],
+  [
+    'a.go',
+    'package a\nfunc TestA(t *testing.T) {\n\tEach(func(x int) {\n\t\tif x > 0 {\n\t\t\tif x != 1 {\n\t\t\t\t§t.Errorf("no")\n\t\t\t}\n\t\t}\n\t})\n}',
+    '{ TRIP; if x > 0 {',
+  ],
+  ['a.rs', '#[test]\nfn a() {\n    each(|x| §assert_eq!(x, 1));\n}', '|x| { assert!(false); assert_eq!(x, 1) }'],
+  [
+    'A.java',
+    'class A {\n  @Test void a() {\n    for (int x : all())\n      §assertEquals(1, x);\n  }\n}',
+    '{ if (true) throw new AssertionError(); assertEquals(1, x);; }',
+  ],
+])('an assertion that can be passed by gets one: %s %j', async ([path, marked, expected]) => {
+  expect(await wired(path, marked)).toContain(expected);
+});
+
+test.for([
+  ['a.js', "describe('a', () => it('b', () => assert.§equal(f(), 1)));"],
+  ['a.js', "it.each([1])('a', (x) => {\n  const y = f(x);\n  expect(y).§toBe(1);\n});"],
+  ['a.js', "const assert = require('assert');\nassert.§equal(f(), 1);"],
+  ['a.js', "it('a', () => on('error', () => assert.§fail('never')));"],
+  ['a.js', "it('a', () => {\n  try { f(); assert.§fail(); } catch (e) { assert.ok(e.code); }\n});"],
+  ['a.py', 'class A(TestCase):\n    def test_a(self):\n        §self.assertEqual(f(), 1)\n'],
+  ['a.go', 'package a\nfunc TestA(t *testing.T) {\n\tif F() != 1 {\n\t\t§t.Fatal("no")\n\t}\n}'],
+])('one that is always reached, or should never be, gets none: %s %j', async ([path, marked]) => {
+  expect(await wired(path, marked)).toBe(null);
+});
