@@ -19,6 +19,8 @@ test.each([
   [{ 'test_a.py': 'def test_a(): pass' }, /^python3? -m pytest$/],
   [{ 'test_a.py': CASE, 'pyproject.toml': '[tool.pytest.ini_options]' }, /-m pytest$/],
   [{ 'test_a.py': CASE }, /-m unittest$/],
+  [{ 'test_a.py': 'class A(Base): pass', 'test_b.py': CASE, '.venv/bin/python': '' }, /python -m unittest$/],
+  [{ 'test_a.py': '', 'test_b.py': CASE, '.venv/bin/python': '', '.venv/bin/pytest': '' }, /python -m pytest$/],
   [{ 'tests/test_a.py': CASE }, /-m unittest discover -s tests$/],
   [{ 'shop/tests.py': CASE, 'manage.py': '' }, /manage\.py test$/],
   [{ Makefile: 'test: all\n' }, /^make test$/],

@@ -16,7 +16,7 @@ const reporter: Reporter = {
 };
 
 export const pytest: Runner = {
-  detect: async (folder) => !!(await firstTestIn(folder)) && `${interpreterOf(folder)} -m pytest`,
+  detect: async (folder) => (await testsIn(folder)).length > 0 && `${interpreterOf(folder)} -m pytest`,
   commandLine: {
     launch: `${PYTHON_BIN}(?:${PYTHON} -m )?pytest`,
     options: ['-k', '-m', '--deselect', '--maxfail', '--tb'],
@@ -40,14 +40,20 @@ export const pytest: Runner = {
 
 export const unittest: Runner = {
   async detect(folder) {
-    const firstTest = await firstTestIn(folder);
+    const tests = await testsIn(folder);
+    const [firstTest] = tests;
     if (!firstTest || folder.has(/^(pytest\.ini|conftest\.py)$/)) return false;
     for (const name of SETTINGS) if ((await folder.text(name)).includes('pytest')) return false;
     if (folder.has(/^manage\.py$/)) return `${interpreterOf(folder)} manage.py test`;
     // unittest looks only inside packages, unless it is told where to start.
     const start = /^tests?(?=\/)/.exec(firstTest)?.[0];
     const discover = start && !folder.contains(`${start}/__init__.py`) ? ` discover -s ${start}` : '';
-    return (await folder.text(firstTest)).includes('TestCase') && `${interpreterOf(folder)} -m unittest${discover}`;
+    // Many test files have only a base class of the project's own. With no pytest at hand, one that says so will do.
+    const interpreter = interpreterOf(folder);
+    const lacksPytest = /[\\/]/.test(interpreter) && !folder.contains(interpreter.replace('python', 'pytest'));
+    for (const file of lacksPytest ? tests : [firstTest])
+      if ((await folder.text(file)).includes('TestCase')) return `${interpreter} -m unittest${discover}`;
+    return false;
   },
   commandLine: {
     launch: `${PYTHON_BIN}${PYTHON} (?:-m unittest(?: discover)?|manage\\.py test)`,
@@ -63,9 +69,9 @@ export const unittest: Runner = {
   hasCoverageProbe: true,
 };
 
-async function firstTestIn(folder: Folder): Promise<string | undefined> {
-  if (!folder.isRoot && !folder.has(/^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|manage\.py)$/)) return undefined;
-  return (await folder.files()).find((file) => /(^|\/)test[^/]*\.py$|_test\.py$/.test(file));
+async function testsIn(folder: Folder): Promise<string[]> {
+  if (!folder.isRoot && !folder.has(/^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|manage\.py)$/)) return [];
+  return (await folder.files()).filter((file) => /(^|\/)test[^/]*\.py$|_test\.py$/.test(file));
 }
 
 const interpreterOf = (folder: Folder): string =>
