@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Refusal } from '../refusal';
 import type { Thread } from '../runs/thread';
 import type { ToolDefinition } from '../schemas/model';
+import { toJsonSchema } from './tool-schema';
 
 export interface Caller {
   agent: string;
@@ -18,7 +19,8 @@ export interface Tool<Delivery = never> {
   onlyLooks?: boolean;
   /** What it can deliver, for reading that back from the log. */
   delivery: z.ZodType<Delivery>;
-  define(): ToolDefinition;
+  /** `isTerse` is for a model whose tokens are dear, and which can follow a shape given in words. */
+  define(isTerse?: boolean): ToolDefinition;
   /** A `Refusal` goes back to the model as the call's error. */
   execute(input: unknown, caller: Caller): Promise<ToolResult<Delivery>>;
 }
@@ -33,31 +35,11 @@ export function tool<Schema extends z.ZodType, Delivery = never>(
   return {
     name,
     delivery,
-    define: () => ({ name, description, inputSchema: toJsonSchema(schema) }),
+    define: (isTerse) => ({ name, description, inputSchema: toJsonSchema(schema, isTerse) }),
     async execute(input, caller) {
       const parsed = schema.safeParse(input);
       if (!parsed.success) throw new Refusal(z.prettifyError(parsed.error));
       return execute(parsed.data, caller);
     },
   };
-}
-
-/** Every request pays for the schema, so what a rare error message can say instead is left out. */
-const UNSAID = [
-  'additionalProperties',
-  'default',
-  'minimum',
-  'maximum',
-  'minItems',
-  'maxItems',
-  'minLength',
-  'maxLength',
-];
-
-function toJsonSchema(schema: z.ZodType): Record<string, unknown> {
-  const json = z.toJSONSchema(schema, {
-    io: 'input',
-    override: ({ jsonSchema }) => UNSAID.forEach((keyword) => delete jsonSchema[keyword]),
-  });
-  return JSON.parse(JSON.stringify({ ...json, $schema: undefined })) as Record<string, unknown>;
 }

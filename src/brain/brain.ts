@@ -31,7 +31,7 @@ export class Brain {
       // With nobody there to answer, a tool that only asks would be paid for in vain.
       const isUseful = ({ name }: Tool<unknown>): boolean =>
         !host.unattended || !ONLY_ASK[state.task.mode].includes(name);
-      const tools = [...basics, ...deliveries].filter(isUseful).map((tool) => tool.define());
+      const tools = [...basics, ...deliveries].filter(isUseful).map((tool) => tool.define(true));
       round.thread.log.append('joined', {
         agent: BRAIN,
         role: 'brain',

@@ -10,3 +10,11 @@ test('a tool’s schema loses its limits, and keeps parameters that are named li
     required: ['maximum'],
   });
 });
+
+test('a terse schema gives the shape of a list’s items in words', () => {
+  const change = z.object({ at: z.string(), tier: z.enum(['low', 'high']), after: z.array(z.number()).default([]) });
+  const { inputSchema } = tool('plan', '', z.object({ changes: z.array(change) }), async () => '').define(true);
+  expect(inputSchema.properties).toEqual({
+    changes: { type: 'array', items: { type: 'object', description: '{at, tier: low|high, after?: [number]}' } },
+  });
+});

@@ -18,6 +18,7 @@ const MAX_LINES = 300;
 const MAX_LINE_LENGTH = 400;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const LEAST_FOLDED = 4;
+const NUMBER_EVERY = 3;
 const MAX_CHARACTERS = 40_000;
 const FOLDER_LINES = 60;
 const ALLOWANCE = 300_000;
@@ -137,18 +138,21 @@ function proseIn(lines: string[], definitions: Definition[]): LineRange[] {
   return ranges.filter(({ startLine, endLine }) => endLine - startLine >= LEAST_FOLDED);
 }
 
-/** With `folded`, blank lines are left out too: the numbers show where they were. */
+/** With `folded`, numbers are saved too. A number on every line is a sixth of the tokens. */
 function numbered(path: string, lines: string[], from: number, to: number, folded?: LineRange[]): string {
   if (from > lines.length) return `${path} has only ${lines.length} lines.`;
   const first = Math.max(1, from);
   const shown = lines.slice(first - 1, Math.min(to, first + MAX_LINES - 1));
+  let nextNumbered = first;
   const body = shown.flatMap((line, index) => {
     const number = first + index;
     const fold = folded?.find((range) => holds(range, number));
-    if (folded && (!line.trim() || (fold && number > Math.max(first, fold.startLine)))) return [];
-    const text =
-      `${number} ${line.length > MAX_LINE_LENGTH ? line.slice(0, MAX_LINE_LENGTH) + LINE_CUT : line}`.trimEnd();
-    return fold ? `${text} …to ${fold.endLine}` : text;
+    if (fold && number > Math.max(first, fold.startLine)) return [];
+    const text = (line.length > MAX_LINE_LENGTH ? line.slice(0, MAX_LINE_LENGTH) + LINE_CUT : line).trimEnd();
+    // A line that starts with a digit would be taken for a number.
+    if (folded && !fold && (!text || (number < nextNumbered && !/^\d/.test(text)))) return text;
+    nextNumbered = fold ? 0 : number + NUMBER_EVERY;
+    return `${number} ${text}${fold ? ` …to ${fold.endLine}` : ''}`.trimEnd();
   });
   const rest = Math.min(to, lines.length) - first + 1 - shown.length;
   return [path, ...body, ...(rest > 0 ? [`(${rest} more lines)`] : [])].join('\n');
