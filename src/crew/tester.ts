@@ -9,6 +9,7 @@ import { searchTool } from '../agent/tools/search';
 import { diffBetween } from '../draft/diff-text';
 import type { Draft } from '../draft/draft';
 import { differences } from '../draft/hunks';
+import { folderMap } from '../project/folder-map';
 import { instructionsFor } from '../project/instructions';
 import { versionsOf, load } from '../proof/change/versions';
 import { relatedTests } from '../proof/stages/related-tests';
@@ -33,6 +34,7 @@ If a test is wrong, mend or remove it. If it is right and the fix is wrong, leav
 const WHOLE_LINES = 250;
 const END_LINES = { head: 60, tail: 120 };
 const CONTEXT_LINES = 30;
+const MAP_LINES = 30;
 const IMPORT_OR_COMMA = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*${}()[\];]*$/;
 
 /** A fault that the tester has found. It is believed only with a failing test, or with the rule that it quotes. */
@@ -114,6 +116,7 @@ export async function testerBrief(
     if (length <= WHOLE_LINES) places.push({ file });
     else places.push({ file, from: 1, to: END_LINES.head }, { file, from: length - END_LINES.tail, to: length });
   }
+  const tests = (await project.files()).filter(isTestFile);
   const code: string[] = [];
   for (const place of places) code.push(await readPlace(draft, worker, place));
   return [
@@ -123,7 +126,9 @@ export async function testerBrief(
     ...flags,
     `The fix:\n${diffBetween(draft, (path) => draft.untouched(path).blob, draft.entries).join('')}`,
     await unseenInstructions(draft, worker, [...versions.map(({ path }) => path), ...related]),
-    related.length ? `Tests near it: ${related.join(', ')}` : 'Fleet found no test near it.',
+    related.length
+      ? `Tests near it: ${related.join(', ')}`
+      : `No test names it. The tests:\n${folderMap(tests, MAP_LINES)}`,
     ...code,
   ]
     .filter(Boolean)

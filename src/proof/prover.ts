@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
-import { selectionIn } from '../runners/command-line';
+import { launchIn, selectionIn } from '../runners/command-line';
 import { failedTests } from '../runners/failed-tests';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
@@ -106,6 +106,9 @@ export class Prover {
     const versions = await versionsOf(log, log, project, state.isRecheck ? undefined : draft);
     const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
     const change = await readChange(draft, project, versions, known);
+    const listed = host.unattended ? host.permissions().commands : [];
+    // A runner may have been given flags of the user's own, as in `cargo test --offline`.
+    const startsRunner = ({ command }: Command): boolean => !!launchIn(command.split(' -')[0]!);
     const checks = await planChecks({
       project,
       log,
@@ -113,10 +116,8 @@ export class Prover {
       work,
       files: change.files,
       isAllowed: (command) => commands.isAllowed(command),
-      listed: host.unattended ? host.permissions().commands.map(({ command }) => command) : [],
-      standIn: host.unattended
-        ? host.permissions().commands.find(({ anySelector }) => anySelector)?.command
-        : undefined,
+      listed: listed.map(({ command }) => command),
+      standIn: (listed.find(({ anySelector }) => anySelector) ?? listed.find(startsRunner))?.command,
     });
     return { change, checks, failedAttempts: state.proofs.filter(({ verdict }) => verdict === 'checksFail').length };
   }

@@ -33,6 +33,8 @@ const checkResultSchema = checkSchema.extend({
   byExitStatus: z.boolean().optional(),
   /** How many tests passed with the change. */
   passed: z.number().default(0),
+  /** A part of it that only has an exit status passed. It may be a runner that Fleet does not know. */
+  hasPassingStep: z.boolean().optional(),
   /** What failed in the reported way, and now passes. */
   fixed: z.array(z.string()).default([]),
   /** What the change broke or added and does not pass, and what the user reported and still fails. */
@@ -43,8 +45,8 @@ const checkResultSchema = checkSchema.extend({
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
 /** Whether a new test would be seen by this check. One that fails before any test has passed would hide it. */
-export const canShowTests = ({ after, passed, oldFailures }: CheckResult): boolean =>
-  !!after?.started && (passed > 0 || !oldFailures.length);
+export const canShowTests = ({ after, passed, hasPassingStep, oldFailures }: CheckResult): boolean =>
+  !!after?.started && (passed > 0 || !!hasPassingStep || !oldFailures.length);
 
 export const flagSchema = z.object({
   kind: z.enum([

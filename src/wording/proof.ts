@@ -38,6 +38,7 @@ function outcomeOf({ verdict, before, oldFailures, byExitStatus }: CheckResult, 
     return oldFailures.length ? t('What showed the problem passes now.') : t('Failed before, passes now.');
   if (verdict === 'checksFail') {
     if (!before?.started) return t('Fails.');
+    if (!after.failures) return t('A test that had to pass is skipped, gone or renamed.');
     return before.failures ? t('Failed before, and still fails.') : t('Passed before, fails now.');
   }
   if (oldFailures.length && byExitStatus) return t('Failed before, and still fails.');

@@ -38,7 +38,7 @@ test('a small fix is proven with no crew and no further request, and the project
   expect(lastEvent(run.log, 'spec').spec.edits).toMatchObject([{ place: { file: 'src/cart.js', from: 2 } }]);
   const [first, second] = fleet.requests();
   expect(lastText(first)).toContain('expected 10, got 5');
-  expect(lastText(second)).toContain('2   return items.reduce');
+  expect(lastText(second)).toContain('1 function total(items) {\n  return items.reduce');
   expect(fleet.requests()).toHaveLength(2);
   expect(snapshot(fleet.folder)).toEqual(before);
 });

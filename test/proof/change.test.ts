@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { readChange } from '../../src/proof/change/change';
 import { openProject, tempFolder } from '../support/folders';
 
-async function split(path, base, result) {
+async function split(path, base, result, others = {}) {
   const log = { store: (bytes) => Buffer.from(bytes).toString(), blob: (text) => Buffer.from(text) };
-  const project = await openProject(tempFolder({ [path]: base }));
+  const project = await openProject(tempFolder({ [path]: base, ...others }));
   const { files } = await readChange({ log, entries: [] }, project, [{ path, encoding: 'utf8', base, result }], []);
   return files[0];
 }
@@ -67,6 +67,11 @@ test.for([
   ['lib/helpers.js', 'assert(ready);\n', 'code'],
 ])('%s with %j, which the product does not import, is %s', async ([path, text, role]) => {
   expect(await split(path, `${text}rate = 1\n`, `${text}rate = 2\n`)).toMatchObject({ role });
+});
+
+test('a file that a test is named after is code, though it asserts', async () => {
+  const texts = [1, 2].map((rate) => `assert.strictEqual(typeof items, 'object');\nrate = ${rate}\n`);
+  expect(await split('src/cart.js', ...texts, { 'test/cart.test.js': '' })).toMatchObject({ role: 'code' });
 });
 
 test('the prose around an example is no test', async () => {

@@ -19,6 +19,13 @@ test.for([
   ['a.js', "it('a', () => {\n  if (!ready()) return;\n  assert.§ok(x);\n});", '{ TRIP; assert.ok(x); }'],
   ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => each((x) => §is(x)));", '{ TRIP; assert.ok(x); }'],
   ['a.js', "it('a', () => {\n  try { f(); } catch (e) { assert.§equal(e.code, 1); }\n});", '{ TRIP; assert.equal'],
+  ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => all().§forEach(is));", '{ TRIP; assert.ok(x); }'],
+  [
+    'a.js',
+    "it('a', () => {\n  const all = §f();\n  for (const x of all) assert.ok(x);\n});",
+    '{ TRIP; assert.ok(x); }',
+  ],
+  ['a.py', 'def test_a():\n    def visit(x):\n        §assert x == 1\n    §each(visit)\n', '        TRIP\n'],
   ['a.py', 'def test_a():\n    for x in all():\n        §assert x == 1\n', '        TRIP\n'],
   [
     'a.go',
@@ -41,6 +48,9 @@ test.for([
   ['a.js', "const assert = require('assert');\nassert.§equal(f(), 1);"],
   ['a.js', "it('a', () => on('error', () => assert.§fail('never')));"],
   ['a.js', "it('a', () => {\n  try { f(); assert.§fail(); } catch (e) { assert.ok(e.code); }\n});"],
+  ['a.js', "it('a', () => {\n  const all = §f();\n  assert.ok(all.length);\n  all.forEach((x) => assert.ok(x));\n});"],
+  ['a.js', "it('a', () => {\n  try { f(); } catch (e) { expect(e).§toBeUndefined(); }\n});"],
+  ['a.py', 'def test_a():\n    assert f() == 1\n    for w in caught:\n        §assert w.category is not Warning\n'],
   ['a.py', 'class A(TestCase):\n    def test_a(self):\n        §self.assertEqual(f(), 1)\n'],
   ['a.go', 'package a\nfunc TestA(t *testing.T) {\n\tif F() != 1 {\n\t\t§t.Fatal("no")\n\t}\n}'],
 ])('one that is always reached, or should never be, gets none: %s %j', async ([path, marked]) => {

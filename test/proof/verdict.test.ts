@@ -54,6 +54,16 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
   return [verdict, ...flags.map(({ kind }) => kind), ...(needsBrain ? ['(brain)'] : [])].join(' ');
 }
 
+test.for([
+  ['Found 3 errors.', 'Found 4 errors.', 'checksFail (brain)'],
+  ['1 problem (0 errors)\n0 errors fixable', '2 problems (0 errors)\n0 errors fixable', 'checksFail (brain)'],
+  ['Found 3 errors in 20 ms.', 'Found 3 errors in 31 ms.', 'proven'],
+])('a gate that goes from %j to %j gives %s', ([old, now, expected]) => {
+  const run = (output) => ({ started: true, output, results: [{ kind: 'step', name: 'lint', status: 'failed' }] });
+  const gate = { check: { command: 'lint', source: 'gate' }, original: run(old), before: [], after: [run(now)] };
+  expect(judge({ bug: 'FFF PPP' }, { more: [gate] })).toBe(expected);
+});
+
 const FIXED = 'FFF PPP';
 const project = { source: 'project' };
 const unrun = (why) => ({

@@ -10,8 +10,8 @@ const NOT_THE_COMMANDS_OWN = /^(npx|(pre|post)?(install|prepare))$/;
 
 function watch(main) {
   const has = (pattern) => process.argv.slice(2).some((argument) => pattern.test(argument));
-  if (has(/^(test|check|lint)/) && !has(/publish|deploy|release/)) {
-    if (/\/pnpm(\.[cm]?js)?$/.test(main) && has(/^(-r|-F|--recursive|--filter(=.*)?)$/))
+  if (has(/^(\/\^?)?(test|check|lint)/) && !has(/publish|deploy|release/)) {
+    if (/\/pnpm(\.[cm]?js)?$/.test(main) && has(/^(-r|-F|--recursive|--filter(=.*)?|\/.+\/)$/))
       process.argv.splice(2, 0, '--no-bail');
     if (/\/bin\/(npm-run-all|run-[sp])\/index\.js$/.test(main)) process.argv.splice(2, 0, '--continue-on-error');
   }

@@ -54,7 +54,8 @@ function framesIn(trace: string, path: string): Position[] {
     String.raw`(?<![\w.-])${asPattern(posix.basename(path))}(?::|", line )(\d+)(?::(\d+))?`,
     'g',
   );
-  const frames = [...trace.matchAll(frame)].map(([, line, column]) => ({
+  const found = new Map([...trace.matchAll(frame)].map((match) => [match[0], match]));
+  const frames = [...found.values()].map(([, line, column]) => ({
     line: Number(line),
     // A probe that knows no column gives the first.
     column: Number(column) > 1 ? Number(column) : undefined,

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
-import { isTestFile, isInTestFolder } from '../../runners/test-files';
+import { isTestFile, isInTestFolder, stemOf } from '../../runners/test-files';
 import { asPattern } from '../../text';
 import { inlineTestLines } from './inline-tests';
 
@@ -55,6 +55,8 @@ export async function roleOf(
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
   if (editsAssertion(texts)) return 'test';
+  const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);
+  if (!isInTestFolder(path) && (await project.files()).some(isTested)) return 'code';
   const mayBeHelper = isInTestFolder(path) || EXPECTED_DATA.test(path) || HELPER.test(path) || isBuiltOnTests(texts[0]);
   if (!mayBeHelper) return 'code';
   // A helper of the tests, unless the product imports it.

@@ -30,6 +30,9 @@ const BRANCH = /^(if|try|switch|match|select|\w+_switch)_(statement|expression)$
 const LOOP = /^(for|for_in|enhanced_for|while|do|loop)_(statement|expression)$/;
 const DECLARES_TEST = /^(\w+\.)?(test|it|specify)\b/;
 const ASSERTS = /assert|expect|should|\brequire\.|\bt\.\w+\(/i;
+/** It says what must not be there, as of warnings or a caught error. */
+const MAY_GO_UNUSED =
+  /\b(is not|not in|assert not)\b|assert .*!=|\.not\.|(\.not|Not|doesNot)[A-Z]|toBe(Undefined|Null|Falsy)/;
 /** A test that is well does not get here. Its assertion is the condition that leads here. */
 const ONLY_FAILS =
   /^(return )?(throw\b|raise\b|assert False\b|(\w+\.)*(fail|ifError|unreachable|reject|done|Fail\w*|Errorf?|Fatalf?|panic|exit)!?\()/;
@@ -53,18 +56,14 @@ export async function layTripwires(
         const place = { row: line - 1, column: column ? column - 1 : (lines[line - 1] ?? '').search(/\S|$/) };
         return lineage(root.descendantForPosition(place)).find(isStatement);
       };
-      const targets = failures.map((frames) => {
-        const [innermost, ...callers] = frames.flatMap((frame) => statementAt(frame) ?? []);
-        const assertion = innermost && assertionOf(innermost);
-        return assertion && [assertion, ...callers].some(canBePassedBy) ? assertion : undefined;
-      });
+      const targets = failures.map((frames) => assertionsFor(frames.flatMap((frame) => statementAt(frame) ?? [])));
       let [wired, untouched] = [plain, plain.length];
-      for (const node of targets.filter((each) => !!each).sort((a, b) => b.startIndex - a.startIndex)) {
+      for (const node of targets.flat().sort((a, b) => b.startIndex - a.startIndex)) {
         if (node.endIndex > untouched) continue;
         wired = wired.slice(0, node.startIndex) + wire(node.text) + wired.slice(node.endIndex);
         untouched = node.startIndex;
       }
-      return { text: wired, isWired: targets.map(Boolean) };
+      return { text: wired, isWired: targets.map(({ length }) => length > 0) };
     })
   );
 }
@@ -81,7 +80,28 @@ const isStatement = (node: Node): boolean =>
     BLOCK.test(node.parent.type) ||
     (LAMBDA.test(node.parent.type) && !!node.parent.childForFieldName('body')?.equals(node)));
 
-/** The statement that a passing test must still come to. */
+/**
+ * The assertions of which a passing test must still come to one. None if it cannot help doing so. `statements` are the
+ * failure's, innermost first.
+ */
+function assertionsFor(statements: Node[]): Node[] {
+  const [innermost] = statements;
+  const failed = innermost && assertionOf(innermost);
+  // A helper may never be called.
+  if (failed && !MAY_GO_UNUSED.test(failed.text)) return statements.length > 1 || canBePassedBy(failed) ? [failed] : [];
+  // After a crash, or an assertion that a right fix may leave with nothing to check, any of the test's will do.
+  const test = lineage(statements.at(-1) ?? null).find(isTest);
+  const all = (test ? statementsIn(test) : []).flatMap((statement) => assertionOf(statement) ?? []);
+  const others = all.filter((each) => !failed?.equals(each));
+  return others.length && all.every(canBePassedBy) ? all : [];
+}
+
+/** Those that hold no other. */
+function statementsIn(node: Node): Node[] {
+  const inner = node.namedChildren.flatMap((child) => (child ? statementsIn(child) : []));
+  return inner.length || !isStatement(node) ? inner : [node];
+}
+
 function assertionOf(statement: Node): Node | undefined {
   if (!ONLY_FAILS.test(statement.text)) return ASSERTS.test(statement.text) ? statement : undefined;
   const around = lineage(statement);
@@ -89,13 +109,17 @@ function assertionOf(statement: Node): Node | undefined {
   return around.slice(0, end).findLast(({ type }) => BRANCH.test(type));
 }
 
+const isTest = (node: Node): boolean =>
+  LAMBDA.test(node.type)
+    ? DECLARES_TEST.test(node.parent?.parent?.text ?? '')
+    : FUNCTION.test(node.type) && !lineage(node.parent).some(isFunction) && !/^(async )?function\b/.test(node.text);
+
 /** Whether its test can end well without it: it is in a branch, a loop or a callback, or after a `return`. */
 function canBePassedBy(statement: Node): boolean {
   const around = lineage(statement.parent);
   const owner = around.find(isFunction) ?? around.at(-1)!;
-  const isCallback = LAMBDA.test(owner.type) && !DECLARES_TEST.test(owner.parent?.parent?.text ?? '');
   return (
-    isCallback ||
+    (isFunction(owner) && !isTest(owner)) ||
     around.slice(0, around.indexOf(owner)).some(({ type }) => !BLOCK.test(type)) ||
     /\breturn\b/.test(owner.text.slice(0, statement.startIndex - owner.startIndex))
   );

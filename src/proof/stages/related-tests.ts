@@ -4,7 +4,7 @@ import { outline } from '../../evidence/code/outline';
 import { holds } from '../../evidence/code/source';
 import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
-import { isTestFile } from '../../runners/test-files';
+import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { load, type FileVersions } from '../change/versions';
 
@@ -65,13 +65,6 @@ export async function relatedTests(log: RunLog, project: Project, changed: FileV
     .sort(([, a], [, b]) => b - a)
     .map(([path]) => path);
   return [...new Set([...inline, ...ranked])].slice(0, MOST_FILES);
-}
-
-/** `cart` for `cart.test.js`, `test_cart.py`, `CartTest.java` and `cart/index.ts`. */
-function stemOf(path: string): string {
-  const { name, dir } = posix.parse(path);
-  const stem = name.replace(/^tests?_|[._-](tests?|spec)$|(?<=[a-z])(Tests?|Spec)$/, '').replace(/^_+/, '');
-  return /^(index|init__|mod|lib|main)$/.test(stem) ? posix.basename(dir) || stem : stem;
 }
 
 async function changedFunctions(log: RunLog, file: FileVersions): Promise<string[]> {

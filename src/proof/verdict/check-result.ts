@@ -40,6 +40,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
     after: trialOf(after, focus),
     byExitStatus: first?.started && check.source !== 'gate' && isByExitStatus(first),
     passed: first?.results.filter(({ kind, status }) => kind === 'test' && status === 'passed').length ?? 0,
+    hasPassingStep: first?.results.some(({ kind, status }) => kind === 'step' && status === 'passed'),
     fixed: proof ? findings.filter(({ showsBug }) => showsBug).map(label) : [],
     newFailures: first?.started ? failures.flatMap(describe) : [],
     oldFailures: old.map(label),

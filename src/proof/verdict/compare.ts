@@ -70,7 +70,8 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     if (fate === 'unchanged') return [];
 
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
-    const readsDifferently = gist(resultIn(original, subject)) !== gist(resultIn(first, subject));
+    const [old, now] = [original, first].map((run) => resultIn(run, subject));
+    const readsDifferently = gist(old) !== gist(now) || (!hasTestEdits && lineInTest(old) !== lineInTest(now));
     const skipsAssertion = !!tripped?.ids.includes(idOf(subject)) && hasPassed(statusIn(tripped.run, subject));
     return {
       subject,
@@ -91,6 +92,9 @@ const gist = (result?: Result): string =>
     ? result.status
     : `${result?.status} ${result?.message?.split('\n', 1)[0]!.replace(/\S*[\d/\\]\S*/g, '')}`;
 
+const lineInTest = (result?: Result): number | undefined =>
+  result?.file ? parseInt(result.message?.split(`${result.file}:`)[1] ?? '') || undefined : undefined;
+
 function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolean {
   const [old, now] = [resultIn(original, subject), resultIn(run, subject)];
   if (old?.status === 'failed' && now?.status === 'unfinished') return true;
@@ -99,7 +103,8 @@ function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolea
 
 const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
 const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
-const TOTAL = /^.*?(?:(\d+) (?:\w+ )?(?:error|problem|issue|violation|offense|fail)|(?:error|fail)\w*[:=] ?(\d+)).*/gim;
+const TOTAL =
+  /^.{0,200}?(?:(?<![\w:.,])(\d+) (?:\w+ )?(?:error|problem|issue|violation|offense|fail)|(?:errors|failures|failed)[:=] ?(\d+)\b).*/gim;
 const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
 
 export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
@@ -111,9 +116,14 @@ export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result)
   const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
   const errors = [...new Set([...newErrors(old, now), ...added])];
   // Some tools say no more than how many errors there are.
-  const [was, is] = [old, now].map((text) => [...text.matchAll(TOTAL)].at(-1));
-  return !errors.length && was && is && Number(is[1] ?? is[2]) > Number(was[1] ?? was[2]) ? [is[0]] : errors;
+  const [was, is] = [totalIn(old), totalIn(now)];
+  return !errors.length && was && is && is.count > was.count ? [is.line] : errors;
 }
+
+const totalIn = (output: string): { line: string; count: number } | undefined =>
+  [...output.matchAll(TOTAL)]
+    .map(([line, before, after]) => ({ line, count: Number(before ?? after) }))
+    .sort((a, b) => b.count - a.count)[0];
 
 /** All that either run speaks of, but the tests that differ only in their titles. */
 function subjectsOf(about: Case, original: CheckRun, after: CheckRun): Result[] {
