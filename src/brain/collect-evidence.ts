@@ -76,7 +76,9 @@ export function startBaseline({
       command,
       purpose: 'baseline',
     });
-    thread.log.append('baseline', { check: { ...suite, command, result, seen, tree: await tree } });
+    // A proof runs it again, and can then ask for what it needs.
+    if (!result.blocked)
+      thread.log.append('baseline', { check: { ...suite, command, result, seen, tree: await tree } });
   };
   // Only a stop can reject it, and then nothing is missed: the suite runs again when it is needed.
   if (!evidence?.check && !task.check && !state.baseline && !works.length) run().catch(() => undefined);
@@ -118,6 +120,7 @@ export function aboutChecks(state: RunState, host: Host): string {
     check && `Fleet already has the check \`${check.command}\`${check.cwd ? ` in ${check.cwd}` : ''}.`,
     check?.result.ending === 'exited' &&
       check.result.exitCode !== 0 &&
+      !check.result.blocked &&
       matchesReport(`${state.task.problem}\n${state.task.trace ?? ''}`, check.result.output) === false &&
       'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
     host.unattended && (allowed.length ? `Only ${allowed.join(' and ')} may run.` : 'No command may run.'),

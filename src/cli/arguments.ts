@@ -4,6 +4,7 @@ import { untilAborted } from '../abort';
 import { TextFile } from '../project/text-file';
 import { FIRST_BRAIN } from '../providers';
 import { messageOf, Refusal } from '../refusal';
+import type { Need } from '../schemas/access';
 import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';
 
 export interface TaskRequest {
@@ -14,6 +15,8 @@ export interface TaskRequest {
   timeLimitSeconds?: number;
   allowed: string[];
   yes: boolean;
+  wantsSandbox: boolean;
+  granted: Need[];
 }
 
 const OPTIONS = {
@@ -26,6 +29,8 @@ const OPTIONS = {
   budget: { type: 'string' },
   timeout: { type: 'string' },
   yes: { type: 'boolean' },
+  network: { type: 'boolean' },
+  'no-sandbox': { type: 'boolean' },
   json: { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
   version: { type: 'boolean' },
@@ -38,6 +43,8 @@ export const OPTIONS_HELP = `
   --worker MODEL    one model for every worker (default: by tier)
   --budget USD      the most that the run may cost (default 2)
   --timeout SECONDS the time limit for each command (default 300)
+  --network         lets commands reach the network and your local services
+  --no-sandbox      runs commands, and code that a model wrote, without the sandbox
   --yes             confirms a large crew or private copy
   --json            prints one JSON object, however the run ends
 
@@ -97,6 +104,8 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     timeLimitSeconds,
     allowed: [...(check ? [check] : []), ...(values.allow ?? []).map((command) => command.trim())],
     yes: !!values.yes,
+    wantsSandbox: !values['no-sandbox'],
+    granted: values.network ? [{ kind: 'network', what: '' }] : [],
   };
 }
 

@@ -47,14 +47,16 @@ function isRed(proof: Proof | undefined, { check }: Task): boolean {
   if (!proof) return true;
   const own = proof.checks.filter(({ source }) => source === 'user');
   const isGreen =
-    own.some(({ after, only }) => after?.started && !only) && own.every(({ oldFailures }) => !oldFailures.length);
+    own.some(({ after, only }) => after?.started && !only) &&
+    own.every(({ oldFailures, isBlocked }) => !oldFailures.length && !isBlocked);
   const isUnsound = proof.flags.some(({ kind }) => kind === 'couldNotRun' || EFFECTS[kind] === 'voids');
   return proof.verdict === 'checksFail' || isUnsound || (!!check && !isGreen);
 }
 
 function aboutPatch({ cards }: RunView, proof: Proof | undefined): object {
-  const { checks = [], flags = [] } = proof ?? {};
+  const { checks = [], flags = [], sandbox = null } = proof ?? {};
   return {
+    sandbox,
     rootCause: cards.findLast((card) => card.kind === 'spec')?.spec.cause ?? null,
     checks: checks.map((check) => {
       const { command, cwd = '.', verdict, passed, fixed, newFailures, oldFailures } = check;

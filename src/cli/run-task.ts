@@ -4,6 +4,7 @@ import { spendOf } from '../models/ledger';
 import { keyInEnvironment, SERVICES } from '../providers';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
+import { describeObstacle } from '../wording/sandbox';
 import { readRequest, type Arguments } from './arguments';
 import { narrate } from './narrate';
 import { progress, type CliResult } from './output';
@@ -21,7 +22,12 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
   await honourProxy();
   signal.throwIfAborted();
   const budgetUsd = request.budgetUsd ?? DEFAULT_BUDGET_USD;
-  const runs = [Run.start(request.task, { brain: request.brain, budgetUsd }, terminalHost(request))];
+  const host = terminalHost(request);
+  const runsCommands = request.task.mode !== 'orchestrate' && request.allowed.length > 0;
+  const obstacle = runsCommands && host.unattended && (await host.copy.sandboxObstacle());
+  if (obstacle)
+    throw new Refusal(`${describeObstacle(obstacle)} To run a model's code without one, give --no-sandbox.`);
+  const runs = [Run.start(request.task, { brain: request.brain, budgetUsd }, host)];
   signal.addEventListener('abort', () => runs.at(-1)!.stop());
 
   for (const current of runs) {

@@ -1,10 +1,11 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
-import { PrivateCopy } from '../project/copy/private-copy';
+import { PrivateCopy, type CopyResult } from '../project/copy/private-copy';
 import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import { maskSecrets } from '../project/secrets';
 import { keysInEnvironment } from '../providers';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
+import { observe } from '../runners/observe';
 import { agreed } from '../schemas/questions';
 import { readRequest, type Arguments } from './arguments';
 import { EXIT, printable, type CliResult } from './output';
@@ -12,9 +13,9 @@ import { currentFolder } from './terminal-host';
 import { askInTerminal } from './terminal-questions';
 
 export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
-  const { task, yes, timeLimitSeconds = TIME_LIMIT_SECONDS } = await readRequest(args, signal);
+  const { task, yes, wantsSandbox, granted, timeLimitSeconds = TIME_LIMIT_SECONDS } = await readRequest(args, signal);
   const project = await Project.open(currentFolder());
-  const copy = new PrivateCopy(project.roots, fleetHome());
+  const copy = new PrivateCopy(project.roots, fleetHome(), wantsSandbox);
   try {
     let check: EvidenceInput['check'];
     if (task.check) {
@@ -23,8 +24,22 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
         signal,
         confirmLarge: async (size) => agreed(await askInTerminal({ kind: 'largeCopy', ...size }, yes, signal)),
       });
-      const limits = { signal, timeLimitSeconds, secrets: keysInEnvironment() };
-      check = { ...task.check, copyRoots: copy.roots, run: (command, env) => copy.run(command, { ...limits, env }) };
+      const limits = {
+        signal,
+        timeLimitSeconds,
+        granted,
+        ownCommands: [task.check.command],
+        secrets: keysInEnvironment(),
+      };
+      const copyRoots = copy.roots;
+      const run = (command: string, env: Record<string, string>): Promise<CopyResult> =>
+        copy.run(command, { ...limits, env });
+      const clean = (text: string): string => copy.clean(text, limits.secrets);
+      check = {
+        ...task.check,
+        copyRoots,
+        run: (command, env) => (env ? run(command, env) : observe({ command, copyRoots }, run, clean)),
+      };
     }
     const { evidence } = await gatherEvidence({ ...task, project, check, signal });
     const text = maskSecrets(evidence.text, keysInEnvironment());

@@ -6,22 +6,22 @@ import { fleetHome } from '../project/copy/store';
 import { Project } from '../project/project';
 import type { Root } from '../project/roots';
 import { keyInEnvironment, keysInEnvironment, SERVICES } from '../providers';
-import type { Host } from '../round/host';
+import type { Host, Permissions } from '../round/host';
 import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';
 import { tierSchema } from '../schemas/model';
 import type { TaskRequest } from './arguments';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 
-export function terminalHost({ allowed, worker, yes, timeLimitSeconds }: TaskRequest): Host {
+export function terminalHost({ allowed, worker, yes, timeLimitSeconds, wantsSandbox, granted }: TaskRequest): Host {
   const roots = currentFolder();
   const providers = SERVICES.map((service) => service.open(() => Promise.resolve(keyInEnvironment(service))));
   const workers = Object.fromEntries(tierSchema.options.map((tier) => [tier, worker]));
-  let permissions = { commands: allowed.map(ruleFor), alone: false };
+  let permissions: Permissions = { commands: allowed.map(ruleFor), alone: false, granted };
   return {
     models: new Catalogue(providers, { workers, fallback: providers[0] }),
     history: new History(fleetHome(), roots),
-    copy: new PrivateCopy(roots, fleetHome()),
+    copy: new PrivateCopy(roots, fleetHome(), wantsSandbox),
     openProject: () => Project.open(roots),
     ask: (question, _, signal) => askInTerminal(question, yes, signal),
     unattended: !hasTerminal(),

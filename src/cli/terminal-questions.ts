@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import pLimit from 'p-limit';
+import type { Need } from '../schemas/access';
 import type { Answer, Question } from '../schemas/questions';
 import { wordQuestion } from '../wording/questions';
 import { progress } from './output';
@@ -12,6 +13,9 @@ const oneAtATime = pLimit(1);
 const isForYes = (question: Question): boolean =>
   question.kind === 'largeCopy' || (question.kind === 'crew' && !question.budgetUsd);
 
+const flagFor = (needs: Need[]): string =>
+  needs.every(({ kind }) => kind === 'network') ? '--network' : '--no-sandbox';
+
 /** With no terminal, the answer is no. */
 export function askInTerminal(question: Question, yes: boolean, signal: AbortSignal): Promise<Answer> {
   return oneAtATime(async (): Promise<Answer> => {
@@ -21,6 +25,7 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
     if (!hasTerminal()) {
       if (question.kind === 'command') progress(`Not allowed (see --allow): ${question.command}`);
       else if (question.kind === 'crew') progress(`${title}\n${detail}\nNot confirmed (see --yes and --budget).`);
+      else if (question.kind === 'access') progress(`${title} See ${flagFor(question.needs)}.`);
       else if (question.kind === 'largeCopy') progress(`${title} Not confirmed (see --yes).`);
       else if (question.kind !== 'retry' && question.kind !== 'amend')
         progress(`${title} With no terminal, the answer is no.`);

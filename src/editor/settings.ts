@@ -28,6 +28,7 @@ export const settingsSchema = z.object({
     })
     .default([]),
   prices: z.record(z.string(), priceSchema).default({}),
+  sandbox: z.boolean().default(true),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -41,7 +41,8 @@ export async function gatherEvidence(
 
   const sources = new Sources(project, signal);
   const test = await findFailingTest(failed, frames, sources);
-  const reproduces = check && checkResult && !succeeded(checkResult);
+  const reproduces =
+    check && checkResult && !succeeded(checkResult) && (!checkResult.blocked || checkResult.blocked.tests);
   const coverage = reproduces ? await recordCoverage(check, checkResult, { failed, meant }, test) : undefined;
   // Where tests live beside the code, the failing one matches everything and is still no suspect.
   const isInTest = (file: string, line: number): boolean =>

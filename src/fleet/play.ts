@@ -23,7 +23,7 @@ export async function play(round: Round, opening: Promise<Job>): Promise<Ending>
     if (state.round > 1 && !state.isRecheck) await takeAfresh(job, thread);
     const canRunCommands =
       state.task.mode !== 'orchestrate' && (!host.unattended || host.permissions().commands.length > 0);
-    if (canRunCommands) commands.prepareSoon();
+    if (canRunCommands) await commands.open();
     ending = await (state.isRecheck ? recheck : MODES[state.task.mode])(job);
   } catch (error) {
     ending = endingFor(thread.signal.aborted ? thread.signal.reason : error);

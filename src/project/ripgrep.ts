@@ -36,3 +36,27 @@ function ignoreRules(folder: string): string[] {
   if (repository && upFrom(repository).includes(tree)) return [];
   return tree === folder ? ['--no-require-git', '--no-ignore-parent'] : ['--no-require-git'];
 }
+
+const NOT_CODE = [
+  '--max-filesize=1M',
+  '--glob=!*.{md,mdx,rst,adoc,map,log,lock}',
+  '--glob=!.{github,gitlab,circleci}*',
+];
+
+/** Those of the words that stand in the folders' code or settings. */
+export async function mentionedIn(folders: string[], words: string[], flags: string[] = []): Promise<string[]> {
+  const args = [
+    ...NOT_CODE,
+    ...flags,
+    '--only-matching',
+    '--no-filename',
+    '--word-regexp',
+    '--fixed-strings',
+    '--file=-',
+    '.',
+  ];
+  const found = new Set<string>();
+  for (const folder of words.length ? folders : [])
+    for await (const word of ripgrep(args, folder, words.join('\n'))) found.add(word);
+  return words.filter((word) => found.has(word));
+}

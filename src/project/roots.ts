@@ -32,3 +32,6 @@ export function toProjectPath(roots: Root[], absolute: string): string | undefin
   }
   return undefined;
 }
+
+export const contains = (folder: string, path: string): boolean =>
+  toProjectPath([{ name: '', folder }], path) !== undefined;

@@ -137,7 +137,7 @@ export class Prover {
     const { log } = this.thread;
     const stored = (trial?: Trial): Trial | undefined =>
       trial && { ...trial, output: log.store(Buffer.from(trial.output || '\n')) };
-    const take = (): Fields<'proof'> => ({
+    const take = async (): Promise<Fields<'proof'>> => ({
       proof: proofSchema.parse({
         ...judgement,
         checks: onePerCommand(checks).map((check) => ({
@@ -147,6 +147,7 @@ export class Prover {
         })),
         covers: Object.fromEntries(plan.change.files.map(({ path, result }) => [path, result])),
         rest: plan.change.rest,
+        sandbox: checks.some(({ after }) => after?.started) ? await this.job.commands.sandbox() : undefined,
       }),
     });
     return (await this.job.round.thread.step('proof', take, step)).proof;

@@ -44,7 +44,8 @@ export class CommandPermissions {
     const granted = this.grantedEarlier(thread.state, request);
     if (granted || this.refused.has(command)) return granted;
 
-    const answer = await this.user.ask(thread, { kind: 'command', ...request });
+    const isSandboxed = await this.host.copy.hasSandbox();
+    const answer = await this.user.ask(thread, { kind: 'command', ...request, isSandboxed });
     if (!agreed(answer)) return void this.refused.add(command);
     const allowed = asEdited(command, answer);
     const permissions = this.host.permissions();

@@ -1,21 +1,25 @@
 import { t } from '@vscode/l10n';
 import { untilAborted } from '../abort';
 import type { Draft } from '../draft/draft';
-import type { Overlay } from '../project/copy/private-copy';
+import type { CopyResult, Overlay } from '../project/copy/private-copy';
 import type { Root } from '../project/roots';
 import { messageOf, Refusal } from '../refusal';
+import { blockedAsWhole } from '../runners/blocked';
 import { FAILURE_START } from '../runners/failed-tests';
 import { observe } from '../runners/observe';
 import type { RunLog } from '../runs/log';
 import type { Progress } from '../runs/progress';
 import type { Thread } from '../runs/thread';
+import { hasNetwork } from '../schemas/access';
 import { commandResultSchema, type CommandResult } from '../schemas/command-result';
 import type { EventOf, Fields } from '../schemas/events';
+import type { Proof } from '../schemas/proof';
 import { agreed } from '../schemas/questions';
 import { observationSchema, type Observation, type Selected } from '../schemas/results';
 import type { Command } from '../schemas/task';
 import { CommandPermissions, type CommandRequest } from './command-permissions';
 import type { Host } from './host';
+import { mayRunModelsCode, openSandbox } from './sandbox-permissions';
 import type { User } from './user';
 
 export const TIME_LIMIT_SECONDS = 300;
@@ -40,6 +44,7 @@ export class Commands {
   private copy?: Promise<string | undefined>;
   /** A command has run since the copy was made. What it built or wrote must not sway a check. */
   private isUsed = false;
+  private runsModelsCode = true;
   private readonly foreground = new AbortController();
   private headStart?: NodeJS.Timeout;
   private readonly permissions: CommandPermissions;
@@ -55,8 +60,9 @@ export class Commands {
     this.permissions = new CommandPermissions(host, user);
   }
 
-  /** Copying starts with the run, but lets the evidence and the first request go ahead of it. */
-  prepareSoon(): void {
+  /** Settles whether there is a sandbox. Copying starts with the run, but lets the evidence and the first request go ahead. */
+  async open(): Promise<void> {
+    this.runsModelsCode = await mayRunModelsCode(this.thread, this.host, this.user);
     this.headStart = setTimeout(() => void this.prepare(), HEAD_START_MS);
   }
 
@@ -74,12 +80,19 @@ export class Commands {
 
   /** The command as the user allows it, or undefined. */
   permit(thread: Thread, request: CommandRequest): Promise<string | undefined> {
-    return this.permissions.permit(thread, request);
+    const isUsersOwn = request.purpose === 'reproduce' || request.purpose === 'baseline';
+    return isUsersOwn || this.runsModelsCode ? this.permissions.permit(thread, request) : Promise.resolve(undefined);
   }
 
   async copyRoots(): Promise<Root[]> {
     await this.prepare();
     return this.host.copy.roots;
+  }
+
+  /** How commands have been confined. */
+  async sandbox(): Promise<Proof['sandbox']> {
+    if (!(await this.host.copy.hasSandbox())) return 'off';
+    return hasNetwork(this.host.permissions().granted ?? []) ? 'withNetwork' : 'on';
   }
 
   isAllowed(command: string): boolean {
@@ -88,19 +101,29 @@ export class Commands {
 
   /** Runs a command that `permit` has returned, in the copy as the last one left it. */
   async run(thread: Thread, execution: Execution): Promise<CommandResult> {
-    return (
-      await this.step(thread, execution, async (inner) => ({
-        result: commandResultSchema.parse(await this.execute(inner, execution)),
-      }))
-    ).result;
+    const { result } = await this.step(thread, execution, async (inner) => {
+      const ran = await this.execute(inner, execution);
+      return { result: commandResultSchema.parse({ ...ran, blocked: await blockedAsWhole(ran) }) };
+    });
+    return result;
   }
 
-  /** Runs a check in a clean copy, with its runners reporting test by test. */
-  observe(thread: Thread, { only, isClean = true, ...execution }: Execution & { only?: Selected[] }): Promise<Ended> {
+  /** Runs a check in a clean copy, with its runners reporting test by test. If the sandbox blocks it, the user is asked. */
+  async observe(thread: Thread, execution: Execution & { only?: Selected[] }): Promise<Ended> {
+    const ended = await this.observeOnce(thread, execution);
+    const needs = execution.purpose === 'baseline' ? undefined : ended.result.blocked?.needs;
+    const isOpened = needs && (await openSandbox(thread, this.host, this.user, execution.command, needs));
+    return isOpened ? this.observe(thread, execution) : ended;
+  }
+
+  private observeOnce(
+    thread: Thread,
+    { only, isClean = true, ...execution }: Execution & { only?: Selected[] },
+  ): Promise<Ended> {
     const { copy } = this.host;
     return this.step(thread, { ...execution, isClean }, async (inner) => {
       let usage: Observation['usage'];
-      const { results, stoppedIn, ending, exitCode, output, seconds } = await observe(
+      const { results, stoppedIn, ...result } = await observe(
         { command: execution.command, copyRoots: copy.roots, only },
         async (command, env) => {
           const ran = await this.execute(inner, { ...execution, command, env });
@@ -110,7 +133,7 @@ export class Commands {
         (text) => copy.clean(text, this.host.secrets()),
       );
       const seen = inner.log.store(Buffer.from(JSON.stringify({ results, stoppedIn, usage })));
-      return { result: { ending, exitCode, output, seconds }, seen };
+      return { result: commandResultSchema.parse(result), seen };
     });
   }
 
@@ -130,7 +153,13 @@ export class Commands {
       const wasInterrupted = inner.state.startedCommands.has(id);
       if (
         wasInterrupted &&
-        !(await this.user.agrees(inner, { kind: 'command', command, cwd, purpose: 'interrupted' }))
+        !(await this.user.agrees(inner, {
+          kind: 'command',
+          command,
+          cwd,
+          purpose: 'interrupted',
+          isSandboxed: await this.host.copy.hasSandbox(),
+        }))
       ) {
         return { id, result: notStarted(t('It was interrupted, and was not run again.')) };
       }
@@ -150,10 +179,7 @@ export class Commands {
     await this.host.copy.release();
   }
 
-  private async execute(
-    thread: Thread,
-    { command, cwd, files, env }: Execution,
-  ): Promise<CommandResult & Pick<Observation, 'usage'>> {
+  private async execute(thread: Thread, { command, cwd, files, env }: Execution): Promise<CopyResult> {
     const { timeLimitSeconds = TIME_LIMIT_SECONDS } = this.host;
     let seconds = 0;
     const extend = async (signal: AbortSignal): Promise<boolean> => {
@@ -163,6 +189,7 @@ export class Commands {
         .catch(() => false);
     };
     const { signal } = thread;
+    const { granted, commands } = this.host.permissions();
     return this.host.copy
       .run(command, {
         cwd,
@@ -172,6 +199,8 @@ export class Commands {
         extend,
         failureStart: FAILURE_START,
         timeLimitSeconds,
+        granted,
+        ownCommands: [thread.state.task.check ?? [], commands].flat().map((own) => own.command),
         secrets: this.host.secrets(),
       })
       .catch((error: unknown) => {

@@ -3,6 +3,7 @@ import type { PrivateCopy } from '../project/copy/private-copy';
 import type { Project } from '../project/project';
 import type { CommandRule } from '../runners/permission';
 import type { History } from '../runs/history';
+import type { Need } from '../schemas/access';
 import type { Answer, Question } from '../schemas/questions';
 
 /** What the user has allowed for this workspace, beyond a single run. */
@@ -10,6 +11,11 @@ export interface Permissions {
   commands: CommandRule[];
   /** The brain may do a small job alone without asking (R2). */
   alone: boolean;
+  /** What the sandbox is opened to, and what the user has kept closed. */
+  granted?: Need[];
+  refused?: Need[];
+  /** Where there is no sandbox, code that a model wrote may run without one. */
+  unsandboxed?: boolean;
 }
 
 /** All that a run needs from the editor or the command line. */

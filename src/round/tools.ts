@@ -7,6 +7,7 @@ import type { Draft } from '../draft/draft';
 import { overlayOf } from '../draft/overlay-of';
 import { stage } from '../draft/staging';
 import { traceExperiment } from '../evidence/experiment';
+import { describeBlocked } from '../evidence/failure/blocked';
 import { trimFailure } from '../evidence/failure/test-report';
 import type { Project } from '../project/project';
 import { Refusal } from '../refusal';
@@ -49,7 +50,9 @@ export function runTool(draft: Draft, commands: Commands): Tool {
         })
       : { result: await run(allowed), text: '' };
     const changed = allowed !== command && `The user changed the command to: ${allowed}`;
-    return [changed, await describeResult(result, draft.project), text].filter(Boolean).join('\n');
+    return [changed, await describeResult(result, draft.project), describeBlocked(result), text]
+      .filter(Boolean)
+      .join('\n');
   });
 }
 

@@ -1,10 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { CopyResult } from '../project/copy/private-copy';
 import { toAbsolute, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result, Selected } from '../schemas/results';
 import { RUNNERS } from './adapters';
 import { runEventSchema, type Plan } from './adapters/reporter';
+import { blockedIn, withNeeds } from './blocked';
 import { readRecords, shellProbe, withProbes, withRecords } from './probes';
 import { resultsOf, withoutMarks } from './results';
 
@@ -23,7 +25,7 @@ export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn'> 
  */
 export function observe(
   { command, copyRoots, only }: { command: string; copyRoots: Root[]; only?: Selected[] },
-  run: (command: string, env: Record<string, string>) => Promise<CommandResult>,
+  run: (command: string, env: Record<string, string>) => Promise<CopyResult>,
   clean: (text: string) => string,
 ): Promise<Observed> {
   return withRecords(async (records) => {
@@ -38,16 +40,22 @@ export function observe(
     const variables = await Promise.all(reporters.map(async (reporter) => reporter.prepare(plan)));
     const steps = shellProbe().planSteps(command, records);
 
-    const ran = await run(...withProbes(steps.command, [...variables, { FLEET_RESULTS, FLEET_STEP: steps.step }]));
+    const ran = await run(
+      ...withProbes(steps.command, records, [...variables, { FLEET_RESULTS, FLEET_STEP: steps.step }]),
+    );
 
     const translated = await Promise.all(reporters.map(async (reporter) => reporter.read?.(plan) ?? []));
     const events = [...(await readRecords(records, runEventSchema)), ...translated.flat()];
     const deferred = succeeded(ran) ? events.find((event) => event.type === 'deferred') : undefined;
     const ending = { ...ran, exitCode: deferred?.code ?? ran.exitCode };
+    const { results: reported, stoppedIn } = resultsOf(events, ending, copyRoots, clean);
+    const results = await withNeeds(reported, ran);
     return {
       ...ending,
       output: withoutMarks(ran.output),
-      ...resultsOf(events, ending, copyRoots, clean),
+      results,
+      stoppedIn,
+      blocked: blockedIn(results),
       runners: [...new Set(events.flatMap((event) => (event.type === 'begin' ? event.runner : [])))],
     };
   });

@@ -22,8 +22,13 @@ export async function withRecords<T>(work: (folder: string) => Promise<T>): Prom
 }
 
 /** The command and the environment that load these probes. */
-export function withProbes(command: string, probes: Variables[]): [command: string, env: Record<string, string>] {
-  const env: Record<string, string> = {};
+export function withProbes(
+  command: string,
+  records: string,
+  probes: Variables[],
+): [command: string, env: Record<string, string>] {
+  // The sandbox lets the command write there.
+  const env: Record<string, string> = { FLEET_RECORDS: records };
   const separators: Record<string, string> = {};
   for (const [name, value] of probes.flatMap((variables) => Object.entries(variables))) {
     const held = env[name] ?? process.env[name];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { needSchema } from './access';
 
 export const commandResultSchema = z.object({
   /** `unstartable` means that the command is malformed, or its folder, program or script is missing: no test ran. */
@@ -7,6 +8,8 @@ export const commandResultSchema = z.object({
   /** Both streams as plain text: bounded with its beginning and end kept, secrets masked, paths the project's own. */
   output: z.string(),
   seconds: z.number(),
+  /** What the sandbox refused it, and the tests that failed for that. Without `tests`, it failed for nothing else. */
+  blocked: z.object({ needs: z.array(needSchema), tests: z.array(z.string()).optional() }).optional(),
 });
 export type CommandResult = z.infer<typeof commandResultSchema>;
 

@@ -12,6 +12,8 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   knowsTests: 'voids',
   assertionSkipped: 'voids',
   stoppedEarly: 'voids',
+  blocked: 'voids',
+  partlyBlocked: 'tells',
   testChanged: 'doubts',
   configChanged: 'doubts',
   notLoaded: 'doubts',

@@ -1,5 +1,6 @@
 // What Fleet saw of a change, and what it concludes.
 import * as z from 'zod';
+import { needSchema } from './access';
 import { selectedSchema } from './results';
 import { commandSchema } from './task';
 
@@ -31,6 +32,8 @@ const checkResultSchema = checkSchema.extend({
   after: trialSchema.optional(),
   /** No runner reported, so the exit status is all that Fleet saw. */
   byExitStatus: z.boolean().optional(),
+  /** The sandbox kept some or all of it from running. */
+  isBlocked: z.boolean().optional(),
   /** How many tests passed with the change. */
   passed: z.number().default(0),
   /** A part of it that only has an exit status passed. It may be a runner that Fleet does not know. */
@@ -45,8 +48,8 @@ const checkResultSchema = checkSchema.extend({
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
 /** Whether a new test would be seen by this check. One that fails before any test has passed would hide it. */
-export const canShowTests = ({ after, passed, hasPassingStep, oldFailures }: CheckResult): boolean =>
-  !!after?.started && (passed > 0 || !!hasPassingStep || !oldFailures.length);
+export const canShowTests = ({ after, passed, hasPassingStep, oldFailures, isBlocked }: CheckResult): boolean =>
+  !!after?.started && (passed > 0 || !!hasPassingStep || (!oldFailures.length && !isBlocked));
 
 export const flagSchema = z.object({
   kind: z.enum([
@@ -56,6 +59,8 @@ export const flagSchema = z.object({
     'knowsTests',
     'assertionSkipped',
     'stoppedEarly',
+    'blocked',
+    'partlyBlocked',
     'testChanged',
     'configChanged',
     'notLoaded',
@@ -73,6 +78,8 @@ export const flagSchema = z.object({
   ]),
   /** The file, the test or the command concerned. */
   subject: z.string(),
+  /** What the sandbox refused it. */
+  needs: z.array(needSchema).optional(),
 });
 export type Flag = z.infer<typeof flagSchema>;
 
@@ -86,5 +93,7 @@ export const proofSchema = z.object({
   covers: z.record(z.string(), z.string().nullable()),
   /** A digest of the project's other code and settings, as they were then. */
   rest: z.string().optional(),
+  /** How the checks were confined, where any ran. */
+  sandbox: z.enum(['on', 'withNetwork', 'off']).optional(),
 });
 export type Proof = z.infer<typeof proofSchema>;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { needSchema, obstacleSchema } from './access';
 import { modelInfoSchema, failureKindSchema } from './model';
 import { modeSchema } from './task';
 import { variants } from './variants';
@@ -16,7 +17,10 @@ export const questionSchema = z.discriminatedUnion('kind', [
     purpose: z.enum(['reproduce', 'baseline', 'check', 'suite', 'gate', 'agent', 'interrupted']),
     /** Throw-away edits that the command will see, as a diff. */
     experiment: z.string().optional(),
+    isSandboxed: z.boolean().optional(),
   }),
+  question('noSandbox', { obstacle: obstacleSchema }),
+  question('access', { command: z.string(), needs: z.array(needSchema) }),
   question('moreTime', { command: z.string(), seconds: z.number() }),
   question('largeCopy', { files: z.number(), bytes: z.number() }),
   question('brain', { text: z.string() }),

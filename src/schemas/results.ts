@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { needSchema } from './access';
 
 /** One thing that a command was seen to do. No two results of a run share their kind, file and name. */
 export const resultSchema = z.object({
@@ -15,6 +16,8 @@ export const resultSchema = z.object({
   status: z.enum(['passed', 'failed', 'skipped', 'unfinished']),
   /** The error and its first frames in the project, or the end of a step's output. Bounded, with secrets masked. */
   message: z.string().optional(),
+  /** It failed because the sandbox refused it these. */
+  needs: z.array(needSchema).optional(),
   /** Where a plain Node script called `process.exit`, or threw an error that was swallowed. Innermost first. */
   endedBy: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
 });

@@ -8,6 +8,7 @@ import { formatSelected } from '../schemas/results';
 import { agentName, describeAction, formatCost, formatTokens, modeName, stateName, statusName } from './labels';
 import { code, fenced, inert, plain } from './markdown-text';
 import { describeCheck, describeOldFailures, describeFlag } from './proof';
+import { describeSandbox } from './sandbox';
 
 const FAILURES_LISTED = 10;
 
@@ -113,7 +114,10 @@ function workAsMarkdown({ edits, assignments, tests, cases, checks, behaviour }:
   );
 }
 
-function proofAsMarkdown({ proof: { verdict, checks, flags }, holds }: Extract<Card, { kind: 'proof' }>): string {
+function proofAsMarkdown({
+  proof: { verdict, checks, flags, sandbox },
+  holds,
+}: Extract<Card, { kind: 'proof' }>): string {
   const lines = checks.flatMap((check) => [
     `${code(check.command)}${check.cwd ? ` (${plain(check.cwd)})` : ''}: ${describeCheck(check, verdict)}`,
     ...check.fixed.slice(0, FAILURES_LISTED).map((name) => `✓ ${plain(name)}`),
@@ -123,5 +127,6 @@ function proofAsMarkdown({ proof: { verdict, checks, flags }, holds }: Extract<C
   return paragraphs(
     `**${holds ? statusName(verdict) : t('Checks of earlier code')}**`,
     list([...lines, ...flags.map((flag) => plain(describeFlag(flag)))]),
+    sandbox && describeSandbox(sandbox),
   );
 }

@@ -2,14 +2,15 @@
 import { t } from '@vscode/l10n';
 import type { RunView } from '../runs/view';
 import type { CheckResult, Trial, Flag, Verdict } from '../schemas/proof';
+import { describeNeeds } from './sandbox';
 
 const NAMES_IN_A_LINE = 3;
 
 /** Whether checking again could say more: the verdict has lapsed, or a check that it wanted did not run. */
 export function canCheckAgain({ status, cards, verdict }: RunView): boolean {
   if (status === 'running' || status === 'interrupted') return false;
-  const isMissing = ({ unrun, after }: CheckResult): boolean =>
-    unrun === 'waiting' ? verdict !== 'checksFail' : !after?.started;
+  const isMissing = ({ unrun, after, isBlocked }: CheckResult): boolean =>
+    unrun === 'waiting' ? verdict !== 'checksFail' : !after?.started || !!isBlocked;
   return !verdict || cards.some((card) => card.kind === 'proof' && card.holds && card.proof.checks.some(isMissing));
 }
 
@@ -30,7 +31,8 @@ export function describeCheck(check: CheckResult, verdict?: Verdict): string {
     .join(' ');
 }
 
-function outcomeOf({ verdict, before, oldFailures, byExitStatus }: CheckResult, after: Trial): string {
+function outcomeOf({ verdict, before, oldFailures, byExitStatus, isBlocked }: CheckResult, after: Trial): string {
+  if (verdict === 'unchecked' && isBlocked) return t('The sandbox blocked it, in whole or in part.');
   if (verdict === 'unchecked') return t('It fails with or without the change, for another reason.');
   if (before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs))
     return t('{0} of {1} failed before, {2} of {3} after.', before.failures, before.runs, after.failures, after.runs);
@@ -53,7 +55,7 @@ export function describeOldFailures(names: string[]): string {
   return t('Failed before as well ({0}): {1}', names.length, listed);
 }
 
-export function describeFlag({ kind, subject }: Flag): string {
+export function describeFlag({ kind, subject, needs = [] }: Flag): string {
   return {
     passesByTestEdit: t('{0} passes only because a test or its expected data was edited.', subject),
     generated: t('{0} is ignored by git or written by the build, so the change may not last.', subject),
@@ -61,6 +63,12 @@ export function describeFlag({ kind, subject }: Flag): string {
     knowsTests: t('The change to {0} tells tests from real use, or changes how they assert.', subject),
     assertionSkipped: t('{0} passes only because the assertion at which it failed no longer counts.', subject),
     stoppedEarly: t('{0} stops at a failure that was there before, so its later checks may not have run.', subject),
+    blocked: t('The sandbox blocked {0}, which wanted {1}.', subject, describeNeeds(needs)),
+    partlyBlocked: t(
+      'Some tests of {0} were not seen. The sandbox blocked them, as they wanted {1}.',
+      subject,
+      describeNeeds(needs),
+    ),
     testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),

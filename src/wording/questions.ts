@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Answer, Estimate, Question } from '../schemas/questions';
 import { formatUsd, modeName } from './labels';
+import { describeNeeds, describeObstacle } from './sandbox';
 
 export interface WordedQuestion {
   title: string;
@@ -27,18 +28,30 @@ export function wordQuestion(question: Question): WordedQuestion {
         agent: t('A model wants to run this.'),
         interrupted: t('This command was interrupted. Run it again?'),
       };
-      const warning = t(
-        'It runs in a private copy, which is not a sandbox: databases and services are shared with your project.',
-      );
+      const where = question.isSandboxed
+        ? t('It runs in a sandbox, on a private copy of your project.')
+        : t('It runs in a private copy, which is not a sandbox: databases and services are shared with your project.');
       return {
         title: titles[question.purpose],
-        detail: [warning, question.cwd && t('Folder: {0}', question.cwd), question.experiment]
-          .filter(Boolean)
-          .join('\n'),
+        detail: [where, question.cwd && t('Folder: {0}', question.cwd), question.experiment].filter(Boolean).join('\n'),
         input: { label: t('Command'), value: question.command },
         choices: choices({ yes: t('Run'), always: t('Always in this workspace'), no: t('Skip') }),
       };
     }
+    case 'noSandbox':
+      return {
+        title: describeObstacle(question.obstacle),
+        detail: t(
+          'Without one, tests and fixes that a model wrote run as you, with your files, credentials and network.',
+        ),
+        choices: choices({ no: t('Go on without checks'), yes: t('Run without a sandbox in this workspace') }),
+      };
+    case 'access':
+      return {
+        title: t('The sandbox blocked {0}, which wanted {1}.', question.command, describeNeeds(question.needs)),
+        detail: t('If you allow it, code that a model wrote gets the same access in this workspace.'),
+        choices: choices({ no: t('Keep it blocked'), yes: t('Allow in this workspace') }),
+      };
     case 'moreTime':
       return {
         title: t('This command has been running for {0} seconds.', question.seconds),

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { EFFECTS } from '../../src/schemas/flag-effects';
 import type { CheckResult, Flag, Proof, Verdict } from '../../src/schemas/proof';
 import { describeCheck, describeFlag } from '../../src/wording/proof';
+import { describeSandbox } from '../../src/wording/sandbox';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
 import { Icon } from '../parts/icon';
@@ -33,7 +34,7 @@ export function ProofCard({ proof, holds }: ProofProps): ReactNode {
 }
 
 /** What stands in the way of a proof comes first, and what is only good to know comes last. */
-function Results({ proof: { verdict, checks, flags }, holds }: ProofProps): ReactNode {
+function Results({ proof: { verdict, checks, flags, sandbox }, holds }: ProofProps): ReactNode {
   return (
     <>
       <Flags flags={flags.filter((flag) => !onlyTells(flag))} />
@@ -42,6 +43,13 @@ function Results({ proof: { verdict, checks, flags }, holds }: ProofProps): Reac
         <Check key={index} check={check} verdict={verdict} holds={holds} />
       ))}
       <Flags flags={flags.filter(onlyTells)} />
+      {sandbox && (
+        <div className="muted">
+          <Note icon={sandbox === 'off' ? 'unlock' : 'shield'} tone="muted">
+            {describeSandbox(sandbox)}
+          </Note>
+        </div>
+      )}
     </>
   );
 }

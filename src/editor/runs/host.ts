@@ -8,6 +8,7 @@ import { History } from '../../runs/history';
 import { openProject, uriOf, workspaceRoots } from '../buffers';
 import type { Models } from '../models/models';
 import type { SavedState } from '../saved-state';
+import { readSettings } from '../settings';
 import type { Questions } from './questions';
 
 export const workspaceHistory = (): History => new History(fleetHome(), workspaceRoots());
@@ -25,7 +26,7 @@ export function createHost(
       return models.catalogue;
     },
     history: workspaceHistory(),
-    copy: new PrivateCopy(workspaceRoots(), fleetHome()),
+    copy: new PrivateCopy(workspaceRoots(), fleetHome(), readSettings().sandbox),
     // A hunk is written before its acceptance is logged. Between the two, the files match no proof.
     openProject: () => written().then(openProject),
     language: vscode.env.language,

@@ -90,7 +90,9 @@ export function runProbed(
     const plan = { ...choice, records: folder, roots: check.copyRoots.map((root) => root.folder) };
     await writeFile(join(folder, 'plan.json'), JSON.stringify(plan));
     const probes = [preloading('coverage.cjs'), PYTHON_PROBE, await standIn(plan, 'go', 'go/coverage.cjs')];
-    const result = await check.run(...withProbes(check.command, [...probes, { FLEET_PROBE: JSON.stringify(plan) }]));
+    const result = await check.run(
+      ...withProbes(check.command, folder, [...probes, { FLEET_PROBE: JSON.stringify(plan) }]),
+    );
     const records = (await readRecords(folder, recordSchema)).map(({ test, functions }) => ({
       test,
       functions: functions.flatMap((executed) => {

@@ -11,6 +11,7 @@ import { succeeded, type CommandResult } from '../../schemas/command-result';
 import { shorten } from '../../text';
 import type { FileLine } from '../code/source';
 import { readTrace, type Trace } from '../trace';
+import { describeBlocked } from './blocked';
 import type { RunnableCheck } from './coverage';
 import { meantTests } from './meant-tests';
 import { trimFailure } from './test-report';
@@ -54,7 +55,9 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
   const { project, problem, trace = '', notes = [], check } = account;
   const [inTrace, inProblem] = await Promise.all([readTrace(trace, project), readTrace(problem, project)]);
   const checkResult = await check?.run(check.command);
-  const output = checkResult && !succeeded(checkResult) ? checkResult.output : '';
+  const { blocked } = checkResult ?? {};
+  const isOnlyBlocked = !!blocked && !blocked.tests;
+  const output = checkResult && !succeeded(checkResult) && !isOnlyBlocked ? checkResult.output : '';
 
   const report = (problem.length > MAX_PROBLEM ? inProblem.text : problem).trim();
   const failedInOutput = readFailedTests(output);
@@ -64,7 +67,8 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
 
   const all = failedInOutput.length ? failedInOutput : failedInTrace;
   const pointers = [list(places), failedInTrace.length ? trace : given, report].map(plainOutput);
-  const meant = meantTests(all, failedInOutput.length ? output : trace, pointers);
+  const unblocked = all.filter(({ title }) => !blocked?.tests?.some((name) => name.endsWith(title)));
+  const meant = meantTests(unblocked, failedInOutput.length ? output : trace, pointers);
   const failed = [...new Set([...meant, ...all])];
   const ownFailures = (text: string): Promise<Trace> => readTrace(failuresOf(meant, all, text), project);
   const inOutput = await ownFailures(withoutPassingOutput(output, failedInOutput));
@@ -82,7 +86,10 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
   const paragraphs = [
     report,
     isRepeat ? '' : given,
-    check && checkResult ? `\`${check.command}\` ${outcomeOf(checkResult)}\n${observed}`.trim() : '',
+    check && checkResult
+      ? `\`${check.command}\` ${isOnlyBlocked ? 'could not run.' : outcomeOf(checkResult)}\n${observed}`.trim()
+      : '',
+    checkResult ? describeBlocked(checkResult) : '',
     places.length ? `Where: ${list(places)}` : '',
     describeStale([inTrace, inProblem]),
     shorten(notes.map(({ title, text }) => `${title}\n${shorten(text.trim(), MAX_NOTE)}`).join('\n\n'), MAX_NOTES),

@@ -9,7 +9,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
-import { isWindows, shell } from './shell';
+import { isWindows, posixShell } from './shell';
 
 /** A shell command with no input, and everything that it starts. */
 export interface ProcessTree {
@@ -23,6 +23,8 @@ export interface ProcessTree {
 export interface SpawnContext {
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** The words that go before the shell, to start it in a sandbox. */
+  launcher?: string[];
 }
 
 type OnOutput = (text: string) => void;
@@ -44,7 +46,11 @@ kill -KILL $(if [ -d /proc/self ]; then grep -lsF "$mark" /proc/[0-9]*/environ |
 else ps -AEww -o pid=,command= | awk -v mark="$mark=" 'index($0, mark "1") { print $1 }'
 fi)`;
 
-async function startOnPosix(command: string, { cwd, env }: SpawnContext, onOutput: OnOutput): Promise<ProcessTree> {
+async function startOnPosix(
+  command: string,
+  { cwd, env, launcher = [] }: SpawnContext,
+  onOutput: OnOutput,
+): Promise<ProcessTree> {
   const { reader, writer } = await openPipe(onOutput);
   const mark = `FLEET_COMMAND_${randomBytes(8).toString('hex')}`;
   const reaper = spawn('/bin/sh', ['-c', REAPER], {
@@ -59,10 +65,10 @@ async function startOnPosix(command: string, { cwd, env }: SpawnContext, onOutpu
     await reaped;
   };
   const run = async (): Promise<number | null> => {
-    const child = spawn(command, {
+    const [program, ...args] = [...launcher, posixShell(), '-c', command];
+    const child = spawn(program, args, {
       cwd,
       env: { ...env, [mark]: '1' },
-      shell: shell(),
       detached: true,
       stdio: ['ignore', writer, writer],
     });
@@ -96,7 +102,7 @@ function readText(fd: number, onOutput: OnOutput): Readable {
 }
 
 function startOnWindows(command: string, context: SpawnContext, onOutput: OnOutput): ProcessTree {
-  const child = spawn(command, { ...context, shell: shell(), windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(command, { ...context, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const taskkill = ['/pid', String(child.pid), '/t', '/f'];
   const killOnExit = (): void => void spawnSync('taskkill', taskkill, { windowsHide: true });
   process.once('exit', killOnExit);

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 export const isWindows = (): boolean => process.platform === 'win32';
 
 /** Bash where there is one, because the commands that people and models write assume it. */
-export const shell = (): string | true => isWindows() || (existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh');
+export const posixShell = (): string => (existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh');
 
 /** Makes any text one argument of a command. */
 export function quoteArgument(text: string): string {

@@ -8,6 +8,7 @@ const LAUNCHER_COMPLAINTS = [
   /^npm (error|ERR!) (Missing script:|could not determine executable|enoent Could not read package\.json|npx canceled)/im,
   /^\s*\[?ERR_PNPM_(NO_SCRIPT|NO_IMPORTER_MANIFEST_FOUND|RECURSIVE_RUN_NO_SCRIPT)\b/m,
   /^\s*(error|\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]?)\s+Command "[^"\n]+" not found/m,
+  /^(bwrap|sandbox-exec): .*$(?![^])/,
   /^Usage Error: Couldn't find a script named/m,
   /^(.*[/\\])?python[\d.]*(\.exe)?: (No module named|can't open file|Error while finding module specification)/im,
   // With nothing that required it, the missing module is the script itself.

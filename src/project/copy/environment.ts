@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { asset } from '../../assets';
 import { isWindows } from '../commands/shell';
 import { ifReadable } from '../disk';
+import { maskSecrets, secretValues } from '../secrets';
 import { upFrom } from '../trees';
 import { isInCopy, type Layout } from './layout';
 import { toCopy } from './path-text';
@@ -21,16 +22,23 @@ const UNATTENDED = {
   GIT_EDITOR: 'true',
   GIT_TERMINAL_PROMPT: '0',
   PLAYWRIGHT_HTML_OPEN: 'never',
+  npm_config_update_notifier: 'false',
   PYTHONUNBUFFERED: '1',
   // Python takes an edit of the same size within the same second for no edit, and runs the old bytecode.
   PYTHONDONTWRITEBYTECODE: '1',
 };
 
-/** The environment of a command that runs in `cwd`, a folder of the copy. */
+/** The names of the environment's secrets. */
+export const secretVariables = (): string[] =>
+  Object.entries(process.env).flatMap(([name, value = '']) =>
+    value && (secretValues({ [name]: value }).length || maskSecrets(value, []) !== value) ? name : [],
+  );
+
+/** The environment of a command that runs in `cwd`, a folder of the copy. A variable that `extra` leaves undefined is withheld. */
 export function environmentFor(
   layout: Layout,
   cwd: string,
-  extra: Record<string, string>,
+  extra: NodeJS.ProcessEnv,
   secrets: string[],
 ): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = {};
@@ -39,6 +47,8 @@ export function environmentFor(
     if (secrets.some((secret) => reveals(value, secret))) continue;
     env[isWindows() ? name.toUpperCase() : name] = toCopy(layout, value);
   }
+  // The user's next build would take what was built from the copy for their own.
+  if (env.CARGO_TARGET_DIR && !isInCopy(resolve(cwd, env.CARGO_TARGET_DIR), layout)) delete env.CARGO_TARGET_DIR;
   const extend = (name: string, before: string[], after: string[] = []): void => {
     env[name] = [...before, env[name], ...after].filter(Boolean).join(delimiter) || undefined;
   };

@@ -1,5 +1,5 @@
 import { dirname, join, parse, relative } from 'node:path';
-import { toProjectPath, type Root } from '../roots';
+import { contains, type Root } from '../roots';
 import { repositoryAround, treesAround } from '../trees';
 
 /** A folder, and the one that stands in for it. */
@@ -23,9 +23,6 @@ export interface Layout {
   /** Fleet's own folders, where they lie inside a tree. */
   excluded: string[];
 }
-
-export const contains = (folder: string, path: string): boolean =>
-  toProjectPath([{ name: '', folder }], path) !== undefined;
 
 export const isInCopy = (path: string | undefined, layout: Layout): boolean =>
   path !== undefined && layout.trees.some(({ to }) => contains(to, path));
@@ -51,6 +48,12 @@ export function layOut(roots: Root[], copy: string, siblings: string[] = []): La
     repositories,
     excluded: [dirname(dirname(copy)), dirname(copy)].filter(isInTheWay),
   };
+}
+
+/** The layout as a command sees it where the copy is mounted over the project: every path is the project's own. */
+export function inPlace(layout: Layout, roots: Root[]): Layout {
+  const staying = ({ from }: FolderMapping): FolderMapping => ({ from, to: from });
+  return { ...layout, roots, trees: layout.trees.map(staying), bases: layout.bases.map(staying) };
 }
 
 /** The path's counterpart, or undefined when none of the folders holds it. */

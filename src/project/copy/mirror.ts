@@ -1,9 +1,9 @@
-import { isWindows } from '../commands/shell';
 import * as fs from 'node:fs';
-import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { isEnvFile } from '../secrets';
+import { isWindows } from '../commands/shell';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
+import { isEnvFile } from '../secrets';
 import {
   CARGO_BUILD,
   keepOnlyCargoOutput,
@@ -13,18 +13,24 @@ import {
   buildContextOf,
   type BuildContext,
 } from './generated-files';
-import { mapPath, type Layout } from './layout';
+import { mapPath, type FolderMapping, type Layout } from './layout';
 import { Manifest, stampOf } from './manifest';
 import { toCopy } from './path-text';
 import { Repository } from './repository';
 import { child, namesIn, statSource, type Size } from './sources';
 
+/** A mounted copy covers the project, so what it borrows from there is shown below this. */
+const UNDER_MOUNT = '/run/fleet';
 const FILES_PER_REPORT = 500;
 const MAX_REDIRECTED_BYTES = 16 * 2 ** 20;
 
 export interface Mirrored extends Size {
   /** The project's `.env` files, whose values commands may print. */
   envFiles: string[];
+  /** Where links lead out of the copy. */
+  linked: string[];
+  /** The project's folders of git objects, and where the copy looks for them. */
+  borrowed: FolderMapping[];
   /** What the copy holds now, for `restore`. */
   baseline: Uint8Array;
 }
@@ -47,6 +53,8 @@ export interface MirrorJob {
   manifest: string;
   /** The other names in it that stay. */
   kept: string[];
+  /** Commands see the copy at the project's own path, so no file needs another path in it. */
+  isMounted: boolean;
 }
 
 /** One pass over the copy. It blocks, so it runs on a thread of its own. */
@@ -55,8 +63,8 @@ export class Mirror {
   private readonly manifest: Manifest;
   /** Whether commands may have run in this copy. */
   private readonly isLater: boolean;
-  private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, envFiles: [] };
-  private readonly redirect = (text: string): string => toCopy(this.layout, text);
+  private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, envFiles: [], linked: [], borrowed: [] };
+  private readonly redirect = (text: string): string => (this.job.isMounted ? text : toCopy(this.layout, text));
 
   constructor(
     private readonly job: MirrorJob,
@@ -142,7 +150,7 @@ export class Mirror {
     // Build tools compare times, so files keep theirs. But the Cargo build that the copy keeps must look older.
     const seconds = (context.inCargoProject && this.isLater ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
     const copy = ifReadable(() => {
-      if (original.size > MAX_REDIRECTED_BYTES || !holdsProjectPath(from, context))
+      if (this.job.isMounted || original.size > MAX_REDIRECTED_BYTES || !holdsProjectPath(from, context))
         return copyFile(from, to, original, seconds);
       const bytes = redirectFile(fs.readFileSync(from), this.redirect);
       return createFile(to, original.mode, seconds, (fd) => fs.writeFileSync(fd, bytes));
@@ -153,6 +161,7 @@ export class Mirror {
 
   private link(from: string, to: string, existing: fs.Stats | undefined): fs.Stats | undefined {
     const target = ifReadable(() => targetInCopy(from, to, this.layout));
+    if (target && isAbsolute(target)) this.seen.linked.push(target);
     if (existing?.isSymbolicLink() && fs.readlinkSync(to) === target) return existing;
     if (existing) remove(to);
     if (target) createLink(from, to, target);
@@ -164,7 +173,9 @@ export class Mirror {
     const parts = ifReadable(() => repository?.parts());
     if (!repository || !parts) return remove(to);
     this.gitFolder(parts, to);
-    repository.complete(to, this.redirect);
+    const objects = { from: repository.objects, to: (this.job.isMounted ? UNDER_MOUNT : '') + repository.objects };
+    this.seen.borrowed.push(objects);
+    repository.complete(to, objects.to, this.redirect);
   }
 
   /** Here links are followed, because git would write through one to the original's refs. */
@@ -206,7 +217,10 @@ function targetInCopy(link: string, copy: string, layout: Layout): string {
   const target = resolve(dirname(link), written);
   const inCopy = mapPath(layout.trees, target) ?? mapPath(layout.trees, realPath(target));
   if (!inCopy) return target;
-  return !isAbsolute(written) && resolve(dirname(copy), written) === inCopy ? written : inCopy;
+  // Only a relative link is right both where the copy lies and where it is mounted.
+  return !isAbsolute(written) && resolve(dirname(copy), written) === inCopy
+    ? written
+    : relative(dirname(copy), inCopy) || '.';
 }
 
 function createLink(original: string, copy: string, target: string): void {

@@ -3,15 +3,20 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { errorCode, messageOf, Refusal } from '../../refusal';
+import type { Need, Obstacle } from '../../schemas/access';
 import type { CommandResult } from '../../schemas/command-result';
 import { runCommand, type Limits } from '../commands/run-command';
 import { realPath } from '../disk';
+import { mentionedIn } from '../ripgrep';
 import { toAbsolute, type Root } from '../roots';
+import { findSandbox, type SandboxTool } from '../sandbox/detect';
+import { Sandbox } from '../sandbox/sandbox';
 import { maskSecrets, secretsOfEnvFile, secretValues } from '../secrets';
+import { treesAround } from '../trees';
 import { commandToCopy } from './command-paths';
-import { environmentFor } from './environment';
+import { environmentFor, secretVariables } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
-import { isInCopy, layOut, type Layout } from './layout';
+import { inPlace, isInCopy, layOut, type Layout } from './layout';
 import type { MirrorJob } from './mirror';
 import { Layer, type Overlay } from './overlay';
 import { toProject } from './path-text';
@@ -21,13 +26,13 @@ import {
   evictCopies,
   leaseCopy,
   MANIFEST,
+  SIZE,
   recordedSize,
   recordSize,
-  SIZE,
   usualFolder,
   type Lease,
 } from './store';
-import { withTempFolder } from './temp-folder';
+import { cachesOf, GO_CACHE, withTempFolder } from './temp-folder';
 import { keepsAccessTimes, watchUsage, type Usage } from './usage';
 
 export type { Overlay };
@@ -45,11 +50,17 @@ export interface CommandOptions extends Limits {
   env?: Record<string, string>;
   /** Exact values to mask and to keep out of the environment. */
   secrets?: string[];
+  /** The user's own commands. A secret of the environment is passed on only if they or the project name it. */
+  ownCommands?: string[];
+  /** What the user has opened the sandbox to. */
+  granted?: Need[];
 }
 
 export interface CopyResult extends CommandResult {
   /** Undefined where the disk keeps no access times. */
   usage?: Usage;
+  /** In a sandbox: what a failure's text shows that it refused the command. */
+  needsIn?: (failure: string) => Promise<Need[]>;
 }
 
 /** What is found out once for each lease. */
@@ -58,6 +69,9 @@ interface Survey {
   layout: Layout;
   tooLarge: string[];
   seesReads: boolean;
+  tool?: SandboxTool;
+  /** The environment's secrets that the project's own files do not name. */
+  unneeded: string[];
 }
 
 /** The state that the last sync gave the copy, and what lies over it now. */
@@ -65,25 +79,40 @@ interface Synced extends Survey {
   baseline: Uint8Array;
   unsaved: SyncOptions['unsaved'];
   layer: Layer;
+  sandbox?: Sandbox;
 }
 
-/** A full copy of the workspace in which commands run, so that none of them touches the user's files. */
+const isMounted = (tool?: SandboxTool): boolean => tool?.name === 'bubblewrap';
+
+/** A full copy of the workspace in which commands run, within a sandbox where there is one. */
 export class PrivateCopy {
   private queue: Promise<unknown> = Promise.resolve();
   private lease?: Lease;
   private survey?: Survey;
   private synced?: Synced;
+  private tool?: ReturnType<typeof findSandbox>;
   private envSecrets: string[] = [];
 
   /** Touches nothing. `home` is Fleet's own data folder. */
   constructor(
     private readonly originals: Root[],
     private readonly home: string,
+    private readonly wantsSandbox = true,
   ) {}
 
-  /** Where each root's copy is. Read it after `sync`, which may have had to take a spare copy. */
+  /** Why commands would run without the sandbox that is wanted, if they would. */
+  async sandboxObstacle(): Promise<Obstacle | undefined> {
+    const found = await this.findTool();
+    return typeof found === 'string' ? found : undefined;
+  }
+
+  async hasSandbox(): Promise<boolean> {
+    return typeof (await this.findTool()) === 'object';
+  }
+
+  /** Where commands find each root's copy. Read it after `sync`, which may have had to take a spare copy. */
   get roots(): Root[] {
-    return this.layout.roots;
+    return this.layoutInside.roots;
   }
 
   /** The folders and files beside the project that it names, and that were too large to copy. Read it after `sync`. */
@@ -93,6 +122,15 @@ export class PrivateCopy {
 
   private get layout(): Layout {
     return this.survey?.layout ?? layOut(this.originals, usualFolder(this.home, this.originals));
+  }
+
+  private get layoutInside(): Layout {
+    return isMounted(this.survey?.tool) ? inPlace(this.layout, this.originals) : this.layout;
+  }
+
+  /** The answer holds until the copy is released, so that no command goes without a sandbox that was promised. */
+  private findTool(): ReturnType<typeof findSandbox> | undefined {
+    return this.wantsSandbox ? (this.tool ??= findSandbox()) : undefined;
   }
 
   /** Takes the lock, and makes the copy equal to the project with its unsaved typing, whatever commands did to it. */
@@ -112,18 +150,37 @@ export class PrivateCopy {
   run(command: string, options: CommandOptions): Promise<CopyResult> {
     return this.inTurn(options.signal, async () => {
       if (!this.synced) throw new Refusal(t('The private copy is not ready, so no command can run.'));
-      const { layout, lease, layer, seesReads } = this.synced;
+      const { layout, lease, layer, seesReads, sandbox, unneeded } = this.synced;
       lease.lost.throwIfAborted();
       await layer.lay(options.files);
-      const cwd = folderAt(layout, options.cwd);
-      const { secrets = [] } = options;
+      const inside = this.layoutInside;
+      const cwd = folderAt(layout, inside, options.cwd);
+      const { secrets = [], ownCommands = [], granted = [] } = options;
       const limits = { ...options, signal: AbortSignal.any([options.signal, lease.lost]) };
+      const withheld = unneeded.filter((name) => !ownCommands.some((own) => own.includes(name)));
       return withTempFolder(lease, async (temp) => {
-        const env = environmentFor(layout, cwd, { TMPDIR: temp, TMP: temp, TEMP: temp, ...options.env }, secrets);
+        const variables = {
+          ...Object.fromEntries(withheld.map((name) => [name, undefined])),
+          ...(sandbox && { GOCACHE: join(temp, GO_CACHE) }),
+          ...{ TMPDIR: temp, TMP: temp, TEMP: temp },
+          ...options.env,
+        };
+        const launch = {
+          command: commandToCopy(inside, command),
+          cwd,
+          env: environmentFor(inside, cwd, variables, secrets),
+        };
+        const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
+        const confined = await sandbox?.confine({ ...launch, temp, writable, granted });
         const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
         const clean = (output: string): string => this.clean(output, secrets);
-        const result = await runCommand(commandToCopy(layout, command), { cwd, env }, limits, clean);
-        return usage ? { ...result, usage: await usage() } : result;
+        const context = { ...launch, ...confined, cwd: inside === layout ? cwd : temp };
+        const result = await runCommand(launch.command, context, limits, clean);
+        return {
+          ...result,
+          ...(usage && { usage: await usage() }),
+          ...(confined && { needsIn: await confined.ended() }),
+        };
       });
     });
   }
@@ -137,7 +194,7 @@ export class PrivateCopy {
   release(): Promise<void> {
     return this.inTurn(undefined, async () => {
       const { lease } = this;
-      this.lease = this.synced = undefined;
+      this.lease = this.synced = this.tool = undefined;
       await lease?.release();
     });
   }
@@ -146,14 +203,17 @@ export class PrivateCopy {
     return this.inTurn(options.signal, async () => {
       const earlier = isRestoring ? this.synced : undefined;
       this.synced = undefined;
+      const found = await this.findTool();
+      const tool = typeof found === 'string' ? undefined : found;
       try {
         if (!this.lease || this.lease.lost.aborted) {
           await this.lease?.release();
-          this.lease = await leaseCopy(this.home, this.originals);
+          this.lease = await leaseCopy(this.home, this.originals, isMounted(tool));
           await evictCopies(this.home, this.lease.folder, options.signal);
         }
         const signal = AbortSignal.any([options.signal, this.lease.lost]);
-        if (this.survey?.lease !== this.lease) this.survey = await surveyOf(this.originals, this.lease, signal);
+        if (this.survey?.lease !== this.lease)
+          this.survey = { ...(await surveyOf(this.originals, this.lease, signal)), tool };
         this.synced = await (earlier?.lease === this.lease
           ? undoChanges(earlier, signal)
           : this.fill(this.survey, { ...options, signal }));
@@ -172,14 +232,22 @@ export class PrivateCopy {
     if (!recorded) await recordSize(folder, expected);
 
     let done = 0;
-    const { baseline, ...copied } = await lease.thread.run('mirror', mirrorJob(survey), options.signal, (files) => {
-      done += files;
-      options.onProgress?.(done, Math.max(done, expected.files));
-    });
+    const { baseline, linked, borrowed, ...copied } = await lease.thread.run(
+      'mirror',
+      mirrorJob(survey),
+      options.signal,
+      (files) => {
+        done += files;
+        options.onProgress?.(done, Math.max(done, expected.files));
+      },
+    );
     await recordSize(folder, copied);
     options.onProgress?.(copied.files, copied.files);
     this.envSecrets = await secretsIn(copied.envFiles);
-    return withUnsaved({ ...survey, baseline, unsaved: options.unsaved });
+    const roots = this.originals.map((root) => root.folder);
+    const workspace = { trees: layout.trees, roots, linked, borrowed, fleetHome: this.home };
+    const sandbox = survey.tool && new Sandbox(survey.tool, workspace);
+    return withUnsaved({ ...survey, baseline, sandbox, unsaved: options.unsaved });
   }
 
   /** Work that is aborted while it waits rejects at once, and never starts. */
@@ -199,10 +267,14 @@ export class PrivateCopy {
 async function surveyOf(roots: Root[], lease: Lease, signal: AbortSignal): Promise<Survey> {
   const { copied, tooLarge } = await findSiblings(roots, lease, signal);
   const layout = layOut(roots, lease.folder, copied);
-  return { lease, layout, tooLarge, seesReads: await keepsAccessTimes(lease.folder) };
+  const secret = secretVariables();
+  const needed = await mentionedIn(treesAround(roots.map((root) => root.folder)), secret);
+  const unneeded = secret.filter((name) => !needed.includes(name));
+  return { lease, layout, tooLarge, unneeded, seesReads: await keepsAccessTimes(lease.folder) };
 }
 
-const mirrorJob = ({ layout, lease: { folder } }: Survey): MirrorJob => ({
+const mirrorJob = ({ layout, lease: { folder }, tool }: Survey): MirrorJob => ({
+  isMounted: isMounted(tool),
   layout,
   folder,
   manifest: join(folder, MANIFEST),
@@ -220,9 +292,12 @@ async function withUnsaved(synced: Omit<Synced, 'layer'>): Promise<Synced> {
   return { ...synced, layer: layerOn('synced') };
 }
 
-function folderAt(layout: Layout, path: string | undefined): string {
-  const folder = path && path !== '.' ? toAbsolute(layout.roots, path) : layout.roots[0]?.folder;
-  if (folder && existsSync(folder) && isInCopy(realPath(folder), layout)) return folder;
+/** A folder of the copy, as commands see it. */
+function folderAt(layout: Layout, inside: Layout, path: string | undefined): string {
+  const [folder, seen] = [layout, inside].map(({ roots }) =>
+    path && path !== '.' ? toAbsolute(roots, path) : roots[0]?.folder,
+  );
+  if (folder && existsSync(folder) && isInCopy(realPath(folder), layout)) return seen!;
   throw new Refusal(t('{0} is not a folder of the project.', path ?? '.'));
 }
 

@@ -25,6 +25,10 @@ export class Repository {
     return new Repository(checkout, existsSync(commonDir) ? pointedAt(commonDir) : checkout);
   }
 
+  get objects(): string {
+    return join(this.shared, 'objects');
+  }
+
   /** The paths that are copied as they are. */
   parts(): string[] {
     const matching = (folder: string, names: RegExp): string[] =>
@@ -32,10 +36,10 @@ export class Repository {
     return [...matching(this.shared, SHARED), ...matching(this.checkout, PER_CHECKOUT)];
   }
 
-  /** Adds the rest to a folder that holds only the parts. */
-  complete(copy: string, redirect: (text: string) => string): void {
+  /** Adds the rest to a folder that holds only the parts. `objects` is where commands find the original's. */
+  complete(copy: string, objects: string, redirect: (text: string) => string): void {
     mkdirSync(join(copy, 'objects', 'info'), { recursive: true });
-    writeFileSync(join(copy, 'objects', 'info', 'alternates'), `${join(this.shared, 'objects')}\n`);
+    writeFileSync(join(copy, 'objects', 'info', 'alternates'), `${objects}\n`);
     const configFile = join(this.shared, 'config');
     const config = existsSync(configFile) ? readFileSync(configFile, 'utf8') : '';
     writeFileSync(join(copy, 'config'), redirect(config.replace(/^[ \t]*worktree[ \t]*=.*$/gim, '')) + OVERRIDES);

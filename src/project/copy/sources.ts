@@ -1,9 +1,10 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { ifReadable } from '../disk';
+import { contains } from '../roots';
 import { isSecretFile } from '../secrets';
 import { isOwnBuild } from './generated-files';
-import { contains, type Layout } from './layout';
+import type { Layout } from './layout';
 
 export interface Size {
   files: number;

@@ -37,16 +37,17 @@ export interface Lease {
 const copiesIn = (home: string): string => join(realPath(home), 'copies');
 
 /** The usual copy, which a monorepo's packages share. Its path stays the same, so that tools' caches keep working. */
-export function usualFolder(home: string, roots: Root[]): string {
-  const hash = createHash('sha256').update(JSON.stringify(treesAround(roots.map((root) => root.folder))));
+export function usualFolder(home: string, roots: Root[], isMounted = false): string {
+  // A mounted copy has other paths in its files.
+  const hash = createHash('sha256').update(JSON.stringify([isMounted, treesAround(roots.map((root) => root.folder))]));
   return join(copiesIn(home), hash.digest('hex').slice(0, 12));
 }
 
 /** Locks the workspace's copy or, while that is in use, a spare that is removed on release. */
-export async function leaseCopy(home: string, roots: Root[]): Promise<Lease> {
+export async function leaseCopy(home: string, roots: Root[], isMounted = false): Promise<Lease> {
   await mkdir(copiesIn(home), { recursive: true, mode: 0o700 });
   await chmod(copiesIn(home), 0o700);
-  const usual = usualFolder(home, roots);
+  const usual = usualFolder(home, roots, isMounted);
   let lease = await tryLock(usual);
   for (let spare = 1; !lease; spare++) lease = await tryLock(`${usual}-${spare}`);
   await mkdir(lease.folder, { recursive: true, mode: 0o700 });

@@ -1,22 +1,24 @@
 import { createHash } from 'node:crypto';
 import { lstat, mkdir, mkdtemp, readdir, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CACHES, type Lease } from './store';
 
 const uid = process.getuid?.();
 const JEST_CACHE = uid === undefined ? 'jest' : `jest_${uid.toString(36)}`;
+export const GO_CACHE = 'go-build';
 /** Caches of compiled code that check each entry against its source. */
-const SAFE_CACHES = [JEST_CACHE, 'node-compile-cache', ...(uid === undefined ? [] : [`tsx-${uid}`])];
+const SAFE_CACHES = [JEST_CACHE, GO_CACHE, 'node-compile-cache', ...(uid === undefined ? [] : [`tsx-${uid}`])];
+
+export const cachesOf = ({ folder }: Lease): string[] => SAFE_CACHES.map((name) => join(folder, CACHES, name));
 
 /** Lends a temporary folder that holds nothing but links to the copy's safe caches. */
 export async function withTempFolder<T>(lease: Lease, work: (folder: string) => Promise<T>): Promise<T> {
   const folder = await createTempFolder(lease);
   try {
-    for (const name of SAFE_CACHES) {
-      const cache = join(lease.folder, CACHES, name);
+    for (const cache of cachesOf(lease)) {
       await mkdir(cache, { recursive: true });
-      await symlink(cache, join(folder, name), 'junction');
+      await symlink(cache, join(folder, basename(cache)), 'junction');
     }
     await forgetTestOrder(join(folder, JEST_CACHE));
     return await work(folder);

@@ -1,11 +1,12 @@
 // The flags that one check's results raise.
+import { distinctNeeds } from '../../schemas/access';
 import { EFFECTS } from '../../schemas/flag-effects';
 import type { Flag } from '../../schemas/proof';
 import { hasFailed, formatSelected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { failuresIn, isProof, withFate, type ComparedCheck } from './check-result';
 import type { Finding } from './compare';
-import { statusIn, type Case } from './facts';
+import { resultIn, statusIn, type Case } from './facts';
 import { failedOtherwise } from './reported';
 
 const MAX_FLAGS = 20;
@@ -22,11 +23,20 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
   const flags = findings
     .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
     .filter(({ kind }) => !fails || kind !== 'tooRare');
+  flags.push(...flagOfBlocked(compared, hasProof));
   if (first.stoppedIn && !fails) flags.push({ kind: 'stoppedEarly', subject: first.stoppedIn });
   const isExplained = fails || flags.some(({ kind }) => EFFECTS[kind] !== 'tells');
   const lack = hasProof || isExplained || check.source === 'gate' ? undefined : whyNoProof(about, compared);
   if (lack) flags.push({ kind: lack, subject: check.command });
   return flags.slice(0, MAX_FLAGS);
+}
+
+/** Tests that were blocked before the change too are only not seen, so long as others prove it. */
+function flagOfBlocked({ check, original, after, findings }: ComparedCheck, hasProof: boolean): Flag[] {
+  const blocked = withFate(findings, 'blocked').map(({ subject }) => resultIn(after[0]!, subject)!);
+  const isAside = hasProof && blocked.every((each) => each.kind !== 'step' && resultIn(original!, each)?.needs);
+  const needs = distinctNeeds(blocked.flatMap((each) => each.needs!));
+  return blocked.length ? [{ kind: isAside ? 'partlyBlocked' : 'blocked', subject: check.command, needs }] : [];
 }
 
 function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag | undefined {

@@ -38,6 +38,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
     unrun,
     before: trialOf(before, focus) ?? (original && trialOf([original], focus)),
     after: trialOf(after, focus),
+    isBlocked: withFate(findings, 'blocked').length > 0 || undefined,
     byExitStatus: first?.started && check.source !== 'gate' && isByExitStatus(first),
     passed: first?.results.filter(({ kind, status }) => kind === 'test' && status === 'passed').length ?? 0,
     hasPassingStep: first?.results.some(({ kind, status }) => kind === 'step' && status === 'passed'),
@@ -54,6 +55,7 @@ function verdictOfCheck(about: Case, compared: ComparedCheck): Verdict {
   if (!first.started) return original?.started ? 'checksFail' : 'unchecked';
   if (failuresIn(findings).length) return 'checksFail';
   if (findings.some((finding) => isProof(about, finding))) return 'proven';
+  if (withFate(findings, 'blocked').length) return 'unchecked';
   const saysSomething =
     first.results.some(({ status }) => status === 'passed') ||
     withFate(findings, 'silenced', 'dropped').length > 0 ||

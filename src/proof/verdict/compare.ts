@@ -63,6 +63,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
       fixOnly: fixOnly && statusIn(fixOnly, subject),
       after,
       isTest: subject.kind === 'test',
+      isBlocked: !!resultIn(first, subject)?.needs,
       hasTestEdits,
       isRequired: required,
       isWorse: { fixOnly: isWorseIn(fixOnly), after: isWorseIn(first) },
@@ -77,7 +78,12 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
       subject,
       fate,
       isRequired: required,
-      showsBug: fate === 'fixed' && !isSpent && !skipsAssertion && showsBug(about, failure!),
+      showsBug:
+        fate === 'fixed' &&
+        !isSpent &&
+        !skipsAssertion &&
+        !resultIn(failure!.run, subject)?.needs &&
+        showsBug(about, failure!),
       skipsAssertion,
       isSpent,
       failsDifferently: hasFailed(was) && (after.some(hasPassed) || readsDifferently),

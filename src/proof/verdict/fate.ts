@@ -11,6 +11,8 @@ export type Fate =
   /** It was to be fixed, and is not. */
   | 'unfixed'
   | 'old'
+  /** The sandbox keeps it from running, so it says nothing. */
+  | 'blocked'
   /** It failed before, and passes or is no longer heard of only because the tests or their settings were edited. */
   | 'silenced'
   /** The change removes it, skips it, or rewrites it to fit what the change broke. */
@@ -23,6 +25,7 @@ export interface History {
   fixOnly?: Status;
   after: Status[];
   isTest: boolean;
+  isBlocked: boolean;
   hasTestEdits: boolean;
   /** The user or the brain points at it. */
   isRequired: boolean;
@@ -33,6 +36,7 @@ export interface History {
 export const hasPassed = (status?: Status): boolean => status === 'passed';
 
 export function fateOf(history: History): Fate {
+  if (history.isBlocked) return 'blocked';
   if (history.after.every(hasPassed)) return fateOfPassing(history);
   return history.after.some(hasFailed) ? fateOfFailing(history) : fateOfUnrun(history);
 }

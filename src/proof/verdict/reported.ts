@@ -48,7 +48,7 @@ function lacksCode(report: string, failure: string): boolean {
 export const failedOtherwise = ({ report, isFeature }: Case, { check, original }: CheckFacts): boolean =>
   !isFeature &&
   check.source !== 'brain' &&
-  !!original?.results.some(({ status }) => status === 'failed') &&
+  !!original?.results.some(({ status, needs }) => status === 'failed' && !needs) &&
   matchesReport(report, original.output) === false;
 
 /** A test, file or step that failed in a run on the unfixed code. */

@@ -53,7 +53,7 @@ const distinct = (flags: Flag[]): Flag[] => [
 
 /** What the checks did not load or reach is a gap in the project's tests, and no fault of the change. */
 const isForBrain = ({ kind }: Flag): boolean =>
-  EFFECTS[kind] !== 'tells' && !['notLoaded', 'oldBuild', 'stoppedEarly'].includes(kind);
+  EFFECTS[kind] !== 'tells' && !['notLoaded', 'oldBuild', 'stoppedEarly', 'blocked'].includes(kind);
 
 /** Some of the user's failures are fixed, and the others, which the brain never claimed, are as they were. */
 function isPartlyFixed(about: Case, findings: Finding[]): boolean {

@@ -37,7 +37,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
    * same run, file and `id` (by default the name), unless that one had failed. `file` is absolute. A file's result
    * may leave its name empty. The message is raw: Fleet masks and bounds it.
    */
-  resultSchema.omit({ endedBy: true }).extend({ type: z.literal('result'), run, id: z.string().optional() }),
+  resultSchema
+    .omit({ endedBy: true, needs: true })
+    .extend({ type: z.literal('result'), run, id: z.string().optional() }),
   z.object({ type: z.literal('withdraw'), run, file: z.string().optional(), id: z.string() }),
   /** A failure was hidden from its caller so that the rest would run. The command must not exit with 0. */
   z.object({ type: z.literal('deferred'), code: z.number() }),

@@ -1,0 +1,99 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { hasNetwork, type Need } from '../../schemas/access';
+import { realPath } from '../disk';
+import { mentionedIn } from '../ripgrep';
+import { attemptsIn, bubblewrap } from './bubblewrap';
+import type { SandboxTool } from './detect';
+import { settingsIn } from './home';
+import { pathsIn, toolPaths } from './reach';
+import { needsIn, type Confinement } from './refusals';
+import type { Rule } from './rules';
+import { furnishHome, seatbelt } from './seatbelt';
+import { isDatabaseSocket, listeningPorts, socketFiles } from './services';
+import { View, type Workspace } from './view';
+
+/** Lower numbers turn up in any text. */
+const FIRST_USER_PORT = 1024;
+
+export interface Launch {
+  command: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  /** The command's own temporary folder, and the other folders that it may write besides the copy. */
+  temp: string;
+  writable: string[];
+  granted: Need[];
+}
+
+export interface Confined {
+  /** The words that go before the shell. */
+  launcher: string[];
+  env: NodeJS.ProcessEnv;
+  /** Call it once the command has ended. What it gives tells which of its failures the sandbox caused. */
+  ended(): Promise<(failure: string) => Promise<Need[]>>;
+}
+
+/** Keeps a workspace's commands to its copy, away from the user's files, credentials and services. */
+export class Sandbox {
+  private readonly view: View;
+
+  constructor(
+    private readonly tool: SandboxTool,
+    private readonly workspace: Workspace,
+  ) {
+    this.view = new View(workspace);
+  }
+
+  async confine({ command, cwd, env, temp, writable, granted }: Launch): Promise<Confined> {
+    const isOnline = hasNetwork(granted);
+    const sockets = (await socketFiles()).map(realPath);
+    const open = sockets.filter((path) => isOnline && isDatabaseSocket(path));
+    const rules = this.view.rulesFor({
+      tools: toolPaths(env),
+      named: pathsIn(command),
+      writable: [temp, ...writable].map(realPath),
+      granted,
+      sockets: { open, closed: sockets },
+      settings: await this.settingsFor(temp),
+    });
+    const countsFile = join(temp, '.network');
+    const ended: Confined['ended'] = async () => {
+      // Where nothing was counted, as after a time limit, anything may have been tried.
+      const counts = await readFile(countsFile, 'utf8').catch(() => '');
+      const attempts = counts && !isOnline ? attemptsIn(counts) : { closedPort: !isOnline, outside: !isOnline };
+      const confinement = { rules, cwd, attempts, ...this.services(`${command} ${Object.values(env).join(' ')}`) };
+      return (failure) => needsIn(failure, confinement);
+    };
+
+    if (this.tool.name === 'bubblewrap') {
+      return { launcher: bubblewrap(rules, { ...this.tool, cwd, hasNetwork: isOnline, countsFile }), env, ended };
+    }
+    const HOME = join(temp, 'home');
+    furnishHome(rules, realPath(homedir()), HOME);
+    return { launcher: seatbelt(rules, isOnline, await listeningPorts()), env: { ...env, HOME }, ended };
+  }
+
+  private settingsFor(temp: string): Promise<Rule[]> {
+    return Promise.all(
+      this.view.homes.flatMap(settingsIn).map(async ([path, text], at): Promise<Rule> => {
+        const source = join(temp, `.settings-${at}`);
+        await writeFile(source, text);
+        return { path, access: 'read', source };
+      }),
+    );
+  }
+
+  /** Each is looked up once, and only if a failure calls for it. */
+  private services(given: string): Pick<Confinement, 'ports' | 'namedPorts'> {
+    let [all, named]: (Promise<number[]> | undefined)[] = [];
+    const ports = (): Promise<number[]> => (all ??= listeningPorts());
+    const findNamed = async (): Promise<number[]> => {
+      const words = (await ports()).filter((port) => port >= FIRST_USER_PORT).map(String);
+      const inFiles = await mentionedIn(this.workspace.roots, words, ['--no-ignore-vcs']);
+      return words.filter((word) => inFiles.includes(word) || new RegExp(`\\b${word}\\b`).test(given)).map(Number);
+    };
+    return { ports, namedPorts: () => (named ??= findNamed()) };
+  }
+}
