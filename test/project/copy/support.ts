@@ -9,9 +9,9 @@ import { sh } from '../shell';
 const never = new AbortController().signal;
 
 /** A copy of one folder or several, with the options that most tests want filled in. */
-export function copyOf(folders, home = tempFolder()) {
+export function copyOf(folders, home = tempFolder(), isSandboxed = false) {
   const roots = [folders].flat().map((folder) => ({ name: basename(folder), folder }));
-  const copy = new PrivateCopy(roots, home);
+  const copy = new PrivateCopy(roots, home, isSandboxed);
   onTestFinished(() => copy.release());
   const usual = { unsaved: new Map(), signal: never, confirmLarge: async () => true };
   const sync = (options = {}) => copy.sync({ ...usual, ...options });
@@ -26,11 +26,13 @@ export function copyOf(folders, home = tempFolder()) {
   return { copy, home, sync, restore, run, print };
 }
 
-export async function syncedCopyOf(folders, home?) {
-  const made = copyOf(folders, home);
+export async function syncedCopyOf(folders, home?, isSandboxed?) {
+  const made = copyOf(folders, home, isSandboxed);
   await made.sync();
   return made;
 }
+
+export const sandboxedCopyOf = (folders) => syncedCopyOf(folders, undefined, true);
 
 export const overlay = (files) => ({
   files: new Map(Object.entries(files).map(([path, to]) => [path, typeof to === 'string' ? Buffer.from(to) : to])),
