@@ -17,7 +17,7 @@ import { shorten } from '../text';
 
 /** Reproduces the failure, if the user allows, and logs all that code can find out before a model is paid. */
 export function collectEvidence(
-  { host, given, draft, commands, mask }: Pick<Job, 'host' | 'given' | 'draft' | 'commands' | 'mask'>,
+  { host, given, draft, commands }: Pick<Job, 'host' | 'given' | 'draft' | 'commands'>,
   thread: Thread,
 ): Promise<EventOf<'evidence'>> {
   return thread.step('evidence', async (inner) => {
@@ -41,7 +41,7 @@ export function collectEvidence(
       signal: inner.signal,
     });
     return {
-      evidence: { ...evidence, text: mask(evidence.text) },
+      evidence,
       check:
         command && checkResult ? { command, cwd, result: checkResult, seen, tree: seen && (await tree) } : undefined,
     };

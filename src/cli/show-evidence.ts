@@ -1,8 +1,9 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
 import { PrivateCopy, type CopyResult } from '../project/copy/private-copy';
 import { fleetHome } from '../project/copy/store';
+import { namesFile } from '../project/mentions';
 import { Project } from '../project/project';
-import { maskSecrets } from '../project/secrets';
+import { ProjectSecrets } from '../project/project-secrets';
 import { keysInEnvironment } from '../providers';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { observe } from '../runners/observe';
@@ -14,8 +15,10 @@ import { askInTerminal } from './terminal-questions';
 
 export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
   const { task, yes, wantsSandbox, granted, timeLimitSeconds = TIME_LIMIT_SECONDS } = await readRequest(args, signal);
-  const project = await Project.open(currentFolder());
-  const copy = new PrivateCopy(project.roots, fleetHome(), wantsSandbox);
+  const roots = currentFolder();
+  const project = await Project.open(roots, undefined, new ProjectSecrets(roots, keysInEnvironment));
+  project.secrets.isReleased = (path) => namesFile([task.problem], path);
+  const copy = new PrivateCopy(project.roots, fleetHome(), { secrets: project.secrets, wantsSandbox });
   try {
     let check: EvidenceInput['check'];
     if (task.check) {
@@ -42,8 +45,7 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
       };
     }
     const { evidence } = await gatherEvidence({ ...task, project, check, signal });
-    const text = maskSecrets(evidence.text, keysInEnvironment());
-    return { exit: EXIT.done, text: `${printable(text)}\n`, json: { ...evidence, text } };
+    return { exit: EXIT.done, text: `${printable(evidence.text)}\n`, json: evidence };
   } finally {
     await copy.release();
   }

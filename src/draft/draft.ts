@@ -1,6 +1,7 @@
 import type { Project } from '../project/project';
 import { TextFile } from '../project/text-file';
 import { digest, type RunLog } from '../runs/log';
+import type { Thread } from '../runs/thread';
 import type { EditedFile, EventOf, ProposedFile, RunEvent } from '../schemas/events';
 import { differences } from './hunks';
 
@@ -24,7 +25,14 @@ export class Draft {
   constructor(
     readonly log: RunLog,
     public project: Project,
+    private readonly askToRead?: (thread: Thread, path: string) => Promise<void>,
   ) {}
+
+  /** Puts it to the user if a model names a settings file that is withheld. Reading it then succeeds or is refused. */
+  async seekRelease(thread: Thread, name: string): Promise<void> {
+    const path = await this.project.resolve(name).catch(() => undefined);
+    if (path && this.project.secrets.withholds(path)) await this.askToRead?.(thread, path);
+  }
 
   /** `path` has been through `Project.resolve`. */
   async read(path: string): Promise<TextFile | undefined> {

@@ -1,4 +1,4 @@
-import { MASK, maskSecrets } from '../project/secrets';
+import { MASK, maskSecrets, type Mask } from '../project/secrets';
 import { splitLines, withoutEnding, type TextFile } from '../project/text-file';
 import { Refusal } from '../refusal';
 import { differences, endingNear, endingOf, splice, type Splice } from './hunks';
@@ -23,8 +23,11 @@ interface Replacement {
 const PLACEHOLDER =
   /^\s*(?:\/\/|#|\/\*|\{\/\*|<!--|--)\s*(?:(?:\.{3}|…).*\b(?:code|rest|existing|unchanged|same|remain)|.*\b(?:rest of|remaining|existing|previous|other) (?:the )?(?:code|file|function|method|class|implementation)|.*(?:其余|其他|原有)代码|.*省略).*$/gim;
 
-/** The mask where a value stands. Elsewhere the same letters are code, as in `cache[secret]`. */
-const MASKED_VALUE = /["'`]\[secret]|\[secret]["'`@&\\]|(?<![\w)\].])\[secret]$/m;
+/** The same letters as code: `cache[secret]`, `const [secret] = …`, `{ [secret]: 1 }`, `f([secret])`, `a = [secret];`. */
+const CODE_BEFORE = /([\w)\].]|\b(const|let|var|return|in|of) |\( ?|, )$/;
+const CODE_AFTER = /^( ?=[^=]|:|\.\w+\()/;
+const ASSIGNED_LIST = /\w (=|=>) \[secret];$|\w: \[secret],$/;
+const CLOSED_STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|`[^`]*\$\{[^}`]*$/g;
 
 const MAX_QUOTED = 800;
 
@@ -34,13 +37,13 @@ export const LINE_CUT = '… (line cut)';
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
 /** Applies all the edits, each counted in the file as given, or refuses them all. Only lines that change get new bytes. */
-export function applyEdits(file: TextFile, edits: TextEdit[]): TextFile {
+export function applyEdits(file: TextFile, edits: TextEdit[], mask: Mask = (text) => maskSecrets(text, [])): TextFile {
   const text = withLineFeeds(file.text);
-  const replacements = edits.flatMap((edit) => replacementsFor(text, edit)).sort((a, b) => a.start - b.start);
+  const replacements = edits.flatMap((edit) => replacementsFor(text, edit, mask)).sort((a, b) => a.start - b.start);
   if (replacements.some(({ start }, index) => start < (replacements[index - 1]?.end ?? 0)))
     throw new Refusal('two edits overlap.');
   for (const replacement of replacements)
-    refuseIfLossy(text.slice(replacement.start, replacement.end), replacement.text);
+    refuseIfLossy(text.slice(replacement.start, replacement.end), replacement.text, mask);
 
   let line = 0;
   const splices = asWholeLines(text, replacements).flatMap(({ start, end, text: rewritten }, index, all) => {
@@ -69,7 +72,7 @@ function asWholeLines(text: string, replacements: Replacement[]): Replacement[] 
   });
 }
 
-function replacementsFor(text: string, edit: TextEdit): Replacement | Replacement[] {
+function replacementsFor(text: string, edit: TextEdit, mask: Mask): Replacement | Replacement[] {
   const starts = [0, ...[...text.matchAll(/\n/g)].map((match) => match.index + 1)];
   const lineCount = Math.max(1, starts.length - Number(text.endsWith('\n')));
   const { from = 1, to = lineCount } = edit;
@@ -84,11 +87,11 @@ function replacementsFor(text: string, edit: TextEdit): Replacement | Replacemen
       return found.map((at) => ({ start: at, end: at + old.length, text: inserted }));
     if (!everywhere.length) {
       // It may quote what was masked or cut, and so was never in the file.
-      refuseIfLossy('', old);
+      refuseIfLossy('', old, mask);
       // Showing the lines saves the request that would read them.
       const lines =
         edit.from !== undefined && end - start < MAX_QUOTED
-          ? ` Those lines are:\n${maskSecrets(text, [])
+          ? ` Those lines are:\n${mask(text)
               .split('\n')
               .slice(from - 1, to)
               .join('\n')}`
@@ -130,8 +133,21 @@ function rewrite(file: TextFile, first: number, before: string[], after: string[
   });
 }
 
-function refuseIfLossy(old: string, inserted: string): void {
-  if (inserted.includes(MASK) && !old.includes(MASK) && (MASKED_VALUE.test(inserted) || maskSecrets(old, []) !== old))
+/** Whether the text has the mask where a value would stand. */
+function holdsMaskedValue(text: string): boolean {
+  return occurrences(text, MASK).some((at) => {
+    const before = text.slice(text.lastIndexOf('\n', at) + 1, at);
+    const [after = ''] = text.slice(at + MASK.length).split('\n', 1);
+    const isInString = /["'`]/.test(before.replace(CLOSED_STRING, '_'));
+    return (
+      isInString || !(CODE_BEFORE.test(before) || CODE_AFTER.test(after) || ASSIGNED_LIST.test(before + MASK + after))
+    );
+  });
+}
+
+function refuseIfLossy(old: string, inserted: string, mask: Mask): void {
+  const addsMask = occurrences(inserted, MASK).length > occurrences(old, MASK).length;
+  if (addsMask && (holdsMaskedValue(inserted) || mask(old) !== old))
     throw new Refusal(`${MASK} stands for a hidden value. Edit around it.`);
   if (inserted.includes(LINE_CUT) && !old.includes(LINE_CUT))
     throw new Refusal('that line was cut when you read it. Edit within it, with `old`.');

@@ -1,7 +1,6 @@
 import picomatch from 'picomatch';
 import { ripgrep } from '../project/ripgrep';
 import { prefixOf } from '../project/roots';
-import { isSecretFile, maskSecrets } from '../project/secrets';
 import type { Draft } from './draft';
 
 const PLACES_ONLY = ['--with-filename', '--null', '--line-number', '--max-columns=1'];
@@ -34,6 +33,9 @@ export async function search(
 ): Promise<Hit[]> {
   const { project } = draft;
   const isWanted = pathMatcher(within);
+  const privacy = new Map<string, boolean>();
+  const isPrivate = (path: string): boolean =>
+    privacy.get(path) ?? privacy.set(path, project.isPrivate(path)).get(path)!;
   const hits: Omit<Hit, 'text'>[] = [];
   const collect = async (
     output: AsyncIterable<string>,
@@ -42,7 +44,7 @@ export async function search(
     for await (const match of output) {
       const [, reported, line] = /^(?:\.\/)?(.+)\0(\d+):/.exec(match) ?? [];
       const file = reported && fileOf(reported);
-      if (!file || !isWanted(file) || isSecretFile(file)) continue;
+      if (!file || !isWanted(file) || isPrivate(file)) continue;
       if (hits.push({ file, line: Number(line) }) >= limit) return;
     }
   };
@@ -50,7 +52,7 @@ export async function search(
 
   const notOnDisk = new Set([...draft.entries.map(({ path }) => path), ...project.unsaved.keys()]);
   for (const path of notOnDisk) {
-    const file = isWanted(path) && !isSecretFile(path) && (await draft.read(path));
+    const file = isWanted(path) && !isPrivate(path) && (await draft.read(path));
     if (file && hits.length < limit)
       await collect(ripgrep([...args, '-'], project.roots[0]!.folder, file.text), () => path);
   }
@@ -59,6 +61,7 @@ export async function search(
     // Naming a folder is how a model reaches an ignored one, such as a dependency's.
     const named = picomatch.scan(within).base;
     const start = named && (await project.resolve(named));
+    project.refuseIfWithheld(start);
     if (hits.length >= limit || (start && !`${start}/`.startsWith(prefix))) continue;
     const output = ripgrep([...args, '--', start.slice(prefix.length) || '.'], root.folder);
     await collect(output, (reported) => (notOnDisk.has(prefix + reported) ? undefined : prefix + reported));
@@ -68,7 +71,7 @@ export async function search(
   const linesOf = async (path: string): Promise<[string, string[]]> => {
     const file = await (notOnDisk.has(path) ? draft.read(path) : project.read(path)).catch(() => undefined);
     if (file) draft.noteShown(agent, path, file);
-    return [path, maskSecrets(file?.text ?? '', []).split('\n')];
+    return [path, project.secrets.mask(file?.text ?? '').split('\n')];
   };
   const lines = new Map(await Promise.all([...new Set(hits.map(({ file }) => file))].map(linesOf)));
   return hits

@@ -90,7 +90,11 @@ function changed(draft: Draft, entry: EditedFile, edits: Edit[], agent: string):
     return { ...(numbering !== 'moved' && { from, to }), old, new: text ?? '', every };
   };
 
-  const result = applyEdits(file ?? new TextFile(Buffer.alloc(0)), textEdits.map(toTextEdit));
+  const result = applyEdits(
+    file ?? new TextFile(Buffer.alloc(0)),
+    textEdits.map(toTextEdit),
+    draft.project.secrets.mask,
+  );
   // A file that is deleted and written anew is still the user's, with its encoding and line endings.
   const replaced = file ? undefined : draft.load(draft.untouched(entry.path).blob, encoding);
   const { bytes } = replaced ? applyEdits(replaced, [{ from: 1, new: result.text }]) : result;

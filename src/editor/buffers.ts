@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { realPath } from '../project/disk';
 import { Project, type Buffers } from '../project/project';
+import type { ProjectSecrets } from '../project/project-secrets';
 import { toAbsolute, toProjectPath, type Root } from '../project/roots';
 
 const isOnDisk = ({ uri }: { uri: vscode.Uri }): boolean => uri.scheme === 'file';
@@ -22,7 +23,8 @@ export const workspaceRoots = (): Root[] =>
   foldersAsOpened().map(({ name, folder }) => ({ name, folder: realPath(folder) }));
 
 /** The workspace as the user sees it now, unsaved typing included. */
-export const openProject = (): Promise<Project> => Project.open(workspaceRoots(), buffers);
+export const openProject = (secrets?: ProjectSecrets): Promise<Project> =>
+  Project.open(workspaceRoots(), buffers, secrets);
 
 /** The address under which the editor knows a project path, or undefined when its folder has left the workspace. */
 export function uriOf(path: string): vscode.Uri | undefined {

@@ -3,7 +3,7 @@ import { folderMap } from '../project/folder-map';
 import { mentionsIn } from '../project/mentions';
 import type { Project } from '../project/project';
 import { toAbsolute, toProjectPath } from '../project/roots';
-import { isSecretFile, maskSecrets } from '../project/secrets';
+import { isSecretFile } from '../project/secrets';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Evidence } from '../schemas/evidence';
 import { shorten } from '../text';
@@ -29,13 +29,15 @@ const MAX_DIAGNOSTICS = 5;
 const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
+/** Of a longer log, only what is picked from it is masked. */
+const MAX_MASKED_WHOLE = 1_000_000;
 
 /** Everything that code can find out about a problem before a model is asked. */
 export async function gatherEvidence(
   input: EvidenceInput,
 ): Promise<{ evidence: Evidence; checkResult?: CommandResult }> {
   const { project, check, signal } = input;
-  const symptoms = await readSymptoms(input);
+  const symptoms = await readSymptoms(masked(input));
   const { frames, failed, meant, checkResult } = symptoms;
   const origin = frames[0] ?? null;
 
@@ -75,11 +77,23 @@ export async function gatherEvidence(
       .filter((excerpt) => !!excerpt)
       .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     index: listing.index,
-    text: maskSecrets(paragraphs.filter(Boolean).join('\n\n'), []),
+    text: project.secrets.mask(paragraphs.filter(Boolean).join('\n\n')),
     meant: meant.map(({ title }) => title),
     ran: coverage && [...new Set(coverage.failing.map(({ file }) => file))],
   };
   return { evidence, checkResult };
+}
+
+/** The evidence cuts lines, and half a token no longer looks like one. */
+function masked(input: EvidenceInput): EvidenceInput {
+  const { project, problem, trace, notes } = input;
+  const mask = (text: string): string => (text.length > MAX_MASKED_WHOLE ? text : project.secrets.mask(text));
+  return {
+    ...input,
+    problem: mask(problem),
+    trace: trace && mask(trace),
+    notes: notes?.map((note) => ({ ...note, text: mask(note.text) })),
+  };
 }
 
 function fileNamed(name: string, { roots }: Project): string | undefined {

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { stripVTControlCharacters } from 'node:util';
 import { Proposal } from '../draft/proposal';
-import { maskSecrets } from '../project/secrets';
+import { namesFile } from '../project/mentions';
 import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
@@ -12,9 +12,11 @@ import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
 import { Progress } from '../runs/progress';
 import { firstView, reduce, settle, showVerdict } from '../runs/reducer';
+import type { RunState } from '../runs/state';
 import type { Live, RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
+import { agreed } from '../schemas/questions';
 import { refuseIfUnfit, type Mode, type Task } from '../schemas/task';
 import { shorten } from '../text';
 import { handOver } from './hand-over';
@@ -46,6 +48,7 @@ export class Run {
     private readonly given: Task,
   ) {
     this.view = firstView(log);
+    host.projectSecrets.isReleased = (path) => isReleased(log.state, path);
     log.follow((event) => {
       reduce(this.view, event);
       showVerdict(this.view, log.state.proof);
@@ -57,7 +60,8 @@ export class Run {
   static start(task: Task, { brain, budgetUsd }: RunOptions, host: Host): Run {
     refuseIfUnfit(task);
     const log = host.history.create();
-    log.keys = () => host.secrets();
+    host.projectSecrets.refresh();
+    log.secrets = host.projectSecrets;
     const notes = task.notes?.map((note) => ({ ...note, text: asStored(note.text, host) }));
     const stored = {
       ...task,
@@ -67,6 +71,8 @@ export class Run {
     };
     log.append('started', { format: FORMAT, task: stored, brain: host.models.describe(brain), budgetUsd });
     const run = new Run(log, host, task);
+    // The title may be a command, which the task keeps whole so that it can run.
+    run.view.title = host.projectSecrets.mask(run.view.title);
     run.begin('work');
     return run;
   }
@@ -74,7 +80,7 @@ export class Run {
   /** Opens a stored run. It does nothing until it is resumed or spoken to. */
   static open(id: string, host: Host): Run {
     const log = host.history.open(id);
-    log.keys = () => host.secrets();
+    log.secrets = host.projectSecrets;
     const run = new Run(log, host, log.state.task);
     if (run.view.status === 'running' && !isHeldElsewhere(log.folder)) {
       settle(run.view);
@@ -106,6 +112,7 @@ export class Run {
   say(text: string, images?: Image[]): void {
     this.refuseIfElsewhere();
     refuseIfUnfit({ problem: text, images });
+    this.host.projectSecrets.refresh();
     this.log.append('userSaid', { text: asStored(text, this.host), images });
     if (!this.round) this.begin(this.view.status === 'interrupted' ? 'resume' : 'work');
     // With the hunks open only the late checks are left, which a follow-up does not wait for.
@@ -232,4 +239,17 @@ export class Run {
 }
 
 const asStored = (text: string, host: Host): string =>
-  maskSecrets(stripVTControlCharacters(shorten(text, 2 * STORED_ENDS, 0.5)), host.secrets());
+  host.projectSecrets.mask(stripVTControlCharacters(shorten(text, 2 * STORED_ENDS, 0.5)));
+
+/** The user releases an ignored settings file by naming it or by answering. One that the run wrote is its own. */
+function isReleased(state: RunState, path: string): boolean {
+  const replies = state.answersTo('brain').map(({ answer }) => answer);
+  const words = [state.task.problem, ...[...state.userSaid, ...replies].flatMap(({ text }) => text ?? [])];
+  const attached =
+    state.task.notes?.flatMap(({ title, text }) => (title === 'Attached' && text === path ? text : [])) ?? [];
+  return (
+    namesFile([...words, ...attached, ...(state.task.paths ?? [])], path) ||
+    state.answersTo('settingsFile').some(({ question, answer }) => question.path === path && agreed(answer)) ||
+    state.proposals.some(({ files }) => files.some((file) => file.path === path))
+  );
+}

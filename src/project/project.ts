@@ -2,6 +2,7 @@ import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { errorCode, Refusal } from '../refusal';
+import { ProjectSecrets } from './project-secrets';
 import { ripgrep } from './ripgrep';
 import { prefixOf, toAbsolute, toProjectPath, type Root } from './roots';
 import { isSecretFile } from './secrets';
@@ -30,17 +31,21 @@ export class Project {
     /** Unsaved typing by project path, as it was when the project was opened. */
     readonly unsaved: Map<string, Buffer>,
     private readonly buffers: Buffers,
+    readonly secrets: ProjectSecrets,
   ) {}
 
   /** Takes the workspace as it is now. Open it again to see new files and typing. */
-  static async open(folders: Root[], buffers: Buffers = NO_EDITOR): Promise<Project> {
+  static async open(folders: Root[], buffers: Buffers = NO_EDITOR, secrets?: ProjectSecrets): Promise<Project> {
     const roots = await Promise.all(folders.map(async (root) => ({ ...root, folder: await realpath(root.folder) })));
     const unsaved = new Map<string, Buffer>();
+    secrets ??= new ProjectSecrets(roots);
     for (const [file, bytes] of await buffers.unsaved()) {
       const path = toProjectPath(roots, await followLinks(file));
-      if (path) unsaved.set(path, bytes);
+      if (!path) continue;
+      unsaved.set(path, bytes);
+      secrets.noteUnsaved(toAbsolute(roots, path)!, bytes);
     }
-    return new Project(roots, unsaved, buffers);
+    return new Project(roots, unsaved, buffers, secrets);
   }
 
   absolute(path: string): string {
@@ -64,8 +69,19 @@ export class Project {
   /** The file as the user sees it, or undefined when there is none. */
   async read(name: string): Promise<TextFile | undefined> {
     const path = await this.resolve(name);
+    this.refuseIfWithheld(path);
     const bytes = this.unsaved.get(path) ?? (await this.readSaved(path));
     return bytes && new TextFile(bytes, await this.buffers.encodingOf(this.absolute(path)));
+  }
+
+  /** Whether a search must pass over this project path. */
+  isPrivate(path: string): boolean {
+    return isSecretFile(path) || this.secrets.withholds(path);
+  }
+
+  refuseIfWithheld(path: string): void {
+    if (this.secrets.withholds(path))
+      throw new Refusal(t('{0} holds settings that git ignores, so a model reads it only if the user agrees.', path));
   }
 
   async isFolder(path: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import type { Catalogue } from '../models/catalogue';
 import type { PrivateCopy } from '../project/copy/private-copy';
 import type { Project } from '../project/project';
+import type { ProjectSecrets } from '../project/project-secrets';
 import type { CommandRule } from '../runners/permission';
 import type { History } from '../runs/history';
 import type { Need } from '../schemas/access';
@@ -37,5 +38,7 @@ export interface Host {
   savePermissions(permissions: Permissions): void;
   /** The API keys, which must reach no model, log or command. */
   secrets(): string[];
+  /** Masks those keys and the project's own secrets. The copy and each opened project share it. */
+  projectSecrets: ProjectSecrets;
   diagnostics?(files: string[]): { file: string; line: number; message: string }[];
 }

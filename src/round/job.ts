@@ -1,6 +1,5 @@
 import type { AgentRuntime } from '../agent/request';
 import { Draft } from '../draft/draft';
-import { maskSecrets } from '../project/secrets';
 import type { Progress } from '../runs/progress';
 import type { RunState } from '../runs/state';
 import type { RunView } from '../runs/view';
@@ -35,7 +34,7 @@ export async function openJob(
   const { log, state, signal } = round.thread;
   const { host, progress } = parts;
   const user = new User(host, round);
-  const draft = new Draft(log, await host.openProject());
+  const draft = new Draft(log, await host.openProject(), (thread, path) => user.askToRead(thread, path));
   return {
     ...parts,
     round,
@@ -44,7 +43,7 @@ export async function openJob(
     draft,
     models: host.models,
     notBefore: new Map(),
-    mask: (text) => maskSecrets(text, host.secrets()),
+    mask: host.projectSecrets.mask,
     budget: new Budget(view, user),
     recovery: new Recovery(user, signal),
     commands: new Commands(round.thread, host, user, draft, progress),

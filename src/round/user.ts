@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { untilAborted } from '../abort';
-import { maskSecrets } from '../project/secrets';
 import type { Thread } from '../runs/thread';
 import { agreed, type Question, type Answer } from '../schemas/questions';
 import type { Host } from './host';
@@ -8,6 +7,8 @@ import type { Round, Ending } from './round';
 
 /** Questions to the user. Each is a step, so a resumed run does not ask it again. */
 export class User {
+  private readonly fileQuestions = new Map<string, Promise<unknown>>();
+
   constructor(
     private readonly host: Host,
     private readonly round: Round,
@@ -19,7 +20,10 @@ export class User {
       log.append('asked', { id, question });
       try {
         const { choice, text } = await untilAborted(this.host.ask(question, id, signal), signal);
-        return { id, answer: { choice, text: text && maskSecrets(text, this.host.secrets()) } };
+        // A command must run as it was typed. The log masks what it stores of it.
+        if (!text || question.kind === 'command') return { id, answer: { choice, text } };
+        this.host.projectSecrets.refresh();
+        return { id, answer: { choice, text: this.host.projectSecrets.mask(text) } };
       } catch (error) {
         log.append('answered', { id });
         throw error;
@@ -35,6 +39,14 @@ export class User {
   /** A no ends the round. */
   async mustAgree(thread: Thread, question: Question, otherwise: Ending): Promise<void> {
     if (!(await this.agrees(thread, question))) throw this.round.stop(otherwise);
+  }
+
+  /** Asks once in a run whether models may read a settings file that git ignores. */
+  async askToRead(thread: Thread, path: string): Promise<void> {
+    if (thread.state.answersTo('settingsFile').some(({ question }) => question.path === path)) return;
+    if (!this.fileQuestions.has(path))
+      this.fileQuestions.set(path, this.ask(this.round.thread.branch(`file-${path}`), { kind: 'settingsFile', path }));
+    await untilAborted(this.fileQuestions.get(path)!, thread.signal);
   }
 
   /** Whether the user has agreed that the brain may do without a crew (R2). */

@@ -14,14 +14,11 @@ import {
   writeSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { MASK } from '../project/secrets';
 import { messageOf, Refusal } from '../refusal';
 import { eventSchema, FORMAT, type EventOf, type EventType, type Fields, type RunEvent } from '../schemas/events';
 import { fromFormat1, type StoredEvent } from './format-1';
 import { RunState } from './state';
-
-/** A shorter one is a local server's stand-in, and may be a word of the log's own. */
-const MIN_KEY_LENGTH = 16;
+import { storedForm, type Masks } from './stored-form';
 
 /** Each takes a run from one format to the next, starting at format 1. */
 const MIGRATIONS = [fromFormat1];
@@ -35,8 +32,8 @@ export class RunLog {
   readonly state = new RunState();
   /** Why the newest events are not on disk yet. They stay in memory, and every append tries again. */
   unsavedBecause?: string;
-  /** The API keys, which stay off the disk wherever they turn up, as in a command that the user typed. */
-  keys: () => string[] = () => [];
+  /** They stay off the disk wherever they turn up, as in a command that the user typed. */
+  secrets?: Masks;
 
   private readonly byKey = new Map<string, RunEvent>();
   private readonly listeners = new Set<(event: RunEvent) => void>();
@@ -137,9 +134,8 @@ export class RunLog {
   private saveEvents(): void {
     const json = this.events
       .slice(this.isOldFormat ? 0 : this.savedEvents)
-      .map((event) => `${JSON.stringify(event)}\n`);
-    const keys = this.keys().filter((key) => key.length >= MIN_KEY_LENGTH);
-    const lines = Buffer.from(keys.reduce((text, key) => text.replaceAll(key, MASK), json.join('')));
+      .map((event) => `${storedForm(event, this.secrets)}\n`);
+    const lines = Buffer.from(json.join(''));
     if (this.isOldFormat) {
       writeFileSync(`${this.file}.new`, lines, { mode: 0o600, flush: true });
       renameSync(`${this.file}.new`, this.file);

@@ -40,6 +40,7 @@ export const questionSchema = z.discriminatedUnion('kind', [
   question('alone', { why: z.string() }),
   question('amend', {}),
   question('page', { url: z.string() }),
+  question('settingsFile', { path: z.string() }),
 ]);
 export type Question = z.infer<typeof questionSchema>;
 

@@ -121,6 +121,12 @@ export function wordQuestion(question: Question): WordedQuestion {
         input: { label: t('What should change'), value: '' },
         choices: choices({ no: t('Build it'), yes: t('Amend') }),
       };
+    case 'settingsFile':
+      return {
+        title: t('Let the models read {0}?', question.path),
+        detail: t('Git ignores this settings file. The secrets that Fleet recognises in it stay masked.'),
+        choices: choices({ yes: t('Let them read it'), no: t('Skip') }),
+      };
     case 'page':
       return {
         title: t('Fetch this page?'),

@@ -24,6 +24,7 @@ function pythonWith(...modules) {
 }
 
 const TOOLCHAINS = {
+  sandbox: { find: () => process.platform !== 'linux' || onPath('bwrap'), packages: ['bubblewrap'] },
   pytest: { find: () => pythonWith('pytest'), packages: ['python3-pytest'] },
   pytestPlugins: {
     find: () => pythonWith('xdist', 'pytest_cov', 'pytest_rerunfailures', 'pytest_subtests'),

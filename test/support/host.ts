@@ -1,6 +1,7 @@
 import { Catalogue } from '../../src/models/catalogue';
 import { PrivateCopy } from '../../src/project/copy/private-copy';
 import { Project } from '../../src/project/project';
+import { ProjectSecrets } from '../../src/project/project-secrets';
 import { anthropicProvider } from '../../src/providers/anthropic/provider';
 import { ruleFor } from '../../src/runners/permission';
 import { History } from '../../src/runs/history';
@@ -9,11 +10,12 @@ import { History } from '../../src/runs/history';
 export function hostFor({ roots, home, server, answers = {}, allow = [], asked = [], ...more }) {
   let permissions = { commands: allow.map(ruleFor), alone: false };
   const key = async () => more.key?.() ?? server.key;
+  const projectSecrets = new ProjectSecrets(roots, () => [server.key]);
   return {
     models: new Catalogue([anthropicProvider({ name: '', baseUrl: server.url, key })], more.settings),
     history: new History(home, roots),
-    copy: new PrivateCopy(roots, home),
-    openProject: () => Project.open(roots, more.buffers),
+    copy: new PrivateCopy(roots, home, { secrets: projectSecrets }),
+    openProject: () => Project.open(roots, more.buffers, projectSecrets),
     async ask(question) {
       asked.push(question);
       const given = answers[question.kind] ?? 'no';
@@ -23,5 +25,6 @@ export function hostFor({ roots, home, server, answers = {}, allow = [], asked =
     permissions: () => permissions,
     savePermissions: (changed) => (permissions = changed),
     secrets: () => [server.key],
+    projectSecrets,
   };
 }

@@ -6,7 +6,6 @@ import { outline, type Definition } from '../../evidence/code/outline';
 import { relativesOf } from '../../evidence/code/relatives';
 import { holds, Sources, type LineRange, type Section } from '../../evidence/code/source';
 import { folderMap } from '../../project/folder-map';
-import { maskSecrets } from '../../project/secrets';
 import { messageOf, Refusal } from '../../refusal';
 import { parsePlace, type Place } from '../../schemas/place';
 import { unseenInstructions } from '../instructions';
@@ -40,7 +39,7 @@ export function readTool(draft: Draft, reading: Reading): Tool {
     'read',
     'Each place is file#function, file:from-to, or a folder.',
     z.object({ places: places.overwrite(withFiles) }),
-    async (input, { agent }) => {
+    async (input, { agent, thread }) => {
       const left = (reading.allowance?.() ?? ALLOWANCE) - draft.log.state.agent(agent).readThisRound;
       if (left <= 0)
         throw new Refusal('You have read as much as you may. Deliver what you have, or say what you lack.');
@@ -48,6 +47,7 @@ export function readTool(draft: Draft, reading: Reading): Tool {
       let text = '';
       for (const name of input.places) {
         const isFull = text.length > Math.min(left, MAX_CHARACTERS);
+        if (!isFull) await draft.seekRelease(thread, parsePlace(name).file);
         text += `${isFull ? `${name}: not read, as this call is full.` : await show(agent, parsePlace(name))}\n`;
       }
       const files = input.places.map((name) => parsePlace(name).file).filter((path) => draft.wasShown(path));
@@ -89,7 +89,7 @@ async function excerpt(
   }
   if (file.isBinary) throw new Refusal(`${name} is binary.`);
   // Masked as a whole, because a range could start in the middle of a private key.
-  const lines = maskSecrets(file.lines.join('\n'), []).split('\n');
+  const lines = draft.project.secrets.mask(file.lines.join('\n')).split('\n');
   const functions = await outline(path, file.text);
   // Only the brain's tokens are worth saving, and it can ask for a folded stretch by its lines.
   const folded =

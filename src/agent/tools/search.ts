@@ -12,7 +12,8 @@ export function searchTool(draft: Draft): Tool {
     'search',
     'Regex, optionally in a path or glob.',
     input,
-    async ({ pattern, in: within = '' }, { agent }) => {
+    async ({ pattern, in: within = '' }, { agent, thread }) => {
+      await draft.seekRelease(thread, within);
       const hits = await search(draft, agent, pattern, within, MAX_HITS + 1);
       const lines = hits.slice(0, MAX_HITS).flatMap(({ file, line, text }, index) => {
         const hit = `${line} ${text.slice(0, MAX_LINE_LENGTH)}`;

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { PrivateCopy } from '../../project/copy/private-copy';
 import { fleetHome } from '../../project/copy/store';
+import { ProjectSecrets } from '../../project/project-secrets';
 import { Refusal } from '../../refusal';
 import type { Host } from '../../round/host';
 import { History } from '../../runs/history';
@@ -21,19 +22,21 @@ export function createHost(
   written: () => Promise<void>,
 ): Host {
   if (!vscode.workspace.isTrusted) throw new Refusal(t('Fleet works only in a workspace that you trust.'));
+  const projectSecrets = new ProjectSecrets(workspaceRoots(), () => models.keys.known);
   return {
     get models() {
       return models.catalogue;
     },
     history: workspaceHistory(),
-    copy: new PrivateCopy(workspaceRoots(), fleetHome(), readSettings().sandbox),
+    copy: new PrivateCopy(workspaceRoots(), fleetHome(), { secrets: projectSecrets, wantsSandbox: readSettings().sandbox }),
     // A hunk is written before its acceptance is logged. Between the two, the files match no proof.
-    openProject: () => written().then(openProject),
+    openProject: () => written().then(() => openProject(projectSecrets)),
     language: vscode.env.language,
     ask: (question, id, signal) => questions.ask(question, id, signal),
     permissions: () => saved.permissions,
     savePermissions: (permissions) => (saved.permissions = permissions),
     secrets: () => models.keys.known,
+    projectSecrets,
     diagnostics: (files) => files.flatMap(diagnosticsOf),
   };
 }

@@ -34,6 +34,12 @@ export const secretVariables = (): string[] =>
     value && (secretValues({ [name]: value }).length || maskSecrets(value, []) !== value) ? name : [],
   );
 
+/** What withholds these variables. Git refuses to start with only some of its numbered settings. */
+export function without(names: string[]): NodeJS.ProcessEnv {
+  const count = names.some((name) => name.startsWith('GIT_CONFIG_')) ? ['GIT_CONFIG_COUNT'] : [];
+  return Object.fromEntries([...names, ...count].map((name) => [name, undefined]));
+}
+
 /** The environment of a command that runs in `cwd`, a folder of the copy. A variable that `extra` leaves undefined is withheld. */
 export function environmentFor(
   layout: Layout,

@@ -25,8 +25,6 @@ const FILES_PER_REPORT = 500;
 const MAX_REDIRECTED_BYTES = 16 * 2 ** 20;
 
 export interface Mirrored extends Size {
-  /** The project's `.env` files, whose values commands may print. */
-  envFiles: string[];
   /** Where links lead out of the copy. */
   linked: string[];
   /** The project's folders of git objects, and where the copy looks for them. */
@@ -63,7 +61,7 @@ export class Mirror {
   private readonly manifest: Manifest;
   /** Whether commands may have run in this copy. */
   private readonly isLater: boolean;
-  private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, envFiles: [], linked: [], borrowed: [] };
+  private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, linked: [], borrowed: [] };
   private readonly redirect = (text: string): string => (this.job.isMounted ? text : toCopy(this.layout, text));
 
   constructor(
@@ -106,7 +104,6 @@ export class Mirror {
     if (original?.isDirectory()) return this.folder(from, to, { mode: original.mode }, existing, context);
     if (!original?.isFile() && !original?.isSymbolicLink()) return void remove(to);
     const copy = original.isFile() ? this.file(from, to, original, existing, context) : this.link(from, to, existing);
-    if (holdsVariables(from)) this.seen.envFiles.push(from);
     this.seen.bytes += original.size;
     if (++this.seen.files % FILES_PER_REPORT === 0) this.onProgress(FILES_PER_REPORT);
     return copy && stampOf(copy);
@@ -190,12 +187,6 @@ export class Mirror {
     }
   }
 }
-
-/** A password manager may serve `.env` as a pipe, which would keep a reader waiting. */
-const holdsVariables = (file: string): boolean =>
-  file.includes('env', file.lastIndexOf(sep)) &&
-  isEnvFile(basename(file)) &&
-  !!ifReadable(() => fs.statSync(file).isFile());
 
 /** Makes this a real folder that holds none but the wanted names. Returns the names that it held. */
 function prepareFolder(folder: string, existing: fs.Stats | undefined, wanted: string[], mode: number): Set<string> {

@@ -18,6 +18,8 @@ const CANNOT_WRITE = /EROFS|read-only file system|EPERM|operation not permitted/
 const CANNOT_READ =
   /ENOENT|EACCES|EPERM|no such file|not found|not exist|cannot (find|open)|unable to open|permission denied|not permitted|not connect/i;
 const UPWARD_PATH = /(?<![\w./])\.\.\/[^\s"'`:;,)]+/g;
+/** As a shell or a C program reports it, with no quotes around its spaces. */
+const PATH_BETWEEN_COLONS = /(?<=: (?:cannot create )?)\/[^:]+(?=: )/g;
 const LONGEST_LINE = 2000;
 
 /** What is known of one command that has ended. */
@@ -59,7 +61,7 @@ function refusedPaths(line: string, { rules, cwd }: Confinement): Need[] {
   const [isWrite, isRead] = [CANNOT_WRITE.test(line), CANNOT_READ.test(line)];
   if (!isWrite && !isRead) return [];
   const written = [
-    ...pathsIn(line),
+    ...(line.match(PATH_BETWEEN_COLONS) ?? pathsIn(line)),
     ...(line.match(UPWARD_PATH) ?? []),
     ...(line.match(/(?<=')[^'/][^']*(?=')/g) ?? []),
   ];

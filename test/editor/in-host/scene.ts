@@ -1,3 +1,4 @@
+import { ProjectSecrets } from '../../../src/project/project-secrets';
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -135,6 +136,7 @@ export class Scene {
       ask: async () => ({ choice: 'no' }),
       permissions: () => ({ commands: [], alone: false }),
       secrets: () => [],
+      projectSecrets: new ProjectSecrets(workspaceRoots()),
     };
     this.run = Run.start({ mode: 'fix', problem: 'It is wrong.' }, { brain: FIRST_BRAIN, budgetUsd: 2 }, this.host);
     this.review.show(this.run);

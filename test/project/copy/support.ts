@@ -11,7 +11,7 @@ const never = new AbortController().signal;
 /** A copy of one folder or several, with the options that most tests want filled in. */
 export function copyOf(folders, home = tempFolder(), isSandboxed = false) {
   const roots = [folders].flat().map((folder) => ({ name: basename(folder), folder }));
-  const copy = new PrivateCopy(roots, home, isSandboxed);
+  const copy = new PrivateCopy(roots, home, { wantsSandbox: isSandboxed });
   onTestFinished(() => copy.release());
   const usual = { unsaved: new Map(), signal: never, confirmLarge: async () => true };
   const sync = (options = {}) => copy.sync({ ...usual, ...options });

@@ -1,0 +1,78 @@
+// Runs one command in a synced copy: its files, its environment and its sandbox.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { t } from '@vscode/l10n';
+import { Refusal } from '../../refusal';
+import type { Need } from '../../schemas/access';
+import type { CommandResult } from '../../schemas/command-result';
+import { runCommand, type Limits } from '../commands/run-command';
+import { realPath } from '../disk';
+import { toAbsolute } from '../roots';
+import { commandToCopy } from './command-paths';
+import { environmentFor, without } from './environment';
+import { isInCopy } from './layout';
+import type { Overlay } from './overlay';
+import type { Survey, Synced } from './sync';
+import { cachesOf, GO_CACHE, withTempFolder } from './temp-folder';
+import { watchUsage, type Usage } from './usage';
+
+export interface CommandOptions extends Limits {
+  /** Laid over the synced state, in place of any earlier overlay. */
+  files?: Overlay;
+  /** A project path, which may lead up into the monorepo around a root. The default is the first root. */
+  cwd?: string;
+  env?: Record<string, string>;
+  /** Exact values to mask and to keep out of the environment. */
+  secrets?: string[];
+  /** The user's own commands. A secret of the environment is passed on only if they or the project name it. */
+  ownCommands?: string[];
+  /** What the user has opened the sandbox to. */
+  granted?: Need[];
+}
+
+export interface CopyResult extends CommandResult {
+  /** Undefined where the disk keeps no access times. */
+  usage?: Usage;
+  /** In a sandbox: what a failure's text shows that it refused the command. */
+  needsIn?: (failure: string) => Promise<Need[]>;
+}
+
+export async function runInCopy(
+  synced: Synced,
+  command: string,
+  options: CommandOptions,
+  clean: (output: string) => string,
+): Promise<CopyResult> {
+  const { layout, inside, lease, layer, seesReads, sandbox, unneeded } = synced;
+  const { secrets = [], ownCommands = [], granted = [] } = options;
+  lease.lost.throwIfAborted();
+  await layer.lay(options.files);
+  const cwd = folderAt(synced, options.cwd);
+  const limits = { ...options, signal: AbortSignal.any([options.signal, lease.lost]) };
+  return withTempFolder(lease, async (temp) => {
+    const variables = {
+      ...without(unneeded.filter((name) => !ownCommands.some((own) => own.includes(name)))),
+      ...(sandbox && { GOCACHE: join(temp, GO_CACHE) }),
+      ...{ TMPDIR: temp, TMP: temp, TEMP: temp },
+      ...options.env,
+    };
+    const env = environmentFor(inside, cwd, variables, secrets);
+    const launch = { command: commandToCopy(inside, command), cwd, env };
+    const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
+    const confined = await sandbox?.confine({ ...launch, temp, writable, granted });
+    const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
+    // A folder that only the copy has is not there until the sandbox has mounted it.
+    const context = { ...launch, ...confined, cwd: inside === layout ? cwd : temp };
+    const result = await runCommand(launch.command, context, limits, clean);
+    return { ...result, ...(usage && { usage: await usage() }), ...(confined && { needsIn: await confined.ended() }) };
+  });
+}
+
+/** A folder of the copy, as commands see it. */
+function folderAt({ layout, inside }: Survey, path: string | undefined): string {
+  const [folder, seen] = [layout, inside].map(({ roots }) =>
+    path && path !== '.' ? toAbsolute(roots, path) : roots[0]?.folder,
+  );
+  if (folder && existsSync(folder) && isInCopy(realPath(folder), layout)) return seen!;
+  throw new Refusal(t('{0} is not a folder of the project.', path ?? '.'));
+}
