@@ -29,6 +29,7 @@ it.each([
   ['credentials.ini', '[main]\n; note\npassword: «two words»\nregion = ‹eu-west-1›'],
   ['secrets.properties', 'spring.datasource.password=«hunter2»\nserver.port=‹8080›'],
   ['.npmrc', 'registry=‹https://npm.shop.test/›\n//npm.shop.test/:_authToken=«otter-lamp»'],
+  ['api/.env', 'STRIPE_KEY=«swordfish»\nCACHE_KEY=‹products›\nAUTH=‹basic›'],
   ['.netrc', 'machine ‹shop.test› login ‹anna› password «otter»'],
   ['.pgpass', '‹localhost›:5432:shop:anna:«otter»'],
   ['.git-credentials', 'https://anna:«otter»@‹shop.test›'],

@@ -14,7 +14,7 @@ const HEADER =
 const MAX_HEADER = 8000;
 const SCHEME = /^(basic|bearer|token|digest|negotiate|ntlm|api-?key|key|bot|ssws|oauth|dpop)$/i;
 const CREDENTIAL = /^(?:([A-Za-z][\w-]{0,30}) +)?([\w.~+/:|!@#*^-]{4,}=*)(?=$|[\s"'`,;)\]}\\&])/;
-const WITH_PARAMETERS = /^[A-Za-z][\w-]{0,30} +(?=\w+=(?:\\?")?[\w/])/;
+const WITH_PARAMETERS = /^[A-Za-z][\w-]{0,30} +(?=\w+=(?:\\?")?[\w/[])/;
 const PARAMETER = /(?<![\w.-])([\w.-]+)=(?:\\?")?([^\s"'`,;\\]+)/g;
 const CODE = /^[A-Za-z_]+\d{0,3}(\.[A-Za-z_]+\d{0,3})*$/;
 

@@ -15,17 +15,15 @@ const CREDENTIAL_STORES = [
   /(^|\/)\.(aws\/credentials|gem\/credentials|cargo\/credentials|kube\/config|docker\/config\.json|config\/gh\/hosts\.yml)$/i,
 ];
 
-const isReal = (path: string): boolean => !TEMPLATE.test(path) && !SOURCE_CODE.test(path);
-
-/** `.env` and its kin, but not the templates that projects commit. */
-const isEnvFile = (name: string): boolean => ENV_FILE.test(name) && isReal(name);
+/** Not the templates that projects commit, nor code that handles secrets. */
+const isReal = (path: string): boolean => !SOURCE_CODE.test(path) && !TEMPLATE.test(path);
 
 const ANY_STORE = anyOf(CREDENTIAL_STORES, 'i');
 
 export function isSecretFile(path: string): boolean {
   const slashed = path.replaceAll('\\', '/');
   const name = slashed.slice(slashed.lastIndexOf('/') + 1);
-  return isEnvFile(name) || (ANY_STORE.test(slashed) && isReal(name));
+  return isReal(name) && (ENV_FILE.test(name) || ANY_STORE.test(slashed));
 }
 
 /** Dependencies and the caches of tools. */
@@ -50,10 +48,15 @@ export const isScript = (name: string): boolean => SCRIPT.test(name);
 
 /** Whether a file would be someone's own settings if git ignored it: `surely`, or `perhaps`, as its content decides. */
 export function looksLikeSettings(path: string): 'surely' | 'perhaps' | undefined {
-  const [name = '', folder = ''] = path.split('/').reverse();
+  const nameStart = path.lastIndexOf('/') + 1;
+  const name = path.slice(nameStart);
   if (TEMPLATE.test(name) || LOCK_FILE.test(name)) return undefined;
   if (SETTINGS_FORMAT.test(name) || SECRETS_WORD.test(name)) return 'surely';
   const isData = DATA_FORMAT.test(name);
   if (!isData && !isScript(name)) return undefined;
-  return SETTINGS_WORD.test(`${folder}/${name}`) ? 'surely' : isData ? 'perhaps' : undefined;
+  return SETTINGS_WORD.test(path.slice(path.lastIndexOf('/', nameStart - 2) + 1))
+    ? 'surely'
+    : isData
+      ? 'perhaps'
+      : undefined;
 }

@@ -66,7 +66,7 @@ function* byLine(text: string, isCode: boolean): Generator<Setting> {
     if (index < readUpTo) continue;
     const isComment = /^\s*(#|;|\/\/ )/.test(line);
     const bare = line.trim().replace(/^(#|;|\/\/ )[#\s]*/, '');
-    const heading = /^\[+([^\]"']+)\]+$/.exec(bare)?.[1];
+    const heading = /^\[\[?([^\]"']+)\]+$/.exec(bare)?.[1];
     if (heading) [section, above] = [heading, []];
     if (heading || /^-{3,}/.test(bare)) continue;
     const indent = indentOf(line) + Number(bare.startsWith('- '));

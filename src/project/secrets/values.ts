@@ -63,7 +63,7 @@ function secretsOf(name: string, written: string, kind: NameKind): string[] {
   if (looksRandom(value)) return withoutScheme(value);
   if (kind === 'descriptive' || value.length < 6 || isReference(value) || isPlaceholder(value)) return [];
   const isHarmless = (part: string): boolean => HARMLESS.test(part) || ADDRESS.test(part) || part.length < 3;
-  if (kind === 'doubtful' && /^[A-Za-z]{12,}$/.test(value)) return [value];
+  if (kind === 'doubtful' && /^[A-Za-z_-]{8,}$/.test(value)) return [value];
   return isHarmless(value) || (/[,;]/.test(value) && value.split(/\s*[,;=]\s*/).every(isHarmless)) ? [] : [value];
 }
 

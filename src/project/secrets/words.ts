@@ -41,17 +41,20 @@ export const looksRandom = (value: string): boolean =>
   });
 
 const SECRET_ENDING =
-  /(secrets?|tokens?|passwords?|passwd|passphrase|passcode|credentials?|(api|access|secret|private|account|master|signing|encryption) ?keys?|\b(pass|pw|psw|pswd|creds|salt|pepper|pin)|. pwd)( (key|base|value|hash|base 64|b 64|\d+|dev|test|live|staging|prod|production|old|new))*$/;
+  /(secrets?|tokens?|passwords?|passwd|passphrase|passcode|credentials?|(api|access|secret|private|account|master|signing|encryption)keys?|. key|(api|secret) keys|\b(pass|pw|psw|pswd|creds|salt|pepper|pin)|. pwd)( (key|base|value|hash|base 64|b 64|\d+|dev|test|live|staging|prod|production|old|new))*$/;
+const LOOKUP_KEY =
+  /\b(sort|partition|range|hash|row|foreign|primary|unique|cache|storage|routing|object|group|project|config|context|message|hot|meta|public) key$/;
 const DOUBTFUL_ENDING =
   /\b(keys?|auth|authorization|dsn|pat|sig|signature|cookie|seed|mnemonic|license)( (data|\d+))?$/;
 const DESCRIPTIVE_ENDING =
   /(name|host|hosts|server|domain|region|zone|model|env|environment|mode|level|bucket|queue|topic|path|dir|folder|file|locale|lang|tz|version|user|\bdatabase|schema|table|title|description|type|format|driver|engine|provider|backend|runtime|image|tag|branch|prefix|project|module|class|scopes?|origins?|options|opts|flags|charset|encoding|algorithm|email|from|\bid|\bcurrency|theme)$/;
 
-/** `doubtful` is for names such as `SORT_KEY`, and `descriptive` for those such as `REGION`. */
+/** `doubtful` is for names such as `auth` and a bare `key`, and `descriptive` for those such as `REGION`. */
 export type NameKind = 'secret' | 'doubtful' | 'descriptive' | 'neutral';
 
 export function kindOfName(name: string): NameKind {
   const words = wordsOf(name).join(' ');
+  if (LOOKUP_KEY.test(words)) return 'descriptive';
   if (SECRET_ENDING.test(words) && !/\b(max|min|num|allow|use)\b.* (tokens|credentials)$/.test(words)) return 'secret';
   if (DOUBTFUL_ENDING.test(words)) return 'doubtful';
   return DESCRIPTIVE_ENDING.test(words) ? 'descriptive' : 'neutral';
