@@ -19,6 +19,10 @@ const MAX_WORD = 2000;
 const LEAD = 40;
 
 type Scan = (source: { content: string; filePath: string; ext: string }) => void;
+interface Rule {
+  meta: { id: string };
+  create(context: object, options: object): { file: Scan };
+}
 let scans: Scan[] | undefined;
 let reported: { range: Span; message?: { KEY?: string } }[] = [];
 
@@ -28,9 +32,9 @@ function createScans(): Scan[] {
     createTranslator: () => (_: string, data: unknown) => data,
     report: (finding: (typeof reported)[number]) => reported.push(finding),
   };
-  return rules
+  return (rules as Rule[])
     .filter(({ meta }) => !UNUSED_RULES.test(meta.id))
-    .map((rule) => (rule.create(context as never, {}) as unknown as { file: Scan }).file);
+    .map((rule) => rule.create(context, {}).file);
 }
 
 function* listedTokens(text: string): Generator<Span> {
