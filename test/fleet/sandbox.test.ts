@@ -64,7 +64,11 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', () => {
 
   test('other tests can still prove the fix', async () => {
     const { port } = await userService();
-    const fleet = await setUp({ files: withTests(askingService(port) + COUNTS), brain: [ownFix()], allow: ['node --test'] });
+    const fleet = await setUp({
+      files: withTests(askingService(port) + COUNTS),
+      brain: [ownFix()],
+      allow: ['node --test'],
+    });
     const run = await fleet.finish(TESTS);
     expect([run.view.status, ...flagsOf(run)]).toEqual(['proven', 'partlyBlocked']);
   });
@@ -74,9 +78,15 @@ describe.runIf(process.platform === 'linux')('with no sandbox', () => {
   test('a script is told of --no-sandbox before anything is spent', async () => {
     const fleet = await setUp({ brain: [ownFix()] });
     const [env, flags] = [{ PATH: tempFolder() }, ['--check', CHECK.replace('node', process.execPath)]];
-    expect(await onCommandLine(fleet, flags, env)).toMatchObject({ exit: 2, stderr: expect.stringContaining('--no-sandbox') });
+    expect(await onCommandLine(fleet, flags, env)).toMatchObject({
+      exit: 2,
+      stderr: expect.stringContaining('--no-sandbox'),
+    });
     expect(fleet.requests()).toEqual([]);
-    expect(await onCommandLine(fleet, [...flags, '--no-sandbox'], env)).toMatchObject({ outcome: 'proven', sandbox: 'off' });
+    expect(await onCommandLine(fleet, [...flags, '--no-sandbox'], env)).toMatchObject({
+      outcome: 'proven',
+      sandbox: 'off',
+    });
   });
 
   test.for([
@@ -85,7 +95,8 @@ describe.runIf(process.platform === 'linux')('with no sandbox', () => {
   ])('the user’s %s ends %s, and only a yes is remembered', async ([noSandbox, status, questions]) => {
     const fleet = await setUp({ files: SHOP, brain: [ownFix(), ownFix()], allow: [CHECK], answers: { noSandbox } });
     fleet.host.copy.findTool = async () => 'notInstalled';
-    for (let runs = 0; runs < 2; runs++) expect((await fleet.finish({ check: { command: CHECK } })).view.status).toBe(status);
+    for (let runs = 0; runs < 2; runs++)
+      expect((await fleet.finish({ check: { command: CHECK } })).view.status).toBe(status);
     expect(fleet.asked.filter(({ kind }) => kind === 'noSandbox')).toHaveLength(questions);
   });
 });

@@ -28,7 +28,10 @@ export function createHost(
       return models.catalogue;
     },
     history: workspaceHistory(),
-    copy: new PrivateCopy(workspaceRoots(), fleetHome(), { secrets: projectSecrets, wantsSandbox: readSettings().sandbox }),
+    copy: new PrivateCopy(workspaceRoots(), fleetHome(), {
+      secrets: projectSecrets,
+      wantsSandbox: readSettings().sandbox,
+    }),
     // A hunk is written before its acceptance is logged. Between the two, the files match no proof.
     openProject: () => written().then(() => openProject(projectSecrets)),
     language: vscode.env.language,

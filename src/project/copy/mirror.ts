@@ -3,7 +3,6 @@ import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path
 import { deserialize, serialize } from 'node:v8';
 import { isWindows } from '../commands/shell';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
-import { isEnvFile } from '../secrets';
 import {
   CARGO_BUILD,
   keepOnlyCargoOutput,

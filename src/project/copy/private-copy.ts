@@ -110,8 +110,7 @@ export class PrivateCopy {
           await evictCopies(this.home, this.lease.folder, options.signal);
         }
         const signal = AbortSignal.any([options.signal, this.lease.lost]);
-        if (this.survey?.lease !== this.lease)
-          this.survey = await surveyOf(this.originals, this.lease, tool, signal);
+        if (this.survey?.lease !== this.lease) this.survey = await surveyOf(this.originals, this.lease, tool, signal);
         this.synced = await (earlier?.lease === this.lease
           ? undoChanges(earlier, signal)
           : fill(this.survey, this.home, { ...options, signal }));
@@ -136,4 +135,3 @@ export class PrivateCopy {
     });
   }
 }
-

@@ -58,7 +58,16 @@ export async function surveyOf(
   const secret = secretVariables();
   const needed = await mentionedIn(treesAround(originals), secret);
   const unneeded = secret.filter((name) => !needed.includes(name));
-  return { lease, originals, layout, inside, tooLarge, tool, unneeded, seesReads: await keepsAccessTimes(lease.folder) };
+  return {
+    lease,
+    originals,
+    layout,
+    inside,
+    tooLarge,
+    tool,
+    unneeded,
+    seesReads: await keepsAccessTimes(lease.folder),
+  };
 }
 
 export async function fill(survey: Survey, fleetHome: string, options: SyncOptions): Promise<Synced> {

@@ -40,7 +40,13 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     const before = snapshot(home);
     const { run } = await sandboxedCopyOf(project);
     await run(
-      ['mount -o remount,rw /', ': > "$(cat where)/dev.db"', 'rm rates/eur.txt', 'rm -r ~/.config/cart', 'touch ../new ~/new'].join('; '),
+      [
+        'mount -o remount,rw /',
+        ': > "$(cat where)/dev.db"',
+        'rm rates/eur.txt',
+        'rm -r ~/.config/cart',
+        'touch ../new ~/new',
+      ].join('; '),
     );
     expect(snapshot(home)).toEqual(before);
   });
@@ -57,7 +63,10 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
   });
 
   test('gets a secret of the environment only if the project or the user’s command names it', async () => {
-    const { project } = scene({ 'code/cart/pay.js': 'process.env.PAY_TOKEN', 'code/cart/README.md': 'AWS_SECRET_ACCESS_KEY' });
+    const { project } = scene({
+      'code/cart/pay.js': 'process.env.PAY_TOKEN',
+      'code/cart/README.md': 'AWS_SECRET_ACCESS_KEY',
+    });
     for (const name of ['AWS_SECRET_ACCESS_KEY', 'PAY_TOKEN', 'SHIP_TOKEN']) vi.stubEnv(name, `${name}-value`);
     vi.stubEnv('ORDERS', 'postgres://shop:hunter2hunter2@db/orders');
     const { print } = await sandboxedCopyOf(project);
@@ -102,17 +111,20 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     await print(commandIn(home), { granted });
   });
 
-  test.runIf(ON_LINUX)('is not taken for blocked when it only speaks of a refusal, or would fail anywhere', async () => {
-    const { port } = await userService();
-    const { run } = await sandboxedCopyOf(scene().project);
-    for (const command of [
-      `echo "connect ECONNREFUSED 127.0.0.1:${port}; getaddrinfo ENOTFOUND shop.test"; false`,
-      'cat ~/.config/absent absent /absent',
-    ]) {
-      const { output, needsIn } = await run(command);
-      expect(await needsIn(output)).toEqual([]);
-    }
-  });
+  test.runIf(ON_LINUX)(
+    'is not taken for blocked when it only speaks of a refusal, or would fail anywhere',
+    async () => {
+      const { port } = await userService();
+      const { run } = await sandboxedCopyOf(scene().project);
+      for (const command of [
+        `echo "connect ECONNREFUSED 127.0.0.1:${port}; getaddrinfo ENOTFOUND shop.test"; false`,
+        'cat ~/.config/absent absent /absent',
+      ]) {
+        const { output, needsIn } = await run(command);
+        expect(await needsIn(output)).toEqual([]);
+      }
+    },
+  );
 
   test.runIf(ON_LINUX)('is seen to want a service whose port only the project names', async () => {
     const { port } = await userService();
