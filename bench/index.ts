@@ -6,6 +6,7 @@ const BENCHMARKS = [
   'traces',
   'evidence',
   'copy',
+  'sandbox',
   'speed',
   'reading',
   'delegation',

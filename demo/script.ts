@@ -107,7 +107,7 @@ const showsWhole = (text, path) =>
   original(path)
     .trimEnd()
     .split(/\r?\n/)
-    .every((line, index) => !line || text.includes(`${index + 1} ${line}`.trimEnd()));
+    .every((line) => text.includes(line.trim()));
 
 function brain(request) {
   const told = lastText(request);

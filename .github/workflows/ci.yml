@@ -34,6 +34,9 @@ jobs:
       # Without it, the tests of Fleet's pytest probe are skipped.
       - run: python -m pip install pytest
       - run: npm ci
+      # Ubuntu's AppArmor would keep bubblewrap from starting. macOS tests Seatbelt with the core.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
         run: npm test
       # The browser tests drive code-server with Linux's keys. The core's in-host suite uses desktop VS Code here.

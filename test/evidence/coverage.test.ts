@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { newerNode } from '../runners/newer-node';
 import { JEST, MOCHA, TSX, VITEST } from '../runners/observing';
-import { tempFolder } from '../support/folders';
+import { tempFolder, writing } from '../support/folders';
 import { gather, ranked } from './gathering';
 
 const require = createRequire(import.meta.url);
@@ -91,7 +91,7 @@ describe('JavaScript and TypeScript', () => {
         ...extra,
         'package.json': JSON.stringify({ scripts: { test: script } }),
       });
-      const evidence = await gather(folder, { command: 'npm test' });
+      const evidence = await gather(folder, { command: 'npm test', granted: writing(log) });
 
       const at = (from, to, shift = ending === 'ts' ? 4 : 0) => `src/shop.${ending}:${from + shift}-${to + shift}`;
       expect(evidence.text).toContain('what the failure ran');
@@ -229,7 +229,7 @@ class TestShop(unittest.TestCase):
   test.for(['unittest', 'pytest'])('%s is narrowed to the failing test', async (runner, { skip }) => {
     const python = pythonWith(runner) ?? skip();
     const log = join(tempFolder(), 'runs');
-    const evidence = await gather(tempFolder(tests(log)), { command: `${python} -m ${runner}` });
+    const evidence = await gather(tempFolder(tests(log)), { command: `${python} -m ${runner}`, granted: writing(log) });
     expect(
       ranked(evidence)
         .filter((place) => place !== 'shop.py:17-18')

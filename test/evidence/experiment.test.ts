@@ -15,7 +15,7 @@ const { signal } = new AbortController();
 async function trace(files, [file, text], command) {
   const project = await openProject(tempFolder(files));
   const check = await checkIn(project, command);
-  const path = join(check.copyRoots[0].folder, file);
+  const path = join(check.copyFolder, file);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
   return traceExperiment({

@@ -1,9 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { call, hang, lastText, say, together } from '../server/script';
 import { proposed, setUp, until } from '../support/fleet';
-import { tempFolder } from '../support/folders';
+import { isRunning, uniqueTitle } from '../support/processes';
 import { accept, assignment, delegated, edit, FIX, FIXED_CART, SHOP } from '../support/shop';
 
 const TAX = { at: 'src/tax.js', old: '20', new: '21' };
@@ -106,8 +104,8 @@ test("one worker can be stopped: its edits go, the other's stay, and what depend
 });
 
 test('Stop ends workers that are streaming, running a command and waiting to retry', async () => {
-  const pidFile = join(tempFolder(), 'pid');
-  const forever = `require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid)); setInterval(() => {}, 1000);`;
+  const title = uniqueTitle();
+  const forever = `process.title = '${title}'; setInterval(() => {}, 1000);`;
   const fleet = await setUp({
     files: { ...SHOP, 'forever.js': forever },
     allow: ['node forever.js'],
@@ -125,14 +123,14 @@ test('Stop ends workers that are streaming, running a command and waiting to ret
   });
   const run = fleet.start();
   await until(run, ({ agents }) => agents[3]?.retry && run.live.writing['1']);
-  await vi.waitFor(() => expect(existsSync(pidFile) && readFileSync(pidFile, 'utf8')).toBeTruthy(), 30_000);
+  await vi.waitFor(() => expect(isRunning(title)).toBe(true), 30_000);
   run.stop();
   await run.idle;
 
   expect(run.view.status).toBe('stopped');
   expect(run.view.agents.slice(1).map(({ state }) => state)).toEqual(['stopped', 'stopped', 'stopped']);
   expect(run.view.agents[1].spend.atLeast).toBe(true);
-  await vi.waitFor(() => expect(() => process.kill(Number(readFileSync(pidFile, 'utf8')), 0)).toThrow(), 30_000);
+  await vi.waitFor(() => expect(isRunning(title)).toBe(false), 30_000);
   expect(fleet.requests()).toHaveLength(4);
   expect(proposed(run)).toEqual({});
 });

@@ -250,6 +250,8 @@ describe('a failure must be the reported one', () => {
 });
 
 describe('luck is no proof', () => {
+  /** Only without the sandbox can a check keep anything outside the project. */
+  const WITH_MEMORY = ['--check', CHECK, '--no-sandbox'];
   const failsCold = (cache) =>
     `const fs = require('fs');\nrequire('./src/cart');\nif (!fs.existsSync(${cache})) { fs.mkdirSync(${cache}); throw new Error('cold'); }`;
 
@@ -265,7 +267,7 @@ describe('luck is no proof', () => {
 
   test('or outside it', async () => {
     const files = { ...SHOP, 'check.js': failsCold(JSON.stringify(join(tempFolder(), 'cache'))) };
-    expect(await fix({ files, specs: [ownFix([COMMENT])], flags: ['--check', CHECK] })).toMatchObject({
+    expect(await fix({ files, specs: [ownFix([COMMENT])], flags: WITH_MEMORY })).toMatchObject({
       outcome: 'checksPass',
       kinds: ['tooRare'],
     });
@@ -275,7 +277,7 @@ describe('luck is no proof', () => {
     const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
     const check = `const fs = require('fs');\nfs.appendFileSync(${counter}, '.');\nif (fs.statSync(${counter}).size % 3) throw new Error('unlucky');`;
     const specs = ['// One.', '// Two.', '// Three.'].map((comment) => ownFix([atTop(comment)]));
-    expect(await fix({ files: { ...SHOP, 'check.js': check }, specs, flags: ['--check', CHECK] })).toMatchObject({
+    expect(await fix({ files: { ...SHOP, 'check.js': check }, specs, flags: WITH_MEMORY })).toMatchObject({
       ...FAILS,
       requests: 4,
     });

@@ -5,7 +5,7 @@ import { describeCheck } from '../../src/wording/proof';
 import { call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { FABLE, proofOf, proposed, setUp, until } from '../support/fleet';
-import { tempFolder } from '../support/folders';
+import { writing, tempFolder } from '../support/folders';
 import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
@@ -96,15 +96,16 @@ test('a spec can start over from the user’s files', async () => {
 
 /** Fails on every `every`th run while the bug is there, counting its runs outside the project. */
 function intermittent(every) {
-  const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
+  const file = join(tempFolder({ count: '' }), 'count');
+  const counter = JSON.stringify(file);
   const check = `const fs = require('fs');
 if (!process.env.FLEET_PROBE) fs.appendFileSync(${counter}, '.');
 if (fs.statSync(${counter}).size % ${every} === 0) {\n${SHOP['check.js']}}`;
-  return { ...SHOP, 'check.js': check };
+  return { files: { ...SHOP, 'check.js': check }, granted: writing(file) };
 }
 
 test('an intermittent check shows its counts', async () => {
-  const fleet = await setUp({ files: intermittent(3), allow: [CHECK], brain: [ownFix()] });
+  const fleet = await setUp({ ...intermittent(3), allow: [CHECK], brain: [ownFix()] });
   const run = await fleet.finish(WITH_CHECK);
   expect(run.view.status).toBe('proven');
   expect(describeCheck(proofOf(run).checks[0])).toMatch(/^\d+ of 20 failed before, 0 of 20 after\./);
@@ -112,7 +113,7 @@ test('an intermittent check shows its counts', async () => {
 
 test('a lucky pass is not taken for a fix', async () => {
   const fleet = await setUp({
-    files: intermittent(4),
+    ...intermittent(4),
     allow: [CHECK],
     brain: [ownFix([{ at: 'src/tax.js', old: '20', new: '21' }]), say('No luck.')],
   });

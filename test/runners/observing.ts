@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { PrivateCopy } from '../../src/project/copy/private-copy';
 import { observe } from '../../src/runners/observe';
-import { tempFolder } from '../support/folders';
+import { onDisk, tempFolder } from '../support/folders';
 
 const require = createRequire(import.meta.url);
 export const JEST = `node "${require.resolve('jest/bin/jest')}"`;
@@ -22,7 +22,7 @@ export async function observeIn(files, command, only?) {
   const copy = new PrivateCopy([{ name: 'project', folder }], tempFolder());
   onTestFinished(() => copy.release());
   await copy.sync({ unsaved: new Map(), signal, confirmLarge: async () => true });
-  const copyFolder = copy.roots[0].folder;
+  const copyFolder = onDisk(copy);
   const limits = { signal, timeLimitSeconds: 0.2, extend: async () => !existsSync(join(copyFolder, 'hanging')) };
   const observed = await observe(
     { command, copyRoots: copy.roots, only },

@@ -11,6 +11,12 @@ export function writeFiles(folder, files) {
   }
 }
 
+/** Where a copy's first root lies on the disk. Commands may see it at another path. */
+export const onDisk = (copy) => copy.layout.roots[0].folder;
+
+/** Opens the sandbox to the folder of a file in which a test counts or records from one command to the next. */
+export const writing = (file) => [{ kind: 'write', what: dirname(file) }];
+
 /** A folder that holds these files and is removed when the test ends. Its name has a space, as users' folders do. */
 export function tempFolder(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'fleet test-')));

@@ -7,8 +7,8 @@ import { ruleFor } from '../../src/runners/permission';
 import { History } from '../../src/runs/history';
 
 /** A host whose user gives `answers` by kind of question, and no to the rest. `asked` collects the questions. */
-export function hostFor({ roots, home, server, answers = {}, allow = [], asked = [], ...more }) {
-  let permissions = { commands: allow.map(ruleFor), alone: false };
+export function hostFor({ roots, home, server, answers = {}, allow = [], granted = [], asked = [], ...more }) {
+  let permissions = { commands: allow.map(ruleFor), alone: false, granted };
   const key = async () => more.key?.() ?? server.key;
   const projectSecrets = new ProjectSecrets(roots, () => [server.key]);
   return {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { lstat, remove } from '../disk';
+import { ifReadable, lstat, remove } from '../disk';
 
 /** What the folders above a file say about it. */
 export interface BuildContext {
@@ -39,6 +39,18 @@ export function keepOnlyCargoOutput(build: string): void {
     const isCargos =
       /^(\.rustc_info\.json|CACHEDIR\.TAG)$/.test(name) || isProfile(path) || isProfile(join(path, 'debug'));
     if (!isCargos) remove(path);
+  }
+}
+
+/** Has Cargo build again whatever included one of these files, which have gone back to an older time. */
+export function forgetBuildsOf(files: string[], build: string): void {
+  const within = (folder: string): string[] =>
+    (ifReadable(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  const profiles = within(build).flatMap((folder) => [folder, join(folder, 'debug'), join(folder, 'release')]);
+  const records = profiles.flatMap((profile) => within(join(profile, '.fingerprint')).flatMap(within));
+  for (const record of records.filter((file) => basename(file).startsWith('dep-'))) {
+    const inputs = ifReadable(() => readFileSync(record));
+    if (files.some((file) => inputs?.includes(basename(file)))) remove(record);
   }
 }
 

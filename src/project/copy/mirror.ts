@@ -5,6 +5,7 @@ import { isWindows } from '../commands/shell';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
 import {
   CARGO_BUILD,
+  forgetBuildsOf,
   keepOnlyCargoOutput,
   holdsProjectPath,
   isOwnBuild,
@@ -61,6 +62,8 @@ export class Mirror {
   /** Whether commands may have run in this copy. */
   private readonly isLater: boolean;
   private readonly seen: Omit<Mirrored, 'baseline'> = { files: 0, bytes: 0, linked: [], borrowed: [] };
+  /** The builds that Cargo keeps, and the files outside its projects that this pass has put back. */
+  private readonly cargo = { builds: [] as string[], putBack: [] as string[] };
   private readonly redirect = (text: string): string => (this.job.isMounted ? text : toCopy(this.layout, text));
 
   constructor(
@@ -87,7 +90,10 @@ export class Mirror {
   private bases(earlier: Entry[]): (Entry | undefined)[] {
     const { folder, kept } = this.job;
     prepareFolder(folder, lstat(folder), [...kept, ...this.layout.bases.map(({ to }) => basename(to))], 0o700);
-    return this.layout.bases.map(({ from, to }, index) => this.entry(from, to, lstat(to), {}, earlier[index]));
+    const entries = this.layout.bases.map(({ from, to }, index) => this.entry(from, to, lstat(to), {}, earlier[index]));
+    const { builds, putBack } = this.cargo;
+    if (putBack.length) for (const build of builds) forgetBuildsOf(putBack, build);
+    return entries;
   }
 
   private entry(
@@ -120,7 +126,10 @@ export class Mirror {
     const context = buildContextOf(names, outer);
     const isCargo = isOwnBuild(CARGO_BUILD, names);
     const present = prepareFolder(to, existing, isCargo ? [...names, CARGO_BUILD] : names, mode);
-    if (isCargo && present.has(CARGO_BUILD)) keepOnlyCargoOutput(child(to, CARGO_BUILD));
+    if (isCargo && present.has(CARGO_BUILD)) {
+      keepOnlyCargoOutput(child(to, CARGO_BUILD));
+      this.cargo.builds.push(child(to, CARGO_BUILD));
+    }
     const entries = new Map<string, Entry>();
     for (const name of names) {
       const [source, copy] = [child(from, name), child(to, name)];
@@ -143,6 +152,7 @@ export class Mirror {
   ): fs.Stats | undefined {
     if (existing && this.manifest.confirms(original, existing)) return existing;
     if (existing) remove(to);
+    if (existing && !context.inCargoProject) this.cargo.putBack.push(to);
     // Build tools compare times, so files keep theirs. But the Cargo build that the copy keeps must look older.
     const seconds = (context.inCargoProject && this.isLater ? Date.now() : Math.max(original.mtimeMs, 0)) / 1000;
     const copy = ifReadable(() => {

@@ -43,7 +43,7 @@ export const looksRandom = (value: string): boolean =>
 const SECRET_ENDING =
   /(secrets?|tokens?|passwords?|passwd|passphrase|passcode|credentials?|(api|access|secret|private|account|master|signing|encryption)keys?|. key|(api|secret) keys|\b(pass|pw|psw|pswd|creds|salt|pepper|pin)|. pwd)( (key|base|value|hash|base 64|b 64|\d+|dev|test|live|staging|prod|production|old|new))*$/;
 const LOOKUP_KEY =
-  /\b(sort|partition|range|hash|row|foreign|primary|unique|cache|storage|routing|object|group|project|config|context|message|hot|meta|public) key$/;
+  /\b(sort|partition|range|hash|row|foreign|primary|unique|cache|storage|routing|object|group|project|config|context|message|hot|meta|public) key( \d+)?$/;
 const DOUBTFUL_ENDING =
   /\b(keys?|auth|authorization|dsn|pat|sig|signature|cookie|seed|mnemonic|license)( (data|\d+))?$/;
 const DESCRIPTIVE_ENDING =

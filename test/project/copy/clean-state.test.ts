@@ -63,6 +63,15 @@ describe('a build follows the overlay on and off', () => {
     await sync();
     expect(await print('cargo build --offline')).not.toContain('Compiling');
   });
+
+  it.runIf(has('cargo'))('with Cargo, of a file that a crate includes from outside', async () => {
+    const project = tempFolder({
+      'crate/Cargo.toml': '[package]\nname = "a"\nversion = "1.0.0"',
+      'crate/src/main.rs': 'fn main() { print!(include_str!("../../word.txt")) }',
+      'word.txt': 'old',
+    });
+    await expectRebuilds(project, 'cd crate && cargo run -q --offline 2>/dev/null', 'word.txt', 'new');
+  });
 });
 
 describe('the temporary folder', () => {

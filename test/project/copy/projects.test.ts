@@ -241,7 +241,7 @@ describe('paths and the environment', () => {
     });
     const { print } = await syncedCopyOf(project);
     const command = `echo ${withheld.map((name) => `$${name}`).join('')}$DEPLOY_TOKEN; cat api/.env key`;
-    expect(await print(command, { secrets: ['my-own-key-1'] })).toBe(
+    expect(await print(command, { secrets: ['my-own-key-1'], ownCommands: [command] })).toBe(
       '[secret]\n\ufeffDB_PASSWORD="[secret]"\nHOST=db.example.com\nAPP_KEY=[secret] # note[secret]',
     );
   });

@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { clearCopies } from '../../../src/project/copy/store';
-import { tempFolder } from '../../support/folders';
-import { copyOf, expectGone, overlay, snapshot, syncedCopyOf } from './support';
+import { clearCopies, usualFolder } from '../../../src/project/copy/store';
+import { onDisk, tempFolder } from '../../support/folders';
+import { isRunning, uniqueTitle } from '../../support/processes';
+import { copyOf, overlay, snapshot, syncedCopyOf } from './support';
 
-const storeOf = (copy) => dirname(dirname(copy.roots[0].folder));
+const storeOf = (copy) => dirname(dirname(onDisk(copy)));
 
 async function idleCopy(home, { days = 0, gigabytes = 0 }) {
   const { copy } = await syncedCopyOf(tempFolder({ a: '' }), home);
@@ -42,23 +43,23 @@ it('gives a second user of the workspace a spare copy, and removes it afterwards
 });
 
 it('ends the command of a Fleet that was killed, and does not wait for its lock', async () => {
-  const [project, home, pidFile] = [tempFolder({ a: 'a' }), tempFolder(), join(tempFolder(), 'pid')];
+  const [project, home, title] = [tempFolder({ a: 'a' }), tempFolder(), uniqueTitle()];
   const script = `
     import { PrivateCopy } from './src/project/copy/private-copy.ts';
     const [folder, home, command] = process.argv.slice(1);
     const [copy, { signal }] = [new PrivateCopy([{ name: 'p', folder }], home), new AbortController()];
     await copy.sync({ unsaved: new Map(), signal });
     await copy.run(command, { signal, timeLimitSeconds: 600 });`;
-  const command = `sleep 600 & echo $! >'${pidFile}'; wait`;
+  const command = `exec -a ${title} sleep 600 & wait`;
   const holder = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', script, project, home, command]);
   onTestFinished(() => void holder.kill());
-  await vi.waitFor(() => expect(readFileSync(pidFile, 'utf8')).toMatch(/\n/), { timeout: 30_000 });
+  await vi.waitFor(() => expect(isRunning(title)).toBe(true), { timeout: 30_000 });
   holder.kill('SIGKILL');
   await once(holder, 'exit');
-  await expectGone(readFileSync(pidFile, 'utf8'));
+  await vi.waitFor(() => expect(isRunning(title)).toBe(false), { timeout: 10_000 });
 
-  const { copy, sync, print } = copyOf(project, home);
-  const usual = storeOf(copy);
+  const { copy, sync, print } = copyOf(project, home, true);
+  const usual = usualFolder(home, [{ folder: project }], process.platform === 'linux');
   const later = new Date(Date.now() + 3600_000);
   utimesSync(`${usual}.lock`, later, later);
   await sync();
