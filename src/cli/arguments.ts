@@ -1,11 +1,10 @@
-import { createReadStream } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
-import { TextFile } from '../project/text-file';
 import { FIRST_BRAIN } from '../providers';
 import { messageOf, Refusal } from '../refusal';
 import type { Need } from '../schemas/access';
-import { MAX_INPUT_MB, refuseIfUnfit, type Task } from '../schemas/task';
+import { refuseIfUnfit, type Task } from '../schemas/task';
+import { readTraceFile } from './trace-file';
 
 export interface TaskRequest {
   task: Task;
@@ -92,7 +91,10 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     mode: name === 'advise' || name === 'orchestrate' ? name : 'fix',
     problem: name === 'orchestrate' ? words[0]! : words.join(' '),
     paths: name === 'orchestrate' && words.length > 1 ? words.slice(1) : undefined,
-    trace: trace === undefined ? undefined : await untilAborted(readTraceFile(trace), signal),
+    trace:
+      trace === undefined
+        ? undefined
+        : await untilAborted(readTraceFile(trace, !!check || words.some((word) => word.trim())), signal),
     check: check ? { command: check } : undefined,
   };
   refuseIfUnfit(task);
@@ -107,21 +109,4 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     wantsSandbox: !values['no-sandbox'],
     granted: values.network ? [{ kind: 'network', what: '' }] : [],
   };
-}
-
-async function readTraceFile(file: string): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  // Read as a file, standard input could not be interrupted.
-  const input = ['-', '/dev/stdin'].includes(file) ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 20 });
-  try {
-    for await (const chunk of input as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > MAX_INPUT_MB * 2 ** 20)
-        throw new Error(`it is over the limit of ${MAX_INPUT_MB} MB. Give the part around the error.`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw new Refusal(`Cannot read the trace: ${messageOf(error)}`);
-  }
-  return new TextFile(Buffer.concat(chunks)).text;
 }

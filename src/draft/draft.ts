@@ -72,6 +72,15 @@ export class Draft {
     return versions.every(agrees) ? 'holds' : 'moved';
   }
 
+  /** Where a line of each version that the agent has seen is now. */
+  linesNow(agent: string, path: string, line: number, current: TextFile): number[] {
+    return this.versionsShown(agent, path)
+      .filter((blob) => this.log.has(blob))
+      .map((blob) => differences(this.load(blob, current.encoding)!.rawLines, current.rawLines))
+      .map((changes) => changes.filter(({ start, removed }) => start + removed < line))
+      .map((above) => above.reduce((now, { added, removed }) => now + added - removed, line));
+  }
+
   /** The state of a file that has been read. */
   entry(path: string): EditedFile {
     return this.upToDate.edited.get(path) ?? this.untouched(path);

@@ -7,6 +7,8 @@ import { differences, endingNear, endingOf, splice, type Splice } from './hunks'
 export interface TextEdit {
   from?: number;
   to?: number;
+  /** Where the named line may be now, when lines have moved since the model saw them. */
+  near?: number[];
   old?: string;
   new: string;
   /** Replaces each `old` that is there, as a rename does. */
@@ -30,6 +32,7 @@ const ASSIGNED_LIST = /\w (=|=>) \[secret];$|\w: \[secret],$/;
 const CLOSED_STRING = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`|`[^`]*\$\{[^}`]*$/g;
 
 const MAX_QUOTED = 800;
+const MISCOUNT = 2;
 
 /** Ends a line that was too long to show whole. */
 export const LINE_CUT = '… (line cut)';
@@ -82,7 +85,19 @@ function replacementsFor(text: string, edit: TextEdit, mask: Mask): Replacement 
   if (edit.old) {
     const old = withLineFeeds(edit.old);
     const everywhere = occurrences(text, old, edit.every ? old.length : 1);
-    const found = everywhere.filter((at) => at + old.length > start && at < end);
+    const touching = (first: number, last: number): number[] =>
+      everywhere.filter(
+        (at) => at + old.length > (starts[Math.max(first, 1) - 1] ?? Infinity) && at < (starts[last] ?? text.length),
+      );
+    const within = touching(from, to);
+    // The first of these that points at one place is taken. A model may be a line or two out in its counting.
+    const readings = [
+      within,
+      within.filter((at) => at >= start),
+      [...new Set(edit.near?.flatMap((line) => touching(line, line)))],
+      within.length ? [] : touching(from - MISCOUNT, to + MISCOUNT),
+    ];
+    const found = (!edit.every && readings.find(({ length }) => length === 1)) || within;
     if (edit.every ? found.length : found.length === 1)
       return found.map((at) => ({ start: at, end: at + old.length, text: inserted }));
     if (!everywhere.length) {
@@ -100,7 +115,9 @@ function replacementsFor(text: string, edit: TextEdit, mask: Mask): Replacement 
     }
     const lines = everywhere.slice(0, 10).map((at) => countLineFeeds(text.slice(0, at)) + 1);
     if (!found.length) throw new Refusal(`\`old\` is not at those lines, but at ${lines.join(', ')}.`);
-    throw new Refusal(`\`old\` is ambiguous: it starts at lines ${lines.join(', ')}. Give the line, or quote more.`);
+    throw new Refusal(
+      `\`old\` is ambiguous: it starts at lines ${lines.join(', ')}. ${edit.from === undefined && !edit.near ? 'Give the line, or quote' : 'Quote'} more.`,
+    );
   }
 
   if (edit.from === undefined && text)

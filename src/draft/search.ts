@@ -3,12 +3,14 @@ import { ripgrep } from '../project/ripgrep';
 import { prefixOf } from '../project/roots';
 import type { Draft } from './draft';
 
-const PLACES_ONLY = ['--with-filename', '--null', '--line-number', '--max-columns=1'];
+const PLACES_ONLY = ['--with-filename', '--null', '--line-number', '--column', '--max-columns=1'];
 const SEARCH_OPTIONS = ['--crlf', '--engine=auto', '--max-filesize=5M', '--glob=!*.{map,min.js,min.css}'];
 
 export interface Hit {
   file: string;
   line: number;
+  /** Where the match starts in `text`, roughly: it was counted before secrets were masked. */
+  column: number;
   text: string;
 }
 
@@ -42,10 +44,10 @@ export async function search(
     fileOf: (reported: string) => string | undefined,
   ): Promise<void> => {
     for await (const match of output) {
-      const [, reported, line] = /^(?:\.\/)?(.+)\0(\d+):/.exec(match) ?? [];
+      const [, reported, line, column] = /^(?:\.\/)?(.+)\0(\d+):(\d+):/.exec(match) ?? [];
       const file = reported && fileOf(reported);
       if (!file || !isWanted(file) || isPrivate(file)) continue;
-      if (hits.push({ file, line: Number(line) }) >= limit) return;
+      if (hits.push({ file, line: Number(line), column: Number(column) }) >= limit) return;
     }
   };
   const args = [...PLACES_ONLY, ...SEARCH_OPTIONS, `--regexp=${pattern}`];
@@ -75,6 +77,10 @@ export async function search(
   };
   const lines = new Map(await Promise.all([...new Set(hits.map(({ file }) => file))].map(linesOf)));
   return hits
-    .map((hit) => ({ ...hit, text: lines.get(hit.file)![hit.line - 1]?.trim() ?? '' }))
+    .map((hit) => {
+      const whole = lines.get(hit.file)![hit.line - 1] ?? '';
+      const column = Buffer.from(whole).toString('utf8', 0, hit.column).trimStart().length;
+      return { ...hit, column, text: whole.trim() };
+    })
     .sort((a, b) => a.file.localeCompare(b.file, 'en') || a.line - b.line);
 }

@@ -2,6 +2,7 @@ import { TextFile } from '../project/text-file';
 import { Refusal } from '../refusal';
 import type { EditedFile } from '../schemas/events';
 import { parsePlace } from '../schemas/place';
+import { refuseIfMalformed } from './data-formats';
 import type { Draft } from './draft';
 import { applyEdits, withLineFeeds, type TextEdit } from './edits';
 
@@ -43,7 +44,10 @@ export async function stage(draft: Draft, edits: Edit[], { agent, startOver }: S
 
   for (const [path, own] of byPath) {
     try {
-      const entry = changed(draft, await entryOf(path), own, agent);
+      const earlier = await entryOf(path);
+      const entry = changed(draft, earlier, own, agent);
+      const [before, after] = [earlier, entry].map(({ blob }) => draft.load(blob, draft.encodingOf(earlier))?.text);
+      if (after !== undefined) await refuseIfMalformed(path, before, after);
       staged.set(path, entry);
       const moveTo = own.find((edit) => edit.moveTo)?.moveTo;
       if (!moveTo) continue;
@@ -86,8 +90,9 @@ function changed(draft: Draft, entry: EditedFile, edits: Edit[], agent: string):
     const numbering = to === undefined ? 'holds' : draft.numbering(agent, entry.path, to, file!);
     if (!old && numbering !== 'holds')
       throw new Refusal('the line numbers may not be those that you saw. Quote the text to replace in `old`.');
-    // Where lines have moved, the quotation alone says where the edit goes.
-    return { ...(numbering !== 'moved' && { from, to }), old, new: text ?? '', every };
+    // Where lines have moved, the quotation says where the edit goes, and the line only tells like places apart.
+    const place = numbering === 'moved' ? { near: draft.linesNow(agent, entry.path, from!, file!) } : { from, to };
+    return { ...place, old, new: text ?? '', every };
   };
 
   const result = applyEdits(

@@ -7,10 +7,10 @@ export interface Place {
   to?: number;
 }
 
-/** Reads `file`, `file:12`, `file:12-30` or `file#functionName`. */
-export function parsePlace(text: string): Place & { name?: string } {
-  const [, file, from, to] = /^(.+?):(\d+)(?:-(\d+)|:\d+)?$/.exec(text.trim()) ?? [];
-  if (file) return { file, from: Number(from), to: Number(to ?? from) };
+/** Reads `file`, `file:12`, `file:12-30`, `file:12:column` or `file#functionName`. */
+export function parsePlace(text: string): Place & { name?: string; column?: number } {
+  const [, file, from, to, column] = /^(.+?):(\d+)(?:-(\d+)|:(\d+))?$/.exec(text.trim()) ?? [];
+  if (file) return { file, from: Number(from), to: Number(to ?? from), ...(column && { column: Number(column) }) };
   const [, holder, name] = /^(.+?\.\w+)#\.?([^/]+)$/.exec(text.trim()) ?? [];
   return holder ? { file: holder, name } : { file: text.trim() };
 }

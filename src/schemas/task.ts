@@ -33,10 +33,21 @@ export const taskSchema = z.object({
 export type Task = z.infer<typeof taskSchema>;
 
 export const MAX_INPUT_MB = 50;
+/** What UTF-16 looks like when it is read as UTF-8. */
+const UTF_16_AS_BYTES = /(?:[ -~]\0){8}/;
 
 export function refuseIfUnfit({ problem, trace = '', check, images, places }: Omit<Task, 'mode'>): void {
   if (Buffer.byteLength(problem) + Buffer.byteLength(trace) > MAX_INPUT_MB * 2 ** 20) {
     throw new Refusal(t('The input is over the limit of {0} MB. Give the part around the error.', MAX_INPUT_MB));
+  }
+  const mixed = [trace, problem].find((text) => text.includes('\0') && UTF_16_AS_BYTES.test(text));
+  if (mixed) {
+    throw new Refusal(
+      t(
+        'From line {0}, this text is UTF-16, as PowerShell’s >> writes it. Save all of it as UTF-8, or give only the part around the error.',
+        mixed.slice(0, mixed.search(UTF_16_AS_BYTES)).split('\n').length,
+      ),
+    );
   }
   if (!/\S/.test(problem) && !/\S/.test(trace) && !check && !images?.length && !places?.length) {
     throw new Refusal(t('Describe the problem, or give the error that you saw.'));

@@ -75,7 +75,7 @@ test.for([
   [{ old: 'z', new: '' }, 'not in the file'],
   [{ old: ' x', new: '' }, 'not in the file'],
   [{ old: 'x', new: '' }, 'starts at lines 1, 3'],
-  [{ from: 1, to: 1, old: 'y', new: '' }, 'not at those lines, but at 2'],
+  [{ from: 9, to: 9, old: 'y', new: '' }, 'not at those lines, but at 2'],
   [{ from: 2, to: 2, new: 'y… (line cut)' }, 'was cut when you read it'],
   [{ from: 3, to: 4, new: '' }, 'not among its 3 lines'],
   [{ new: 'whole' }, 'the file exists'],

@@ -265,3 +265,18 @@ describe('from a report alone, of two functions that match its words alike', () 
     expect(order).toEqual(['b.js:1-3', 'a.js:1-3']);
   });
 });
+
+test('a minified file with no source map is no suspect, and its words lead to the source', async () => {
+  const filler = 'function a(b){return b+1};'.repeat(30);
+  const folder = tempFolder({
+    '.ignore': 'public',
+    'public/app-1f3.js': `/*! shop */\n${filler}function t(e){return e.unitPrice*e.quantityOrdered};${filler}\n`,
+    'src/cart.js': 'function lineTotal(item) {\n  return item.unitPrice * item.quantityOrdered;\n}\n',
+    'src/tax.js': 'function tax(amount) {\n  return amount / 5;\n}\n',
+  });
+  const trace = `TypeError: e is undefined\n    at t (https://shop.test/app-1f3.js:2:${filler.length + 24})`;
+  const evidence = await gather(folder, { trace });
+  expect(ranked(evidence)[0]).toBe('src/cart.js:1-3');
+  expect(ranked(evidence).join()).not.toContain('public');
+  expect(evidence.text).toMatch(/is minified and has no source map[^]*e\.unitPrice/);
+});

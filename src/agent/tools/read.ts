@@ -1,23 +1,19 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import type { Draft } from '../../draft/draft';
-import { LINE_CUT } from '../../draft/edits';
 import { outline, type Definition } from '../../evidence/code/outline';
 import { relativesOf } from '../../evidence/code/relatives';
-import { holds, Sources, type LineRange, type Section } from '../../evidence/code/source';
+import { Sources, type Section } from '../../evidence/code/source';
 import { folderMap } from '../../project/folder-map';
 import { messageOf, Refusal } from '../../refusal';
 import { parsePlace, type Place } from '../../schemas/place';
 import { unseenInstructions } from '../instructions';
 import { tool, type Tool } from '../tool';
 import { withFiles } from './edit-input';
+import { findNamed, suggestNames } from './named';
+import { MAX_LINES, numbered, proseIn, stretchOfLine } from './numbered';
 
 const MAX_PLACES = 12;
-const MAX_LINES = 300;
-const MAX_LINE_LENGTH = 400;
-const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$))/;
-const LEAST_FOLDED = 4;
-const NUMBER_EVERY = 3;
 const MAX_CHARACTERS = 40_000;
 const FOLDER_LINES = 60;
 const ALLOWANCE = 300_000;
@@ -72,7 +68,7 @@ export const readPlace = (draft: Draft, agent: string, place: NamedPlace): Promi
 async function excerpt(
   draft: Draft,
   agent: string,
-  { file: name, from, to, name: wanted }: NamedPlace,
+  { file: name, from, to, column, name: wanted }: NamedPlace,
 ): Promise<string> {
   const path = await draft.project.resolve(name);
   if (await draft.project.isFolder(path)) {
@@ -94,6 +90,7 @@ async function excerpt(
   // Only the brain's tokens are worth saving, and it can ask for a folded stretch by its lines.
   const folded =
     draft.log.state.agent(agent).role === 'brain' && functions.length ? proseIn(lines, functions) : undefined;
+  if (from !== undefined && column) return stretchOfLine(path, lines, from, column);
   if (from !== undefined)
     return numbered(
       path,
@@ -104,17 +101,17 @@ async function excerpt(
     );
   if (!wanted && lines.length <= MAX_LINES) return numbered(path, lines, 1, lines.length, folded);
 
-  const exact = functions.filter((span) => span.name === wanted);
-  const named = exact.length
-    ? exact
-    : functions.filter((span) => span.name.endsWith(`.${wanted}`) || span.name.startsWith(`${wanted}.`));
-  if (named.length) {
-    const shown = named.slice(0, 8).map((span) => numbered(path, lines, span.startLine, span.endLine, folded));
-    return [...shown, ...(folded && named.length === 1 ? await relativesLine(draft, path, named[0]!) : [])].join('\n');
+  if (!wanted) {
+    if (!functions.length) return numbered(path, lines, 1, lines.length);
+    const index = functions.slice(0, 150).map((span) => `${span.name} ${span.startLine}-${span.endLine}`);
+    return `${path} (${lines.length} lines) is too long to read whole. It has: ${index.join(', ')}`;
   }
-  if (!wanted && !functions.length) return numbered(path, lines, 1, lines.length);
-  const index = functions.slice(0, 150).map((span) => `${span.name} ${span.startLine}-${span.endLine}`);
-  return `${path} (${lines.length} lines) ${wanted ? `has no function ${wanted}` : 'is too long to read whole'}. It has: ${index.join(', ')}`;
+
+  const named = await findNamed(path, file.text, functions, wanted);
+  if (!named.length) return `${path} defines no ${wanted}.${suggestNames(lines, functions, wanted)}`;
+  const shown = named.slice(0, 8).map((span) => numbered(path, lines, span.startLine, span.endLine, folded));
+  const only = named.length === 1 && functions.find((definition) => definition === named[0]);
+  return [...shown, ...(folded && only ? await relativesLine(draft, path, only) : [])].join('\n');
 }
 
 /** What a search for the function would have been made to learn. */
@@ -125,37 +122,6 @@ async function relativesLine({ project }: Draft, path: string, definition: Defin
       ? [`${title}: ${sections.map(({ file, name }) => `${file === path ? '' : file}#${name}`).join(', ')}`]
       : [];
   return [...list('Callers', callers), ...list('Twins', twins)];
-}
-
-/** Docstrings, and comments of more than a few lines. The first line of each is kept. */
-function proseIn(lines: string[], definitions: Definition[]): LineRange[] {
-  const ranges = definitions.flatMap(({ docstring }) => docstring ?? []);
-  for (const [row, line] of lines.entries()) {
-    if (!COMMENT.test(line)) continue;
-    if (ranges.at(-1)?.endLine === row) ranges.at(-1)!.endLine++;
-    else ranges.push({ startLine: row + 1, endLine: row + 1 });
-  }
-  return ranges.filter(({ startLine, endLine }) => endLine - startLine >= LEAST_FOLDED);
-}
-
-/** With `folded`, numbers are saved too. A number on every line is a sixth of the tokens. */
-function numbered(path: string, lines: string[], from: number, to: number, folded?: LineRange[]): string {
-  if (from > lines.length) return `${path} has only ${lines.length} lines.`;
-  const first = Math.max(1, from);
-  const shown = lines.slice(first - 1, Math.min(to, first + MAX_LINES - 1));
-  let nextNumbered = first;
-  const body = shown.flatMap((line, index) => {
-    const number = first + index;
-    const fold = folded?.find((range) => holds(range, number));
-    if (fold && number > Math.max(first, fold.startLine)) return [];
-    const text = (line.length > MAX_LINE_LENGTH ? line.slice(0, MAX_LINE_LENGTH) + LINE_CUT : line).trimEnd();
-    // A line that starts with a digit would be taken for a number.
-    if (folded && !fold && (!text || (number < nextNumbered && !/^\d/.test(text)))) return text;
-    nextNumbered = fold ? 0 : number + NUMBER_EVERY;
-    return `${number} ${text}${fold ? ` …to ${fold.endLine}` : ''}`.trimEnd();
-  });
-  const rest = Math.min(to, lines.length) - first + 1 - shown.length;
-  return [path, ...body, ...(rest > 0 ? [`(${rest} more lines)`] : [])].join('\n');
 }
 
 async function lookAlikes(draft: Draft, path: string): Promise<string[]> {

@@ -29,3 +29,14 @@ export function generatedRows(lines: string[]): Set<number> {
   }
   return rows;
 }
+
+const LONG_LINE = 200;
+/** People put a space between every few characters. */
+const LEAST_SPACES = 0.08;
+
+/** Whether most of a script or style sheet is in long lines that no person wrote. */
+export function isMinified(file: string, lines: string[]): boolean {
+  if (!/\.([cm]?js|css)$/.test(file)) return false;
+  const packed = lines.filter((line) => line.length > LONG_LINE && line.split(' ').length < line.length * LEAST_SPACES);
+  return packed.join('').length * 2 > lines.join('').length;
+}

@@ -10,6 +10,8 @@ export interface Definition {
   docstring?: { startLine: number; endLine: number };
 }
 
+type Lines = Pick<Definition, 'startLine' | 'endLine'>;
+
 /** The name of a test's callback. It captures the title as the source writes it. */
 export const TEST_CALL = /^(?:\w+\.)?(?:test|it|specify)(?:\.\w+)*\((.*)\)$/s;
 
@@ -19,6 +21,9 @@ const FUNCTIONS = words(`function_declaration generator_function_declaration fun
   local_function_statement method singleton_method do_block`);
 const CLASSES = words(`class class_declaration abstract_class_declaration class_definition class_specifier
   interface_declaration enum_declaration record_declaration struct_declaration trait_declaration impl_item trait_item`);
+const DECLARATIONS =
+  words(`variable_declarator type_alias_declaration assignment assignment_expression const_spec var_spec
+  type_spec const_item static_item struct_item enum_item type_item macro_definition init_declarator struct_specifier`);
 const NAME_FIELDS: Record<string, string> = {
   variable_declarator: 'name',
   assignment_expression: 'left',
@@ -30,6 +35,19 @@ const NAME_FIELDS: Record<string, string> = {
 /** A file's classes and functions, outer before inner. Empty for a language with no grammar. */
 export const outline = async (path: string, text: string): Promise<Definition[]> =>
   (await withSyntax(path, text, definitionsIn)) ?? [];
+
+/** The constants, variables and types of this name that are declared outside any function. */
+export async function declarationsOf(path: string, text: string, name: string): Promise<Lines[]> {
+  const isLocal = (node: TreeSitter.Node | null): boolean =>
+    !!node && (FUNCTIONS.includes(node.type) || isLocal(node.parent));
+  const read = (root: TreeSitter.Node): Lines[] =>
+    root.descendantsOfType(DECLARATIONS).flatMap((node) => {
+      const own = node?.childForFieldName('name') ?? node?.childForFieldName('left') ?? node?.firstNamedChild;
+      const isWanted = own?.text.replace(/^(module\.)?exports\./, '') === name && !isLocal(node);
+      return isWanted ? { startLine: node!.startPosition.row + 1, endLine: node!.endPosition.row + 1 } : [];
+    });
+  return (await withSyntax(path, text, read)) ?? [];
+}
 
 function definitionsIn(root: TreeSitter.Node): Definition[] {
   const definitions: Definition[] = [];

@@ -83,6 +83,7 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
         .every((line) => observed.includes(line.trim()) || (meant.length === 1 && inOutput.text.includes(line.trim())));
 
   const frames = [...places, ...tracedFrames, ...inProblem.frames, ...inOutput.frames];
+  const minified = inTrace.minified ?? inProblem.minified ?? inOutput.minified ?? '';
   const paragraphs = [
     report,
     isRepeat ? '' : given,
@@ -91,12 +92,13 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
       : '',
     checkResult ? describeBlocked(checkResult) : '',
     places.length ? `Where: ${list(places)}` : '',
+    minified,
     describeStale([inTrace, inProblem]),
     shorten(notes.map(({ title, text }) => `${title}\n${shorten(text.trim(), MAX_NOTE)}`).join('\n\n'), MAX_NOTES),
   ];
   return {
     report,
-    failure: `${given}\n${observed}`,
+    failure: `${given}\n${observed}\n${minified.split('\n')[1] ?? ''}`,
     paragraphs,
     frames: [...new Map(frames.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values()],
     failed,

@@ -1,3 +1,4 @@
+import { isMinified } from '../code/generated';
 import { isProductCode, searchFiles } from '../code/search';
 import type { Source, Sources } from '../code/source';
 import { queryOf } from '../code/terms';
@@ -47,7 +48,7 @@ async function openWithinLimit(sources: Sources, files: string[]): Promise<Sourc
   let lines = 0;
   for (const file of files) {
     const source = await sources.open(file);
-    if (source) opened.push(source);
+    if (source && !isMinified(file, source.lines)) opened.push(source);
     if ((lines += source?.lines.length ?? 0) > MAX_LINES) break;
   }
   return opened;

@@ -55,9 +55,10 @@ export const FRAME_FORMATS: FrameFormat[] = [
   { shape: /^\s*(?:at|❯|在|bei|à|en|em|в|場所|위치:) / },
   { shape: /^\s*(?:from |# |\d+: from )?§:in [`'](?:(?:block|rescue) [^']*in (?:\S+[#.])?(?<name>\w+))?[^']*'$/ }, // Ruby
   { shape: /^\s*(?:\* )?(?:frame )?#\d+[ :]|^\s*by 0x/ }, // gdb, lldb, sanitizers, Valgrind, PHP, Dart
-  { shape: /^\s+§(?: \+0x[\da-f]+.*)?$/ }, // Go
+  { shape: /^\s+§(?: \+0x[\da-f]+.*)?$/, file: /(?<!\.exs)$/ }, // Go
   { shape: /^\s+(?:async |new )?\S+ \(§\)$/ }, // TAP
   { shape: /^\s*[^\s@]*@§$/ }, // Firefox, Safari
+  { shape: /^\s+(?:\(\w+(?: [\w.-]+)?\) )?§: (?:\(test\)|\S.*\/\d+)$/, file: /\.(?:exs?|erl)$/ }, // Elixir
   { shape: / called at §$|\(at §\)$/ }, // Perl, Unity
   { shape: /^\s*§ {2,}[\w.<> ]+$/ }, // Dart's test runner
 ];

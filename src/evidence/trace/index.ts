@@ -5,6 +5,7 @@ import { cleanLines, plainText } from './clean';
 import { condense } from './condense';
 import { locateMentions, type Located } from './locate';
 import { findMentions } from './mentions';
+import { minifiedOrigin } from './minified';
 import { byCloseness } from './origin';
 import { skim } from './skim';
 import { findStale } from './stale';
@@ -16,6 +17,8 @@ export interface Trace {
   origin: FileLine | null;
   /** Frames whose quoted source or function name no longer fits the file. */
   stale: FileLine[];
+  /** What there is to say if the origin is in a minified file. */
+  minified?: string;
   /** The input as the brain gets it: cleaned, folded and bounded. */
   text: string;
 }
@@ -33,6 +36,8 @@ export async function readTrace(text: string, project: Project): Promise<Trace> 
     frames,
     origin: frames[0] ?? null,
     stale: uniqueFrames(await findStale(located, lines, project)),
+    minified:
+      located[0] && (await minifiedOrigin(located.find(({ mention }) => mention.column) ?? located[0], project)),
     text: condense(lines, mentions, located),
   };
 }

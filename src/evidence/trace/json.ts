@@ -2,7 +2,7 @@ import { hasPlace } from './places';
 
 const MAX_NESTING = 4;
 /** JSON laid out over many lines, as the editor's Problems view copies it. */
-const INDENTED_RECORD = /^(?:\[\{?|\{)(?:\n(?:[\t ].*|\},\{)){1,2000}\n(?:\}\]?|\])$/gm;
+const INDENTED_RECORD = /^(?:\[\{?|\{)(?:\n(?:[\t ].*|\},\{)){1,20000}\n(?:\}\]?|\])$/gm;
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|(["'\\/nrt]))/g;
 const ESCAPED: Record<string, string> = { n: '\n', r: '', t: '\t' };
 /** A line break that leads to a frame. `C:\new` has none. */
@@ -12,6 +12,8 @@ const OUTPUT_KEY = /^(?:log|textPayload|Output)$/;
 const FILE_KEY = /^(?:file|file_?name|file_?path|resource)$/i;
 const LINE_KEY = /^(?:line|lineno|line_?number|startLineNumber)$/i;
 const MESSAGE_KEY = /^(?:msg|message|text|line|stack|stacktrace|stack_trace|trace|exc_info)$/i;
+/** Sentry and Rollbar list the `frames` of these with the oldest call first. */
+const OLDEST_FIRST_KEY = /^(?:(?:raw_?)?stacktrace|trace|trace_chain)$/i;
 const NOISE_KEY = /^(?:@?time(?:stamp)?|ts|asctime|stream|pid|hostname|level|levelname|severity|@?v(?:ersion)?)$/i;
 
 /** The text with traces taken out of JSON records and escaped strings, or undefined when there are none. */
@@ -66,9 +68,11 @@ function flatten(key: string, value: unknown, file?: string): string[] {
     const own = named ? String(named[1]) : file;
     const frame = own && line ? [`  at ${own}:${String(line[1])}`] : [];
     const rest = fields.filter((field) => frame.length === 0 || (field !== named && field !== line));
-    const heading = /^(?:cause|previous)$/.test(key) ? [`${key}:`] : [];
+    const heading = /^(?:cause|previous)$/.test(key) ? [`${key}:`] : key === 'trace_chain' ? ['cause:'] : [];
     const lines = rest.flatMap((field) => {
-      const flat = flatten(field === output ? 'text' : field[0], field[1], own);
+      const [name, held] = field as [string, unknown];
+      const isReversed = name === 'frames' && OLDEST_FIRST_KEY.test(key) && Array.isArray(held);
+      const flat = flatten(field === output ? 'text' : name, isReversed ? held.toReversed() : held, own);
       return !output || field === output ? flat : flat.filter(holdsTrace);
     });
     return [...heading, ...frame, ...lines];

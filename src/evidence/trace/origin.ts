@@ -1,3 +1,4 @@
+import { isTestFile } from '../../runners/test-files';
 import { indentOf } from '../../text';
 import {
   ASIDE_HEADING,
@@ -16,6 +17,9 @@ import type { Mention } from './mentions';
 
 /** How much of a line is read to tell what it announces. */
 const OPENING = 400;
+
+/** How far above its stack a runner names the test. */
+const HEADING_ROWS = 30;
 
 /** How much a place has to do with the error, most first. */
 const [ERROR, LEADS_UP, IS_ASIDE] = [0, 1, 2];
@@ -46,12 +50,13 @@ function splitStacks(located: Located[], lines: string[]): Stack[] {
   const stacks: Stack[] = [];
   const headings = new Headings();
   let row = 0;
-  for (const place of located) {
+  for (const [at, place] of located.entries()) {
     const { mention } = place;
     for (; row <= mention.row; row++) headings.read(lines[row]!, row === mention.row ? mention : undefined);
 
     const { passage } = headings;
-    const standing = headings.isAside || ASIDE.test(mention.shape) ? IS_ASIDE : leadsUp(mention) ? LEADS_UP : ERROR;
+    const isBefore = leadsUp(mention) || headsStack(place, located.slice(at + 1, at + 3));
+    const standing = headings.isAside || ASIDE.test(mention.shape) ? IS_ASIDE : isBefore ? LEADS_UP : ERROR;
     const innermostLast = mention.innermostLast || (headings.innermostLast && /§:in |^§(?: in|$)/.test(mention.shape));
     const stack = stacks.at(-1);
     if (stack?.passage === passage && stack.standing === standing && stack.innermostLast === innermostLast)
@@ -65,6 +70,16 @@ function splitStacks(located: Located[], lines: string[]): Stack[] {
 function leadsUp({ shape, paths, column, isFrame }: Mention): boolean {
   const isGoLog = !column && /^\w+\.go$/.test(paths[0]!) && !ASSERTION_VALUES.test(shape);
   return !isFrame && (isGoLog || LEAD_UP.test(shape));
+}
+
+/** A place in a test file that stands above a stack, and is none of its frames, is where the test is declared. */
+function headsStack({ mention, frame }: Located, following: Located[]): boolean {
+  if (mention.isFrame || mention.innermostLast || !isTestFile(frame.file) || ASSERTION_VALUES.test(mention.shape))
+    return false;
+  const below = following.filter((next) => next.mention.isFrame && next.mention.row - mention.row <= HEADING_ROWS);
+  // The error's message comes between them.
+  const isApart = below.length > 0 && below[0]!.mention.row > mention.row + 1;
+  return isApart && !below.some((next) => next.frame.file === frame.file && next.frame.line === frame.line);
 }
 
 /** Follows the lines between frames, which say what the frames below them are. */

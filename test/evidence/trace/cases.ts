@@ -10,6 +10,28 @@ const example = (name, frames, decoys, text) => ({ name, frames, decoys, text })
 
 export const CASES = [
   example(
+    'Deno, which names the test above its stack',
+    ['src/loan.ts:4', 'src/loan_test.ts:9', 'src/loan_test.ts:7'],
+    [],
+    trace`
+renews a loan => ./src/loan_test.ts:7:6
+error: RangeError: too late
+    at renew (file:///srv/library/src/loan.ts:4:9)
+    at file:///srv/library/src/loan_test.ts:9:3`,
+  ),
+  example(
+    'ExUnit, likewise',
+    ['lib/loan.ex:12', 'test/loan_test.exs:6', 'test/loan_test.exs:4'],
+    [],
+    trace`
+  1) test renews a loan (LoanTest)
+     test/loan_test.exs:4
+     ** (ArithmeticError) bad argument in arithmetic expression
+     stacktrace:
+       (library 0.1.0) lib/loan.ex:12: Loan.renew/1
+       test/loan_test.exs:6: (test)`,
+  ),
+  example(
     'Node, uncaught with a cause',
     ['lib/db.js:4', 'lib/loans.js:7', 'lib/loans.js:9'],
     ['db.js'],

@@ -225,3 +225,13 @@ describe('the text', () => {
     expect((await read(failure, files)).text).toBe(failure);
   });
 });
+
+test.for([0, 2])('an error tracker’s event, indented by %i, has its oldest call first', async (indent) => {
+  const frames = (...lines) => ({ frames: lines.map((lineno) => ({ filename: 'app/a.py', function: 'f', lineno })) });
+  const sentry = { event_id: '1', exception: { values: [{ stacktrace: frames(1, 2) }, { stacktrace: frames(3, 4) }] } };
+  const rollbar = { data: { body: { trace_chain: [frames(3, 4), frames(1, 2)] } } };
+  for (const event of [sentry, rollbar]) {
+    const trace = await read(JSON.stringify(event, null, indent), { 'app/a.py': BLANK });
+    expect(trace.frames.map(({ line }) => line)).toEqual([2, 1, 4, 3]);
+  }
+});
