@@ -18,8 +18,11 @@ declare function acquireVsCodeApi(): {
   setState(input: Input): Input;
 };
 
+/** `unsent` is the page's own: words whose box has gone, for the input box to keep. */
+type Message = ToPage | { type: 'unsent'; text: string };
+
 const api = acquireVsCodeApi();
-const listeners = new Set<(message: ToPage) => void>();
+const listeners = new Set<(message: Message) => void>();
 let state: SidebarState | undefined;
 let live: Live = { writing: {} };
 
@@ -29,12 +32,13 @@ window.addEventListener('message', ({ data }: MessageEvent<ToPage>) => {
   for (const listener of listeners) listener(data);
 });
 
-function subscribe(listener: (message: ToPage) => void): () => void {
+function subscribe(listener: (message: Message) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
 
 export const post = (intent: Intent): void => api.postMessage(intent);
+export const keepUnsent = (text: string): void => listeners.forEach((listener) => listener({ type: 'unsent', text }));
 export const loadInput = (): Input | undefined => api.getState();
 export const saveInput = (input: Input): void => void api.setState(input);
 
@@ -45,7 +49,7 @@ export function useLive<Part>(select: (live: Live) => Part): Part {
   return useSyncExternalStore(subscribe, () => select(live));
 }
 
-export function useMessages(listener: (message: ToPage) => void): void {
+export function useMessages(listener: (message: Message) => void): void {
   const onMessage = useEffectEvent(listener);
   useEffect(() => subscribe(onMessage), []);
 }

@@ -1,6 +1,5 @@
 import { DEFAULT_BUDGET_USD, Run } from '../fleet/run';
 import { providerNameOf } from '../models/catalogue';
-import { spendOf } from '../models/ledger';
 import { keyInEnvironment, SERVICES } from '../providers';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
@@ -34,9 +33,7 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
     narrate(current);
     await current.idle;
     progress(`\n${briefingAsMarkdown(current.view)}`);
-    // One command line has one budget, however many runs it takes.
-    const leftUsd = current.view.budgetUsd - spendOf(current.view.agents).usd;
-    if (current.successor && !signal.aborted) runs.push(current.handOver({ ...current.successor, budgetUsd: leftUsd }));
+    if (current.successor && !signal.aborted) runs.push(current.handOver(current.successor));
   }
   return resultOf(runs, request.task);
 }

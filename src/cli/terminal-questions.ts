@@ -46,9 +46,10 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
       }
       // Nothing is remembered from one command line to the next.
       const offered = choices.filter(({ choice }) => choice !== 'always');
-      const typed = (
-        await read(`${offered.map(({ choice, label }) => `[${choice[0]}] ${label}`).join('  ')}: `)
-      ).toLowerCase();
+      const keys = offered.map(({ choice, label }) => `[${choice[0]}] ${label}`);
+      if (input?.accepts) keys.push('or type another amount');
+      const typed = (await read(`${keys.join('  ')}: `)).toLowerCase();
+      if (input?.accepts?.(typed)) return { choice: 'yes', text: typed };
       return { choice: offered.find(({ choice }) => typed && choice.startsWith(typed))?.choice ?? 'no' };
     } finally {
       terminal.close();

@@ -51,7 +51,7 @@ export function clearCrew(hiring: Hiring, thread: Thread, openings: Opening[]): 
       throw new Refusal('Nothing was dispatched. The user wants a smaller or cheaper crew.');
     if (!agreed(answer))
       throw round.stop({ outcome: 'stopped', cause: t('The crew was not confirmed, so nothing was dispatched.') });
-    if (budgetUsd) await inner.record('budgetRaised', { budgetUsd });
+    if (budgetUsd && answer.choice !== 'within') await inner.record('budgetRaised', { budgetUsd });
     return models;
   });
 }

@@ -11,6 +11,7 @@ export const COMMANDS = [
   'fleet.paste',
   'fleet.stop',
   'fleet.answer',
+  'fleet.aid',
   'fleet.openRun',
   'fleet.openPlace',
   'fleet.saveReport',

@@ -16,13 +16,18 @@ export const intentSchema = z.discriminatedUnion('type', [
   intent('ready', {}),
   /** Starts a run, or speaks to the brain of the one that is open. */
   intent('send', { text: z.string(), mode: modeSchema, images: z.array(imageSchema) }),
+  /** The user has changed what is in the box. */
+  intent('edited', { text: z.string(), mode: modeSchema }),
   intent('pickBrain', { id: z.string() }),
   intent('findFiles', { query: z.string() }),
   /** The button of the current obstacle. */
   intent('fixObstacle', {}),
-  intent('setKey', {}),
+  /** Drops the request that waits behind it. */
+  intent('cancel', {}),
 
   intent('answer', { id: z.string(), answer: answerSchema }),
+  /** What the editor can do about a question. */
+  intent('aid', { id: z.string() }),
   intent('stop', {}),
   intent('stopWorker', { id: z.string() }),
   intent('skipCheck', {}),
@@ -64,7 +69,11 @@ export interface SidebarState {
   brain: string;
   brains: { id: string; label: string; group: string }[];
   /** Why nothing can start, in one sentence, with the label of the button that fixes it. */
-  obstacle?: { text: string; button: string };
+  obstacle?: {
+    text: string;
+    button: string;
+    /** The start of the request that will go out once it is gone. */ waiting?: string;
+  };
   /** Something that always needs saying, such as that the model is a scripted stand-in. */
   banner?: string;
 }

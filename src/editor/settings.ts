@@ -13,6 +13,8 @@ export const endpointSchema = z.strictObject({
   url: z.url({ protocol: /^https?$/ }),
   /** For an endpoint that has no Models API. */
   models: z.array(z.string().min(1)).optional(),
+  /** Works for a brain at this endpoint, in every tier that has no other model. */
+  worker: z.string().min(1).optional(),
 });
 export type EndpointSetting = z.infer<typeof endpointSchema>;
 
@@ -23,9 +25,7 @@ export const settingsSchema = z.object({
   workers: z.partialRecord(tierSchema.exclude(['own']), z.string().trim()).default({}),
   endpoints: z
     .array(endpointSchema)
-    .refine((endpoints) => new Set(endpoints.map(({ name }) => name)).size === endpoints.length, {
-      error: () => t('Two endpoints have the same name'),
-    })
+    .refine((endpoints) => new Set(endpoints.map(({ name }) => name)).size === endpoints.length)
     .default([]),
   prices: z.record(z.string(), priceSchema).default({}),
   sandbox: z.boolean().default(true),
@@ -39,12 +39,25 @@ function written(names: (keyof Settings)[]): Record<string, unknown> {
   return Object.fromEntries(names.map((name) => [name, section.get(name)]));
 }
 
+const ruleFor = (name: keyof Settings): string =>
+  ({
+    brain: t('Give the id of a model.'),
+    budgetUsd: t('Give a number above 0, with no quotes.'),
+    workers: t('Give a model’s id under “mechanical”, “routine” or “hard”.'),
+    endpoints: t(
+      'An endpoint needs a “name” with no space or slash, and a “url” that starts with https:// or http://. No two may have the same name.',
+    ),
+    prices: t('Give each model the numbers “input” and “output”.'),
+    sandbox: t('Give true or false, with no quotes.'),
+  })[name];
+
 /** The first setting that is wrong. While there is one, no run starts. */
 export function wrongSetting(): { name: string; text: string } | undefined {
   const issue = settingsSchema.safeParse(written(NAMES)).error?.issues[0];
   if (!issue) return undefined;
-  const text = t('The setting {0} is not valid: {1}.', ['fleet', ...issue.path].join('.'), issue.message);
-  return { name: `fleet.${String(issue.path[0])}`, text };
+  const name = issue.path[0] as keyof Settings;
+  const text = t('The setting {0} is not valid. {1}', ['fleet', ...issue.path].join('.'), ruleFor(name));
+  return { name: `fleet.${name}`, text };
 }
 
 /** A wrong setting reads as its default, so that a slip made during a run does not end it. */

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { stripVTControlCharacters } from 'node:util';
 import { Proposal } from '../draft/proposal';
+import { spendOf } from '../models/ledger';
 import { namesFile } from '../project/mentions';
 import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
@@ -192,9 +193,10 @@ export class Run {
     return this.log.state.successor;
   }
 
-  /** A new run that starts with this one's evidence and what it ruled out: in another mode, or with another brain. */
-  handOver({ mode = this.view.mode, ...options }: RunOptions & { mode?: Mode }): Run {
-    return Run.start(handOver(this.given, this.log, mode), options, this.host);
+  /** A new run with this one's evidence, what it ruled out and the rest of its budget, in another mode or with another brain. */
+  handOver({ brain, mode = this.view.mode }: { brain: string; mode?: Mode }): Run {
+    const budgetUsd = Math.max(0, this.view.budgetUsd - spendOf(this.view.agents).usd);
+    return Run.start(handOver(this.given, this.log, mode), { brain, budgetUsd }, this.host);
   }
 
   /** Throws a `Refusal` when another window has this run. Call it before writing a hunk to the user's file. */

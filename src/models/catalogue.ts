@@ -9,6 +9,8 @@ const LEAST_CONTEXT_TOKENS = 64_000;
 export interface CatalogueOptions {
   /** The user's own choice of model for a tier. */
   workers?: Partial<Record<Tier, string>>;
+  /** By provider: the worker that the user chose for its brains, in any tier that has no model there. */
+  endpoints?: { name: string; worker?: string }[];
   prices?: Record<string, Price>;
   /** Serves an id that starts with no provider's name, since a gateway's own ids can hold a slash. */
   fallback?: Provider;
@@ -56,7 +58,7 @@ export class Catalogue {
 
   /**
    * The model for a worker (R13): the user's choice, else that tier at the brain's own provider and never above
-   * the brain. Undefined when the provider has none.
+   * the brain, else the endpoint's own worker. Undefined when there is none.
    */
   async forTier(tier: Tier, brain: ModelInfo): Promise<ModelInfo | undefined> {
     const chosen = this.options.workers?.[tier];
@@ -64,7 +66,9 @@ export class Catalogue {
     if (tier === 'own') return brain;
     const [rank, brainRank] = [WEAKEST_FIRST.indexOf(tier), this.rankOf(brain.id)];
     if (brainRank >= 0 && rank >= brainRank) return brain;
-    return (await this.peersOf(brain)).find(({ id }) => this.rankOf(id) === rank);
+    const peer = (await this.peersOf(brain)).find(({ id }) => this.rankOf(id) === rank);
+    const spare = this.options.endpoints?.find(({ name }) => name === providerNameOf(brain.id))?.worker;
+    return peer ?? (spare ? this.describe(spare) : undefined);
   }
 
   /** The strongest model above this one at the same provider. Nothing is known to be above a model of no tier. */

@@ -7,13 +7,16 @@ import type { ModelRequest } from '../models/model';
 import { costOf, promptTokens } from '../models/prices';
 import type { Thread } from '../runs/thread';
 import type { RunView } from '../runs/view';
+import { parseUsd } from '../schemas/dollars';
 import type { ModelInfo, Price } from '../schemas/model';
 import { agreed } from '../schemas/questions';
 import { formatUsd } from '../wording/labels';
 import type { User } from './user';
 
-/** The output limit shrinks to what the budget covers, but not below room for a useful reply. */
-const LEAST_OUTPUT_TOKENS = 4000;
+/** The output limit shrinks to what the budget covers, but not below room for a short reply. */
+const LEAST_OUTPUT_TOKENS = 1000;
+/** The budget that is suggested leaves room for a reply of this length. */
+const AMPLE_OUTPUT_TOKENS = 4000;
 /** What models with no known price may use before the user is asked, and again after each yes. */
 const UNPRICED_ALLOWANCE = { requests: 60, tokens: 3_000_000 };
 
@@ -50,7 +53,7 @@ export class Budget {
           return this.take(atMost(outputTokens), outputTokens, price);
         // Requests under way will cost less than they have reserved.
         if (this.reserved.size) await untilAborted(Promise.race(this.reserved.keys()), thread.signal);
-        else if (atMost(LEAST_OUTPUT_TOKENS) > free) await this.askForMore(thread, atMost(outputTokens));
+        else if (atMost(LEAST_OUTPUT_TOKENS) > free) await this.askForMore(thread, atMost, outputTokens);
         else
           return this.take(
             free,
@@ -81,12 +84,26 @@ export class Budget {
     }
   }
 
-  private async askForMore(thread: Thread, neededUsd: number): Promise<void> {
+  /** An amount that is no higher, or is none, changes nothing, so the user is asked again. */
+  private async askForMore(thread: Thread, atMost: (output: number) => number, outputTokens: number): Promise<void> {
     const { view, spentUsd } = this;
-    const budgetUsd = Math.max(view.budgetUsd * 2, Math.ceil((spentUsd + neededUsd) * 10) / 10);
-    const cause = t('The next request could pass the budget of {0}.', formatUsd(view.budgetUsd));
-    await this.user.mustAgree(thread, { kind: 'budget', spentUsd, budgetUsd }, { outcome: 'stopped', cause });
-    await thread.record('budgetRaised', { budgetUsd });
+    const budgetFor = (output: number): number =>
+      Math.ceil((spentUsd + this.unreportedUsd + atMost(output)) * 100) / 100;
+    const next = {
+      lowUsd: atMost(LEAST_OUTPUT_TOKENS),
+      highUsd: atMost(outputTokens),
+      leastBudgetUsd: budgetFor(LEAST_OUTPUT_TOKENS),
+    };
+    const suggested = Math.max(view.budgetUsd * 2, budgetFor(AMPLE_OUTPUT_TOKENS));
+    const cause = t(
+      'The next request could pass the budget of {0}. It needs a budget of at least {1}.',
+      formatUsd(view.budgetUsd),
+      formatUsd(next.leastBudgetUsd),
+    );
+    const question = { kind: 'budget', spentUsd, budgetUsd: suggested, next } as const;
+    const { text } = await this.user.mustAgree(thread, question, { outcome: 'stopped', cause });
+    const budgetUsd = text ? (parseUsd(text) ?? 0) : suggested;
+    await thread.record('budgetRaised', { budgetUsd: Math.max(budgetUsd, view.budgetUsd) });
   }
 
   private async boundUnpriced(thread: Thread): Promise<void> {

@@ -31,7 +31,7 @@ export async function openJob(
   view: RunView,
   parts: Pick<Job, 'host' | 'given' | 'progress'>,
 ): Promise<Job> {
-  const { log, state, signal } = round.thread;
+  const { log, state } = round.thread;
   const { host, progress } = parts;
   const user = new User(host, round);
   const draft = new Draft(log, await host.openProject(), (thread, path) => user.askToRead(thread, path));
@@ -45,7 +45,7 @@ export async function openJob(
     notBefore: new Map(),
     mask: host.projectSecrets.mask,
     budget: new Budget(view, user),
-    recovery: new Recovery(user, signal),
+    recovery: new Recovery(user, round, host),
     commands: new Commands(round.thread, host, user, draft, progress),
   };
 }

@@ -37,8 +37,10 @@ export class User {
   }
 
   /** A no ends the round. */
-  async mustAgree(thread: Thread, question: Question, otherwise: Ending): Promise<void> {
-    if (!(await this.agrees(thread, question))) throw this.round.stop(otherwise);
+  async mustAgree(thread: Thread, question: Question, otherwise: Ending): Promise<Answer> {
+    const answer = await this.ask(thread, question);
+    if (!agreed(answer)) throw this.round.stop(otherwise);
+    return answer;
   }
 
   /** Asks once in a run whether models may read a settings file that git ignores. */

@@ -2,6 +2,7 @@ import { NO_SPEND, NO_USAGE, totalSpend, type Spend } from '../models/ledger';
 import type { EventOf, ProposedFile, RunEvent } from '../schemas/events';
 import type { Call } from '../schemas/model';
 import { verdictSchema, type Proof } from '../schemas/proof';
+import { takesWords } from '../schemas/questions';
 import type { RunLog } from './log';
 import { BRAIN, isActive, type Action, type AgentView, type Card, type ProposalView, type RunView } from './view';
 
@@ -58,7 +59,7 @@ export function reduce(view: RunView, event: RunEvent): void {
       const asked = view.questions.find(({ id }) => id === event.id);
       view.questions = view.questions.filter((question) => question !== asked);
       if (asked?.question.kind === 'brain') show(view, { kind: 'said', text: asked.question.text });
-      if (event.answer?.text && asked?.question.kind !== 'command')
+      if (event.answer?.text && asked && takesWords(asked.question))
         show(view, { kind: 'user', text: clip(event.answer.text), images: 0 });
       return;
     }

@@ -31,9 +31,21 @@ export const questionSchema = z.discriminatedUnion('kind', [
     /** What going ahead raises the budget to, when the estimate passes what is left. */
     budgetUsd: z.number().optional(),
   }),
-  question('budget', { spentUsd: z.number(), budgetUsd: z.number() }),
+  question('budget', {
+    spentUsd: z.number(),
+    /** The budget that Fleet suggests. The answer's text may name another. */
+    budgetUsd: z.number(),
+    /** What the next request could cost with its shortest and its longest reply, and the least budget that sends it. */
+    next: estimateSchema.extend({ leastBudgetUsd: z.number() }).optional(),
+  }),
   question('unpriced', { requests: z.number(), tokens: z.number() }),
-  question('retry', { cause: z.string(), failure: failureKindSchema, model: z.string().optional() }),
+  question('retry', {
+    cause: z.string(),
+    failure: failureKindSchema,
+    model: z.string().optional(),
+    /** The run can go on without the workers whose requests fail. */
+    isForWorkers: z.boolean().optional(),
+  }),
   question('substitute', { missing: z.string(), model: modelInfoSchema }),
   question('strongerBrain', { current: z.string(), model: modelInfoSchema }),
   question('mode', { mode: modeSchema, why: z.string() }),
@@ -45,10 +57,14 @@ export const questionSchema = z.discriminatedUnion('kind', [
 export type Question = z.infer<typeof questionSchema>;
 
 export const answerSchema = z.object({
-  choice: z.enum(['yes', 'always', 'smaller', 'no']),
-  /** The edited command, the reply to the brain, or the amendment. */
+  /** `within` is a yes that leaves the budget as it is. */
+  choice: z.enum(['yes', 'always', 'within', 'smaller', 'skip', 'no']),
+  /** The edited command, the reply to the brain, the amendment, the budget, or a model's id. */
   text: z.string().optional(),
 });
 export type Answer = z.infer<typeof answerSchema>;
 
-export const agreed = ({ choice }: Answer): boolean => choice === 'yes' || choice === 'always';
+export const agreed = ({ choice }: Answer): boolean => ['yes', 'always', 'within'].includes(choice);
+
+/** Whether the text of an answer is the user's own words to the brain. */
+export const takesWords = ({ kind }: Question): boolean => kind === 'brain' || kind === 'amend';

@@ -3,10 +3,22 @@ import { t } from '@vscode/l10n';
 import type { Spend } from '../models/ledger';
 import { BRAIN, type Action, type RunView } from '../runs/view';
 import type { AgentState } from '../schemas/events';
+import type { Tier } from '../schemas/model';
 import type { Mode } from '../schemas/task';
 
 export const modeName = (mode: Mode): string =>
   ({ fix: t('Diagnose & Fix'), orchestrate: t('Orchestrator'), advise: t('Advisor') })[mode];
+
+export const tierName = (tier: Tier): string =>
+  ({ mechanical: t('Mechanical'), routine: t('Routine'), hard: t('Hard'), own: t('Brain') })[tier];
+
+export const isTier = (missing: string): missing is Tier => ['mechanical', 'routine', 'hard'].includes(missing);
+
+/** `missing` is a tier, or the name of a model. */
+export const describeMissing = (missing: string): string =>
+  isTier(missing)
+    ? t('No model is set for workers of the tier “{0}”.', tierName(missing))
+    : t('The workers’ model, {0}, is not available.', missing);
 
 export const agentName = (id: string): string => (id === BRAIN ? t('Brain') : t('Worker {0}', id));
 

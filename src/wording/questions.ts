@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
+import { parseUsd } from '../schemas/dollars';
 import type { Answer, Estimate, Question } from '../schemas/questions';
-import { formatUsd, modeName } from './labels';
+import { describeMissing, formatUsd, modeName } from './labels';
 import { describeNeeds, describeObstacle } from './sandbox';
 
 export interface WordedQuestion {
@@ -8,13 +9,19 @@ export interface WordedQuestion {
   /** Plain text, shown as it is. */
   detail?: string;
   /** A text box whose content goes back as the answer's `text`. */
-  input?: { label: string; value: string };
+  input?: { label: string; value: string; accepts?: (text: string) => boolean };
+  /** The label of a button for what only the editor can do about it: open a dialog, take a key or list models. */
+  aid?: string;
   /** The first is the one to stress. Every question can be answered `no`. */
   choices: { choice: Answer['choice']; label: string }[];
 }
 
 const choices = (labels: Partial<Record<Answer['choice'], string>>): WordedQuestion['choices'] =>
   Object.entries(labels).map(([choice, label]) => ({ choice: choice as Answer['choice'], label }));
+
+/** In the editor a crew is agreed to only in its dialog (R18). */
+export const choicesBesideDialog = ({ kind }: Question, all: WordedQuestion['choices']): WordedQuestion['choices'] =>
+  kind === 'crew' ? all.filter(({ choice }) => choice === 'no') : all;
 
 export function wordQuestion(question: Question): WordedQuestion {
   switch (question.kind) {
@@ -77,10 +84,7 @@ export function wordQuestion(question: Question): WordedQuestion {
     case 'crew':
       return wordCrew(question);
     case 'budget':
-      return {
-        title: t('The next request could pass the budget. {0} is spent so far.', formatUsd(question.spentUsd)),
-        choices: choices({ yes: t('Raise it to {0}', formatUsd(question.budgetUsd)), no: t('Stop') }),
-      };
+      return wordBudget(question);
     case 'unpriced':
       return {
         title: t(
@@ -91,11 +95,21 @@ export function wordQuestion(question: Question): WordedQuestion {
         choices: choices({ yes: t('Go on'), no: t('Stop') }),
       };
     case 'retry':
-      return { title: question.cause, choices: choices({ yes: t('Retry'), no: t('Give up') }) };
+      return {
+        title: question.cause,
+        detail: question.model && t('Model: {0}', question.model),
+        aid: question.failure === 'key' ? t('Set API Key') : undefined,
+        choices: choices({
+          yes: t('Retry'),
+          ...(question.isForWorkers && { skip: t('Go on without these workers') }),
+          no: t('Give up'),
+        }),
+      };
     case 'substitute':
       return {
-        title: t('No model is available for this worker: {0}.', question.missing),
+        title: describeMissing(question.missing),
         detail: t('The brain’s own model can do the work instead, and may cost more.'),
+        aid: t('Choose a model…'),
         choices: choices({ yes: t('Use {0}', question.model.label), no: t('Stop') }),
       };
     case 'strongerBrain':
@@ -136,6 +150,24 @@ export function wordQuestion(question: Question): WordedQuestion {
   }
 }
 
+function wordBudget({ spentUsd, budgetUsd, next }: Extract<Question, { kind: 'budget' }>): WordedQuestion {
+  return {
+    title: t('The next request could pass the budget. {0} is spent so far.', formatUsd(spentUsd)),
+    detail:
+      next &&
+      t(
+        'It could cost up to {0} with a short reply, or {1} with the longest. It needs a budget of at least {2}.',
+        ...[next.lowUsd, next.highUsd, next.leastBudgetUsd].map(formatUsd),
+      ),
+    input: {
+      label: t('New budget, in dollars'),
+      value: `$${budgetUsd.toFixed(2)}`,
+      accepts: (text) => (parseUsd(text) ?? -1) >= (next?.leastBudgetUsd ?? 0),
+    },
+    choices: choices({ yes: t('Raise the budget'), no: t('Stop') }),
+  };
+}
+
 const LISTED_WORKERS = 15;
 
 function wordCrew({ workers, earlier, budgetUsd }: Extract<Question, { kind: 'crew' }>): WordedQuestion {
@@ -156,6 +188,12 @@ function wordCrew({ workers, earlier, budgetUsd }: Extract<Question, { kind: 'cr
   return {
     title: t('Go ahead with a crew of {0}? Estimated cost: {1}.', earlier + workers.length, range(total)),
     detail: lines.join('\n'),
-    choices: choices({ yes: t('Go ahead'), smaller: t('Use a smaller crew'), no: t('Stop') }),
+    aid: t('Review the crew…'),
+    choices: choices({
+      yes: t('Go ahead'),
+      ...(budgetUsd && { within: t('Go ahead within the budget') }),
+      smaller: t('Use a smaller crew'),
+      no: t('Stop'),
+    }),
   };
 }

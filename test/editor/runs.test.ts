@@ -128,11 +128,26 @@ test('a run that fills its context is continued in a new one, from what it learn
   expect(lastText(fresh)).toMatch(/Why is it so\?[^]*It is not the rate\./);
 });
 
-test('a large crew waits for a dialog, and dismissing it dispatches nobody', async () => {
+test('a large crew’s dialog waits to be opened, and neither typing nor dismissing it dispatches anybody', async () => {
   const crew = ['a', 'b', 'c', 'd'].map((name) => assignment(`Write ${name}.`, `src/${name}.js`));
-  const sidebar = await start('Rewrite everything.', { brain: [delegated(...crew)] });
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const sidebar = await start('Rewrite everything.', { brain: [() => held] });
+  await server.opening();
+  await messageBox(sidebar).pressSequentially('and keep');
+  release(delegated(...crew));
+  await button(sidebar, 'Review the crew…').waitFor();
+  await page.keyboard.type(' the old names');
+  expect(await messageBox(sidebar).inputValue()).toBe('and keep the old names');
+  await messageBox(sidebar).clear();
+
+  await button(sidebar, 'Review the crew…').click();
   await soon(() => dialog().textContent()).toMatch(/crew of 4[^]*\$[^]*4\. Haiku 5\.5[^]*Write d/);
   await editor.screenshot('crew');
+  await page.keyboard.press('Space');
+  await dialog().waitFor({ state: 'detached' });
+  await button(sidebar, 'Review the crew…').click();
+  await dialog().waitFor();
   await page.keyboard.press('Escape');
 
   await sidebar.getByText('nothing was dispatched').waitFor();

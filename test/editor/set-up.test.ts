@@ -63,9 +63,12 @@ const cost = () => page.locator('[id="fleet.fleet.cost"]');
 test('an empty problem gets a sentence and a button', async () => {
   const sidebar = await editor.sidebar();
   await page.evaluate((text) => navigator.clipboard.writeText(text), PROBLEM);
+  const objection = sidebar.getByText('Describe the problem, or give the error that you saw.');
   await send(sidebar, '  ');
-  await sidebar.getByText('Describe the problem, or give the error that you saw.').waitFor();
+  await objection.waitFor();
   await messageBox(sidebar).clear();
+  await objection.waitFor({ state: 'detached' });
+  await button(sidebar, 'Send').click();
   await button(sidebar, 'Paste from the clipboard').click();
 
   await soon(() => messageBox(sidebar).inputValue()).toBe(PROBLEM);
@@ -83,26 +86,31 @@ test('what was typed with no folder open is there again in the folder', async ()
   await soon(() => messageBox(sidebar).inputValue()).toBe(PROBLEM);
 });
 
-test('an untrusted workspace starts nothing until it is trusted', async () => {
+test('an untrusted workspace starts nothing, and words that are rewritten meanwhile wait to be sent again', async () => {
   const sidebar = await editor.sidebar();
-  await button(sidebar, 'Send').click();
+  await send(sidebar, 'Never mind.');
   await sidebar.getByText('Fleet works only in a workspace that you trust.').waitFor();
+  await sidebar.getByText('Then Fleet sends: Never mind.').waitFor();
+  await editor.screenshot('waiting');
+  await messageBox(sidebar).fill(PROBLEM);
   await button(sidebar, 'Manage trust').click();
-  expect(readdirSync(join(editor.home, '..'))).not.toContain('fleet-home');
   await page
     .locator('.workspace-trust-editor')
     .getByRole('button', { name: /^Trust/ })
     .first()
     .click();
+  await page.getByRole('button', { name: /^Close Modal/ }).click();
+  await button(sidebar, 'Manage trust').waitFor({ state: 'detached' });
+  expect(readdirSync(join(editor.home, '..'))).not.toContain('fleet-home');
 
+  await button(sidebar, 'Send').click();
   await button(sidebar, 'Set API Key').waitFor();
   expect(await messageBox(sidebar).inputValue()).toBe('');
 });
 
 test('saving a key goes on with the run that a wrong one held up', async () => {
   anthropic.play({ brain: [call('run', { command: CHECK })] });
-  await page.getByRole('button', { name: /^Close Modal/ }).click();
-  await editor.command('Fleet: Set API Key');
+  await button(await editor.sidebar(), 'Set API Key').click();
   await enter(editor, 'API key for Anthropic', `export ANTHROPIC_API_KEY=${anthropic.key}`);
 
   expect(await anthropic.opening()).toContain(PROBLEM);
@@ -125,6 +133,8 @@ test('an endpoint is reached through the editor’s proxy, with its own key and 
   await enter(editor, 'Give it a name', 'mine');
   await enter(editor, 'API key for mine', gateway.key);
   await choose(editor, 'Local Large');
+  await user.quickInput(editor).getByText('Choose the workers’ model').first().waitFor();
+  await choose(editor, 'Local Small');
   const sidebar = await newRun(editor);
   await soon(() => sidebar.getByLabel('Brain', { exact: true }).inputValue()).toBe('mine/local-large');
   await send(sidebar, `My keys are ${gateway.key} and ${anthropic.key}.`);
@@ -135,6 +145,24 @@ test('an endpoint is reached through the editor’s proxy, with its own key and 
   expect(gateway.refused).toEqual([]);
   expect(proxy.tunnels).not.toEqual([]);
   await soon(() => cost().textContent()).toContain('price unknown');
+});
+
+test('the endpoint has its worker, and a second one can neither take its name nor pass for one with no models', async () => {
+  const { 'fleet.endpoints': endpoints } = user.settingsOf(editor);
+  expect(endpoints).toMatchObject([{ name: 'mine', worker: 'mine/local-small' }]);
+  const gone = await user.scriptedServer();
+  await gone.close();
+
+  await editor.command('Fleet: Connect a Model');
+  await choose(editor, 'compatible endpoint');
+  await enter(editor, 'address', gone.url);
+  await enter(editor, 'Give it a name', 'mine');
+  await enter(editor, 'has this name', 'other');
+  await enter(editor, 'API key for other', '');
+  await user.quickInput(editor).getByText('The connection to the model failed').first().waitFor();
+  await editor.screenshot('unreachable');
+  await page.keyboard.press('Escape');
+  expect(user.settingsOf(editor)['fleet.endpoints']).toEqual(endpoints);
 });
 
 test('a tier of workers can be given any model', async () => {

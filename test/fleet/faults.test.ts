@@ -81,7 +81,7 @@ test.for(inEachMode(FILLING))('%s ends on %s, and a new run can take over', asyn
   const fleet = await setUp({ files, answer: (request) => (count++ ? answer(request) : fault(answer(request))) });
   const full = await fleet.finish(task);
   expect(full.view.status).toBe('contextFull');
-  const next = fleet.track(full.handOver({ brain: full.view.agents[0].model.id, budgetUsd: 2 }));
+  const next = fleet.track(full.handOver({ brain: full.view.agents[0].model.id }));
   await next.idle;
   expect(next.view.status).toMatch(/reported|unchecked/);
 });

@@ -92,7 +92,7 @@ test('a stronger brain starts from what was ruled out', async () => {
     brain: [ownFix([TAX], { cause: 'The rate is old.' }), say('It is not the rate.'), ownFix()],
   });
   const first = await fleet.finish(WITH_CHECK, { brain: 'claude-sonnet-5-6' });
-  const second = fleet.track(first.handOver({ brain: 'claude-fable-5-2', budgetUsd: 2 }));
+  const second = fleet.track(first.handOver({ brain: 'claude-fable-5-2' }));
   await second.idle;
   expect(lastText(fleet.requests('fable')[0])).toMatch(
     /got 5[^]*The rate is old\.[^]*still fails[^]*It is not the rate\./,

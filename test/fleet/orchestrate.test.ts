@@ -108,7 +108,7 @@ test('every file is accounted for: read, skipped and why, failed after a retry, 
   const brain = [call('plan', { parts }), call('read', { places: ['docs/a.pdf:3-4'] }), say('See [docs/a.pdf:4].')];
   const worker = (request) =>
     allText(request).includes('Unanswerable') ? { text: 'No.', stopReason: 'refusal' } : findBreaches(request);
-  const fleet = await setUp({ files, answer: reading(brain, worker) });
+  const fleet = await setUp({ files, answer: reading(brain, worker), answers: { retry: 'skip' } });
   const report = reportOf(await fleet.finish(TASK));
 
   expect(lastText(fleet.requests('fable')[1])).toMatch(/\[docs\/a\.pdf:4\][^]*1 FAILED and were not read: hard\/b\.md/);

@@ -45,7 +45,7 @@ test('R3: a symptom goes to Diagnose & Fix at once, and any other switch is the 
   expect(first.successor).toEqual({ mode: 'fix', brain: FABLE });
   expect(fleet.asked).toEqual([]);
 
-  const second = fleet.track(first.handOver({ ...first.successor, budgetUsd: 2 }));
+  const second = fleet.track(first.handOver(first.successor));
   await second.idle;
   expect(fleet.asked).toMatchObject([{ kind: 'mode', mode: 'advise' }]);
   expect(second.view).toMatchObject({ mode: 'fix', title: 'The total is wrong.', status: 'unchecked' });

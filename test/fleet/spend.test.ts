@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/models/catalogue';
 import { spendOf } from '../../src/models/ledger';
 import { anthropicProvider } from '../../src/providers/anthropic/provider';
+import { parseUsd } from '../../src/schemas/dollars';
 import { formatCost } from '../../src/wording/labels';
 import { events, otherEndpoint } from '../models/endpoint';
 import { MODELS, startServer } from '../server';
@@ -99,8 +100,61 @@ test('a request that could pass the budget waits for the user, and a yes raises 
     answers: { budget: () => (expect(fleet.requests()).toEqual([]), 'yes') },
   });
   const run = await fleet.finish({}, { budgetUsd: 0.05 });
-  expect(fleet.asked).toEqual([{ kind: 'budget', spentUsd: 0, budgetUsd: run.view.budgetUsd }]);
+  expect(fleet.asked).toMatchObject([{ kind: 'budget', spentUsd: 0, budgetUsd: run.view.budgetUsd }]);
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART });
+});
+
+test('a budget of ten cents does a small job unasked', async () => {
+  const fleet = await setUp({ brain: [ownFix()] });
+  const run = await fleet.finish({}, { budgetUsd: 0.1 });
+  expect([fleet.asked, proposed(run)]).toEqual([[], { 'src/cart.js': FIXED_CART }]);
+});
+
+test('the user names a budget, and the least that the question states is enough', async () => {
+  const typed = ['lots', '0.001'];
+  const fleet = await setUp({
+    brain: [say('Fine.')],
+    answers: { budget: ({ next }) => ({ choice: 'yes', text: typed.shift() ?? `$${next.leastBudgetUsd}` }) },
+  });
+  const { view } = await fleet.finish({}, { budgetUsd: 0.01 });
+  expect(fleet.asked).toHaveLength(3);
+  expect(view).toMatchObject({ status: 'answered', budgetUsd: fleet.asked[0].next.leastBudgetUsd });
+  expect(billed(fleet)).toBeLessThanOrEqual(fleet.asked[0].next.lowUsd);
+  expect(view.cards.filter(({ kind }) => kind === 'user')).toHaveLength(1);
+});
+
+test('an amount is read as people type it', () => {
+  const amounts = {
+    ' $0.50 ': 0.5,
+    '.5': 0.5,
+    '0,50': 0.5,
+    '0,125': 0.125,
+    '$1,000': 1000,
+    '２。５ 美元': 2.5,
+    '3 USD': 3,
+  };
+  for (const [typed, usd] of Object.entries(amounts)) expect(parseUsd(typed), typed).toBe(usd);
+  for (const typed of ['', '.', '0', '-1', '1e9', '50 cents', '1.2.3', '¥5'])
+    expect(parseUsd(typed), typed).toBeUndefined();
+});
+
+test('a run that takes over gets what is left of the budget', async () => {
+  const fleet = await setUp({ brain: [say('Unsure.'), say('Sure.')] });
+  const first = await fleet.finish({}, { budgetUsd: 1 });
+  const leftUsd = 1 - billed(fleet);
+  expect(fleet.track(first.handOver({ brain: FABLE, mode: 'advise' })).view.budgetUsd).toBeCloseTo(leftUsd, 12);
+});
+
+test.for([
+  [{ status: 400 }, /refused/],
+  [{ status: 402 }, /account at 127\.0\.0\.1:\d+ has no credit/],
+  [{ status: 429, retryAfter: 3600 }, /wait 60 minutes/],
+])('giving up on a worker’s %j ends the run, and nothing more is sent', async ([fault, cause]) => {
+  const crew = delegated(assignment('a', 'a'), assignment('b', 'a'));
+  const fleet = await setUp({ answer: (request) => (isBrain(request) ? crew : { fault }) });
+  const { view } = await fleet.finish();
+  expect(view).toMatchObject({ status: 'failed', cause: expect.stringMatching(cause) });
+  expect(fleet.requests()).toHaveLength(2);
 });
 
 test('three workers that never stop asking cannot pass the budget together', async () => {
@@ -126,6 +180,36 @@ test('a small crew whose estimate passes the budget is confirmed too, and going 
   expect(fleet.asked).toMatchObject([{ kind: 'crew', budgetUsd: run.view.budgetUsd }]);
   expect(run.view.budgetUsd).toBeGreaterThan(0.2);
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART });
+});
+
+test('a crew can go ahead without raising the budget', async () => {
+  const fleet = await setUp({
+    brain: [delegated(assignment('Multiply.', undefined, { tier: 'own' })), accept()],
+    workers: { Multiply: [edit()] },
+    answers: { crew: 'within' },
+  });
+  const run = await fleet.finish({}, { budgetUsd: 0.2 });
+  expect([fleet.asked[0].kind, run.view.budgetUsd, proposed(run)]).toEqual([
+    'crew',
+    0.2,
+    { 'src/cart.js': FIXED_CART },
+  ]);
+});
+
+test('one choice of model serves every tier that has none', async () => {
+  const crew = delegated(assignment('Multiply.'), assignment('Look.', 'src/tax.js', { tier: 'routine' }));
+  const fleet = await setUp({
+    server: { models: ['large', 'small'] },
+    brain: [crew, accept()],
+    workers: { Multiply: [edit()], Look: [say('Nothing to do.')] },
+    answers: { substitute: { choice: 'yes', text: 'own/small' } },
+  });
+  fleet.host.models = new Catalogue([
+    anthropicProvider({ name: 'own', baseUrl: fleet.server.url, key: async () => fleet.server.key }),
+  ]);
+  const { view } = await fleet.finish({}, { brain: 'own/large' });
+  expect(fleet.asked).toMatchObject([{ kind: 'substitute', missing: 'mechanical' }]);
+  expect(view.agents.map(({ model }) => model.id)).toEqual(['own/large', 'own/small', 'own/small']);
 });
 
 test.for([[['a']], [['a', 'b']]])('an agent that repeats %j without progress is stopped', async ([patterns]) => {

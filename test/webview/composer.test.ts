@@ -48,6 +48,26 @@ test('Enter that ends a composition sends nothing, in any text box', async () =>
   }
 });
 
+test('a budget is sent as typed, and only if it is enough', async () => {
+  await open(STATES.budget);
+  for (const text of ['plenty', '0.10', '0,15']) {
+    await box('New budget').fill(text);
+    await box('New budget').press('Enter');
+  }
+  expect(await intents()).toEqual([{ type: 'answer', id: 'q1', answer: { choice: 'yes', text: '0,15' } }]);
+});
+
+test('an answer whose question goes before it is sent moves to the input box', async () => {
+  await open(empty);
+  for (const [text, then] of [['Sent.', 'Answer'], ['Withdrawn.'], ['Skipped.', 'Skip']]) {
+    await sidebar.show(asking({ kind: 'brain', text: 'Which cart?' }));
+    await box('Your answer').fill(text);
+    if (then) await button(then).click();
+    await sidebar.show(STATES.stopped);
+  }
+  await expect.poll(() => box().inputValue()).toBe('Withdrawn.\nSkipped.');
+});
+
 test('the brain is picked before a run, and spoken to during it', async () => {
   await open(empty);
   await sidebar.page.getByRole('combobox', { name: 'Brain' }).selectOption('qwen');

@@ -74,9 +74,11 @@ export function useSidebar() {
       for (const [key, colour] of Object.entries(colours)) style.setProperty(`--vscode-${key}`, colour);
     }, themes[name]);
 
-  /** What the page has sent since the last call. */
+  /** What the page has sent since the last call, less the word that it sends of each key. */
   const intents = async () =>
-    (await page.evaluate(() => window.intents.splice(0))).map((intent) => intentSchema.parse(intent));
+    (await page.evaluate(() => window.intents.splice(0)))
+      .map((intent) => intentSchema.parse(intent))
+      .filter(({ type }) => type !== 'edited');
 
   async function reload(state) {
     await page.goto(`${ORIGIN}/`);

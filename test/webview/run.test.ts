@@ -29,9 +29,11 @@ test('each button sends its intent, from the keyboard', async () => {
   const title = 'A 10% coupon takes 19% off';
   const cases = [
     ['obstacle', 'Open a folder', { type: 'fixObstacle' }],
+    ['obstacle', 'Don’t send', { type: 'cancel' }],
+    ['budget', 'Raise the budget', answer({ choice: 'yes', text: '$0.20' })],
     ['asking', 'Always in this workspace', answer({ choice: 'always', text: 'npm test -- cart' })],
     ['asking', 'Skip', answer({ choice: 'no' })],
-    ['wrongKey', 'Set API Key', { type: 'setKey' }],
+    ['wrongKey', 'Set API Key', { type: 'aid', id: 'q1' }],
     ['wrongKey', 'Retry', answer({ choice: 'yes' })],
     ['crew', 'Stop Worker 2', { type: 'stopWorker', id: '2' }],
     ['suite', 'Skip', { type: 'skipCheck' }],
@@ -202,8 +204,7 @@ test('a double click does not answer the next question too', async () => {
 test('a crew is confirmed in the editor’s dialog, not in the page', async () => {
   await open(asking({ kind: 'crew', earlier: 0, workers: [] }));
   const question = sidebar.page.getByRole('region', { name: 'Question' });
-  expect(await question.innerText()).toContain('dialog');
-  expect(await question.getByRole('button').count()).toBe(0);
+  expect(await question.getByRole('button').allInnerTexts()).toEqual(['Review the crew…', 'Stop']);
 });
 
 test('an unknown price never reads as $0', async () => {

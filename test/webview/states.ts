@@ -244,13 +244,23 @@ export const STATES = {
   obstacle: {
     ...empty,
     banner: 'No API key is set, so a script stands in for the model.',
-    obstacle: { text: 'Fleet needs a project folder to work in.', button: 'Open a folder' },
+    obstacle: {
+      text: 'Fleet needs a project folder to work in.',
+      button: 'Open a folder',
+      waiting: 'The total is wrong',
+    },
   },
   thinking: withRun(
     { agents: [brain({ thinking: true })] },
     { live: { writing: { brain: 'The total is 81, which is 0.9 squared, so' }, copying: { done: 3100, total: 8400 } } },
   ),
   asking: asking({ kind: 'command', command: 'npm test -- cart', purpose: 'check' }, { kind: 'amend' }),
+  budget: asking({
+    kind: 'budget',
+    spentUsd: 0.04,
+    budgetUsd: 0.2,
+    next: { lowUsd: 0.07, highUsd: 0.67, leastBudgetUsd: 0.11 },
+  }),
   wrongKey: asking({ kind: 'retry', failure: 'key', cause: 'The API key was not accepted.' }),
   spec: withRun({ cards: [{ kind: 'spec', spec: spec() }] }),
   crew: withRun({

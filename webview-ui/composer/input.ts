@@ -8,7 +8,11 @@ const DOUBLE_PRESS_MS = 500;
 export function useInput(): { input: Input; setInput: Dispatch<SetStateAction<Input>>; send: () => void } {
   const [input, setInput] = useState<Input>(() => loadInput() ?? { text: '', mode: 'fix', images: [] });
   const last = useRef<{ input: Input; at: number }>(undefined);
-  useEffect(() => saveInput(input), [input]);
+  const first = useRef(input);
+  useEffect(() => {
+    saveInput(input);
+    if (input !== first.current) post({ type: 'edited', text: input.text, mode: input.mode });
+  }, [input]);
 
   useMessages((message) => {
     if (message.type === 'sent') {
@@ -16,10 +20,10 @@ export function useInput(): { input: Input; setInput: Dispatch<SetStateAction<In
       last.current = undefined;
       setInput((now) => without(now, sent ?? now));
     }
-    if (message.type === 'compose') {
+    if (message.type === 'compose' || message.type === 'unsent') {
       setInput((now) => ({
         ...now,
-        mode: message.mode ?? now.mode,
+        mode: ('mode' in message && message.mode) || now.mode,
         text: [now.text, message.text].filter(Boolean).join('\n'),
       }));
     }

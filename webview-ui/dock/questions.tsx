@@ -1,10 +1,10 @@
 import { t } from '@vscode/l10n';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import type { Intent } from '../../src/editor/protocol';
 import type { RunView } from '../../src/runs/view';
-import type { Answer } from '../../src/schemas/questions';
-import { wordQuestion } from '../../src/wording/questions';
-import { post } from '../host';
+import { takesWords, type Answer } from '../../src/schemas/questions';
+import { choicesBesideDialog, wordQuestion } from '../../src/wording/questions';
+import { keepUnsent, post } from '../host';
 import { Button } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';
 import { Markdown } from '../parts/markdown';
@@ -17,34 +17,33 @@ export function Questions({ questions: [first, ...rest] }: { questions: Asked[] 
   if (!first) return null;
   return (
     <section className="panel question" aria-label={t('Question')}>
-      {first.question.kind === 'crew' ? (
-        <Note icon="question" tone="info">
-          {t('Confirm the crew and its cost in the dialog.')}
-        </Note>
-      ) : (
-        <Question key={first.id} {...first} />
-      )}
+      <Question key={first.id} {...first} />
       {rest.length > 0 && <p className="muted">{t('Questions after this one: {0}', rest.length)}</p>}
     </section>
   );
 }
 
 function Question({ id, question }: Asked): ReactNode {
-  const { title, detail, input, choices } = wordQuestion(question);
+  const { title, detail, input, aid, choices } = wordQuestion(question);
   const [text, setText] = useState(input?.value);
   const answer = (choice: Answer['choice']): Intent => ({
     type: 'answer',
     id,
     answer: { choice, text: choice === 'no' ? undefined : text },
   });
-  const needsKey = question.kind === 'retry' && question.failure === 'key';
+  const isFit = !!text?.trim() && input?.accepts?.(text) !== false;
+  const onAct = useKeptWords(takesWords(question) ? text : undefined);
+  const submit = (): void => {
+    onAct(answer('yes'));
+    post(answer('yes'));
+  };
   return (
     <>
       <div className="asked section" tabIndex={0}>
         <Note icon="question" tone="info">
           {question.kind === 'brain' ? <Markdown text={title} /> : <strong>{title}</strong>}
         </Note>
-        {detail && <p className="muted verbatim">{detail}</p>}
+        {detail && question.kind !== 'crew' && <p className="muted verbatim">{detail}</p>}
       </div>
       {input && (
         <textarea
@@ -54,21 +53,22 @@ function Question({ id, question }: Asked): ReactNode {
           spellCheck={false}
           value={text}
           onChange={({ target }) => setText(target.value)}
-          onKeyDown={(event) => submitOnEnter(event, () => text?.trim() && post(answer('yes')))}
+          onKeyDown={(event) => submitOnEnter(event, () => isFit && submit())}
         />
       )}
       <div className="buttons">
-        {needsKey && (
-          <Button look="primary" intent={{ type: 'setKey' }}>
-            {t('Set API Key')}
+        {aid && (
+          <Button look="primary" intent={{ type: 'aid', id }}>
+            {aid}
           </Button>
         )}
-        {choices.map(({ choice, label }, index) => (
+        {choicesBesideDialog(question, choices).map(({ choice, label }, index) => (
           <Button
             key={choice}
-            look={index || needsKey ? 'secondary' : 'primary'}
-            disabled={input && choice !== 'no' && !text?.trim()}
+            look={index || aid ? 'secondary' : 'primary'}
+            disabled={input && choice !== 'no' && !isFit}
             intent={answer(choice)}
+            onAct={onAct}
           >
             {label}
           </Button>
@@ -76,4 +76,12 @@ function Question({ id, question }: Asked): ReactNode {
       </div>
     </>
   );
+}
+
+/** Words that are still unsent when their question goes move to the input box. Call the result with each answer. */
+function useKeptWords(words: string | undefined): (sent: Intent) => void {
+  const sent = useRef<string>(undefined);
+  const keep = useEffectEvent(() => void (words?.trim() && words !== sent.current && keepUnsent(words)));
+  useEffect(() => () => keep(), []);
+  return (intent) => (sent.current = intent.type === 'answer' ? intent.answer.text : undefined);
 }

@@ -11,12 +11,18 @@ interface ButtonProps {
   look?: 'primary' | 'secondary' | 'link';
   title?: string;
   disabled?: boolean;
+  /** Hears of the intent as it is sent. */
+  onAct?: (intent: Intent) => void;
   children: ReactNode;
 }
 
-export function Button({ intent, look = 'secondary', title, disabled, children }: ButtonProps): ReactNode {
+export function Button({ intent, look = 'secondary', title, disabled, onAct, children }: ButtonProps): ReactNode {
+  const act = (): void => {
+    onAct?.(intent);
+    post(intent);
+  };
   return (
-    <button className={look} title={title} disabled={disabled} onClick={unlessDouble(() => post(intent))}>
+    <button className={look} title={title} disabled={disabled} onClick={unlessDouble(act)}>
       {children}
     </button>
   );

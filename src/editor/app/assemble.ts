@@ -8,7 +8,7 @@ import { Models } from '../models/models';
 import type { CommandName } from '../names';
 import { attemptWith } from '../notify';
 import { InlineReview } from '../review';
-import { retryWithKey } from '../runs/key-questions';
+import { retryWithKey } from '../runs/aids';
 import { provideOutputs } from '../runs/outputs';
 import { ReportTab } from '../runs/report-tab';
 import { Runs } from '../runs/runs';

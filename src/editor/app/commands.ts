@@ -13,6 +13,7 @@ import { setAnyKey } from '../models/set-key';
 import type { CommandName } from '../names';
 import { tell } from '../notify';
 import { openPlace, pathOf } from '../paths';
+import { aid } from '../runs/aids';
 import type { EditorParts } from './parts';
 
 /** What each command does, given what its menu passes. */
@@ -46,6 +47,7 @@ export function commandTable(parts: EditorParts): Record<CommandName, (...args: 
     },
     'fleet.stop': () => runs.all.forEach((run) => run.stop()),
     'fleet.answer': (run: string, question: string, answer: Answer) => runs.answer(run, question, answer),
+    'fleet.aid': (run: string, question: string) => aid(runs, models, run, question),
     'fleet.openRun': (id: string) => {
       runs.open(id);
       return page.reveal();

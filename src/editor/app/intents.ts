@@ -1,14 +1,12 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { SERVICES } from '../../providers';
+import { takesWords } from '../../schemas/questions';
 import { runAsMarkdown } from '../../wording/markdown';
 import { saveMarkdown } from '../markdown';
 import { confinement, FileSearch, pathsNamedIn } from '../mentions';
-import { serviceNamed } from '../models/models';
-import { setKey } from '../models/set-key';
 import { openPlace } from '../paths';
 import type { Intent } from '../protocol';
-import { keyQuestionsOf } from '../runs/key-questions';
+import { aid } from '../runs/aids';
 import { fixObstacle } from '../runs/obstacles';
 import { openOutput } from '../runs/outputs';
 import { saveSetting } from '../settings';
@@ -39,22 +37,22 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
       if (!run) return launcher.start({ ...task, paths: confinement(mode, pathsNamedIn(text)) }, true);
       // While the brain waits for words, those in this box are its answer too.
       const [asked] = run.view.questions;
-      if (asked && ['brain', 'amend'].includes(asked.question.kind) && text.trim() && !images.length)
+      if (asked && takesWords(asked.question) && text.trim() && !images.length)
         runs.answer(run.view.id, asked.id, { choice: 'yes', text });
       else run.say(text, task.images);
       page.post({ type: 'sent' });
       presenter.showHistory(false);
       launcher.setObjection(undefined);
     },
-    pickBrain: ({ id }) => (savingBrain = saveSetting('brain', id)),
+    edited: ({ text, mode }) => launcher.withdrawTyped({ mode, problem: text }),
+    // An arrow key picks a brain too, which is no reason to send it what waits.
+    pickBrain: ({ id }) => Promise.all([launcher.withdrawTyped(), (savingBrain = saveSetting('brain', id))]),
     findFiles: async ({ query }) => page.post({ type: 'files', query, paths: await files.find(query) }),
     fixObstacle: () => launcher.obstacle && fixObstacle(launcher.obstacle),
-    setKey() {
-      const provider = runs.shown && keyQuestionsOf(runs.shown)[0]?.provider;
-      return setKey(models, serviceNamed(provider) ?? SERVICES[0]);
-    },
+    cancel: () => launcher.cancel(),
 
     answer: ({ id, answer }) => runs.shown && runs.answer(runs.shown.view.id, id, answer),
+    aid: ({ id }) => runs.shown && aid(runs, models, runs.shown.view.id, id),
     stop: () => runs.shown?.stop(),
     stopWorker: ({ id }) => runs.shown?.stopWorker(id),
     skipCheck: () => runs.shown?.skipCheck(),

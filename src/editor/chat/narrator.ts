@@ -6,7 +6,7 @@ import type { Card, RunView } from '../../runs/view';
 import { describeAction, describeCommand } from '../../wording/labels';
 import { briefingAsMarkdown, cardAsMarkdown } from '../../wording/markdown';
 import { fenced, plain } from '../../wording/markdown-text';
-import { wordQuestion } from '../../wording/questions';
+import { choicesBesideDialog, wordQuestion } from '../../wording/questions';
 import { atLine, relink } from '../markdown';
 import type { CommandName } from '../names';
 import { throttle } from '../throttle';
@@ -32,14 +32,14 @@ export async function narrateInChat(
     stream.button({ title, command, arguments: [view.id, ...args] });
 
   function ask({ id, question }: RunView['questions'][number]): void {
-    if (question.kind === 'crew') return;
-    const { title, detail, input, choices } = wordQuestion(question);
+    const { title, detail, input, aid, choices } = wordQuestion(question);
     write(`**${plain(title)}**`);
     if (input?.value) write(fenced(input.value));
     if (detail) write(detail.includes('\n') ? fenced(detail) : plain(detail));
     // A chat has no text box to offer in mid-response.
     const needsTyping = input && !input.value;
-    for (const { choice, label } of choices) {
+    if (aid) button(aid, 'fleet.aid', id);
+    for (const { choice, label } of choicesBesideDialog(question, choices)) {
       if (needsTyping && choice !== 'no') button(label, 'fleet.openRun');
       else button(label, 'fleet.answer', id, { choice, text: input?.value || undefined });
     }

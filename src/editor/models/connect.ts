@@ -4,10 +4,10 @@ import * as vscode from 'vscode';
 import { providerNameOf } from '../../models/catalogue';
 import type { Service } from '../../models/model';
 import { FIRST_BRAIN, SERVICES } from '../../providers';
-import { baseUrlOf } from '../../providers/anthropic/client';
 import { Refusal } from '../../refusal';
-import { EDITOR, endpointSchema, readSettings, saveSetting, wrongSetting, type EndpointSetting } from '../settings';
-import { endpointService, type Models } from './models';
+import { EDITOR, readSettings, saveSetting } from '../settings';
+import { addEndpoint } from './add-endpoint';
+import type { Models } from './models';
 import { chooseBrain } from './pickers';
 import { setKey } from './set-key';
 
@@ -46,48 +46,4 @@ async function useEditor(models: Models): Promise<void> {
   if (!(await models.editor.list()).length)
     throw new Refusal(t('The editor offers no model. Sign in to GitHub Copilot or another provider first.'));
   await chooseBrain(models, EDITOR);
-}
-
-async function addEndpoint(models: Models): Promise<void> {
-  // Saving would write the default over a list that only needs correcting.
-  const wrong = wrongSetting();
-  if (wrong) throw new Refusal(wrong.text);
-
-  const endpoint = await askForEndpoint();
-  const service = endpoint && endpointService(endpoint);
-  if (!service || !(await setKey(models, service))) return;
-  const served = await service
-    .open(() => models.keys.get(service))
-    .list()
-    .catch(() => []);
-  if (!served.length) {
-    const ids = await ask(t('This endpoint lists no models. Give their ids, with commas between.'), /[^\s,，]/);
-    if (!ids) return;
-    endpoint.models = ids.split(/[\s,，]+/).filter(Boolean);
-  }
-  const others = readSettings().endpoints.filter(({ name }) => name !== endpoint.name);
-  await saveSetting('endpoints', [...others, endpoint]);
-  await chooseBrain(models, endpoint.name);
-}
-
-async function askForEndpoint(): Promise<EndpointSetting | undefined> {
-  const fits = (field: 'url' | 'name'): Pick<RegExp, 'test'> => ({
-    test: (text) => endpointSchema.shape[field].safeParse(text).success,
-  });
-  const address = await ask(t('Give the endpoint’s address, starting with https:// or http://'), fits('url'));
-  if (!address) return undefined;
-  const url = baseUrlOf(address);
-  const name = await ask(t('Give it a name, with no space or slash.'), fits('name'), new URL(url).hostname);
-  return name ? { name, url } : undefined;
-}
-
-async function ask(prompt: string, rule: Pick<RegExp, 'test'>, value?: string): Promise<string | undefined> {
-  const answer = await vscode.window.showInputBox({
-    title: t('An Anthropic-compatible endpoint'),
-    prompt,
-    value,
-    ignoreFocusOut: true,
-    validateInput: (text) => (rule.test(text.trim()) ? undefined : prompt),
-  });
-  return answer?.trim();
 }

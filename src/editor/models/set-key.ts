@@ -10,32 +10,38 @@ import { endpointService, services, type Models } from './models';
 export async function setAnyKey(models: Models): Promise<void> {
   const items = services().map((service) => ({ label: service.label, description: service.url, service }));
   const picked = items[1] ? await vscode.window.showQuickPick(items, { title: t('Whose API key?') }) : items[0];
-  if (picked) await setKey(models, picked.service);
+  if (picked) await setKey(models, picked.service, 'remove');
 }
 
 /** Asks for a key, tests it and saves it. A key that is turned down stays in the box. False if the user gave up. */
-export function setKey(models: Models, service: Service): Promise<boolean> {
+export function setKey(models: Models, service: Service, whenEmpty: 'keep' | 'remove' = 'keep'): Promise<boolean> {
   const box = Object.assign(vscode.window.createInputBox(), {
     title: t('API key for {0}', service.label),
     prompt: service.keyHint(),
-    placeholder: t('Paste the key, or leave this empty to remove a saved one'),
+    placeholder:
+      whenEmpty === 'remove'
+        ? t('Paste the key, or leave this empty to remove a saved one')
+        : t('Paste the key, or leave this empty to keep the one in use'),
     password: true,
     ignoreFocusOut: true,
   });
   return new Promise<boolean>((resolve, reject) => {
     let isOpen = true;
     const submit = async (): Promise<void> => {
-      const key = unwrap(box.value);
+      const typed = unwrap(box.value);
+      const isKept = !typed && whenEmpty === 'keep';
       box.busy = true;
-      const { objection, doubt } = await examine(key, service);
+      const key = isKept ? ((await models.keys.get(service)) ?? '') : typed;
+      const isLacking = isKept && !key && service.keyVariable;
+      const { objection, doubt } = isLacking ? { objection: t('No API key is set.') } : await examine(key, service);
       if (!isOpen) return;
       box.busy = false;
       if (objection) return void (box.validationMessage = objection);
-      await models.keys.save(key, service);
+      if (!isKept) await models.keys.save(key, service);
       resolve(true);
       const news = key || service.url ? t('Fleet is connected.') : t('The key is removed.');
-      if (doubt) void tell(t('The key is saved, but the connection could not be tested: {0}', doubt));
-      else vscode.window.setStatusBarMessage(news, 5000);
+      if (!doubt) vscode.window.setStatusBarMessage(news, 5000);
+      else if (typed) void tell(t('The key is saved, but the connection could not be tested: {0}', doubt));
     };
     box.onDidChangeValue(() => (box.validationMessage = undefined));
     box.onDidAccept(() => box.busy || submit().catch(reject));

@@ -35,7 +35,7 @@ export function createHost(
     // A hunk is written before its acceptance is logged. Between the two, the files match no proof.
     openProject: () => written().then(() => openProject(projectSecrets)),
     language: vscode.env.language,
-    ask: (question, id, signal) => questions.ask(question, id, signal),
+    ask: (_, id, signal) => questions.ask(id, signal),
     permissions: () => saved.permissions,
     savePermissions: (permissions) => (saved.permissions = permissions),
     secrets: () => models.keys.known,

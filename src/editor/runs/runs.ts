@@ -89,7 +89,7 @@ export class Runs implements vscode.Disposable {
   handOver(from: Run, to: { brain: string; mode?: Mode }): void {
     const questions = this.kept.get(from);
     if (!questions || from.isWorking) return;
-    const run = this.keep(from.handOver({ ...to, budgetUsd: readSettings().budgetUsd }), questions);
+    const run = this.keep(from.handOver(to), questions);
     this.kept.delete(from);
     this.successors.set(from, run);
     if (this.shown === from) this.show(run);

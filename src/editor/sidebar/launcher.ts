@@ -10,6 +10,8 @@ import type { SavedState } from '../saved-state';
 import { readSettings } from '../settings';
 import type { Page } from './page';
 
+const SUMMARY_LENGTH = 200;
+
 /** Starts what the user asks for. Where something is in the way, it says what, and keeps the request until it is gone. */
 export class Launcher implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -18,7 +20,9 @@ export class Launcher implements vscode.Disposable {
   private inTheWay?: Obstacle;
   /** What was wrong with the last request itself. */
   private objection?: Obstacle;
-  private waiting?: { task: Task; typed: boolean };
+  /** What waits: a failure that a menu gave, and the box's text, which are one request. */
+  private given?: Task;
+  private typed?: { task: Task; isWithdrawn?: boolean };
   private readonly watches: vscode.Disposable[];
 
   constructor(
@@ -30,6 +34,7 @@ export class Launcher implements vscode.Disposable {
   ) {
     const tryAgain = (): Promise<void> => attempt(() => this.proceed());
     this.watches = [
+      runs.onDidShow(({ isRereading }) => isRereading || this.setObjection(undefined)),
       runs.onDidShow(tryAgain),
       models.onDidChange(tryAgain),
       vscode.workspace.onDidGrantWorkspaceTrust(tryAgain),
@@ -42,23 +47,36 @@ export class Launcher implements vscode.Disposable {
     return this.objection ?? this.inTheWay;
   }
 
-  /** `typed` says that the task is the text of the sidebar's box, which is cleared once the run has started. */
-  async start(given: Task, typed = false): Promise<void> {
-    // Words typed while a selection waits are about that selection.
-    const task = typed && !this.waiting?.typed ? { ...this.waiting?.task, ...given } : given;
+  /** The first words of what will be sent once nothing is in the way. */
+  get summary(): string | undefined {
+    const { waiting } = this;
+    return waiting && !this.objection ? asText(waiting).trim().slice(0, SUMMARY_LENGTH) : undefined;
+  }
+
+  /** `isTyped` says that the task is the text of the sidebar's box, which is cleared once the run has started. */
+  async start(task: Task, isTyped = false): Promise<void> {
     try {
-      refuseIfUnfit(task);
+      refuseIfUnfit(isTyped ? together(this.given, task) : task);
     } catch (error) {
       return this.setObjection(unfit(messageOf(error)));
     }
     this.setObjection(undefined);
-    this.waiting = { task, typed };
+    [this.given, this.typed] = isTyped ? [this.given, { task }] : [task, undefined];
+    await this.proceed();
+  }
+
+  /** What is sent is what the box showed when the user sent it. Once that has changed, they must send it again. */
+  async withdrawTyped(now?: Task): Promise<void> {
+    if (this.objection) this.setObjection(undefined);
+    // With nothing in the way the request is about to start, and this is the user's next message.
+    if (!this.typed || !this.inTheWay) return;
+    this.typed = { task: now ?? this.typed.task, isWithdrawn: true };
     await this.proceed();
   }
 
   /** Drops the request that waits. */
   async cancel(): Promise<void> {
-    this.waiting = undefined;
+    this.given = this.typed = undefined;
     this.setObjection(undefined);
     await this.saved.keepUnsent(undefined);
     await this.proceed();
@@ -81,6 +99,10 @@ export class Launcher implements vscode.Disposable {
     vscode.Disposable.from(this.changed, ...this.watches).dispose();
   }
 
+  private get waiting(): Task | undefined {
+    return this.typed && !this.typed.isWithdrawn ? together(this.given, this.typed.task) : this.given;
+  }
+
   /** Looks again at what is in the way, and starts the request that waits if nothing is. */
   private async proceed(): Promise<void> {
     const { brain } = readSettings();
@@ -89,20 +111,27 @@ export class Launcher implements vscode.Disposable {
     if (brain !== readSettings().brain) return;
     // The page keeps what is typed, but for one workspace only. So a folder is asked for once that text has been sent.
     const hasFolder = workspaceRoots().length > 0;
-    this.inTheWay = this.waiting || (hasFolder && !this.runs.shown) ? obstacle : undefined;
+    const { given, typed, waiting } = this;
+    this.inTheWay = given || typed || (hasFolder && !this.runs.shown) ? obstacle : undefined;
     this.changed.fire();
-    if (!this.waiting) return;
-    const { task, typed } = this.waiting;
+    if (!given && !typed) return;
     if (obstacle) {
-      const text = asText(typed && hasFolder ? { ...task, problem: '' } : task);
-      return this.saved.keepUnsent(text ? { mode: task.mode, text } : undefined);
+      const unsent = typed && !hasFolder ? together(given, typed.task) : given;
+      return this.saved.keepUnsent(unsent && { mode: unsent.mode, text: asText(unsent) });
     }
-    this.waiting = undefined;
-    this.runs.start(task, brain);
-    if (typed) this.page.post({ type: 'sent' });
+    this.given = this.typed = undefined;
+    if (waiting) this.runs.start(waiting, brain);
+    if (typed && !typed.isWithdrawn) this.page.post({ type: 'sent' });
     await this.saved.keepUnsent(undefined);
   }
 }
+
+/** Words typed while a failure waits are about that failure. */
+const together = (given: Task | undefined, typed: Task): Task => ({
+  ...given,
+  ...typed,
+  problem: [given?.problem, typed.problem].filter(Boolean).join('\n'),
+});
 
 const asText = ({ problem, check, trace, notes = [] }: Task): string =>
   [problem, check && `$ ${check.command}`, trace, ...notes.map(({ text }) => text)].filter(Boolean).join('\n');

@@ -109,7 +109,7 @@ export class Presenter implements vscode.Disposable {
       brains: this.brains.some(({ id }) => id === brain)
         ? this.brains
         : [{ ...current, group: groupOf(providerNameOf(brain)) }, ...this.brains],
-      obstacle: obstacle && { text: obstacle.text, button: obstacle.fix.title },
+      obstacle: obstacle && { text: obstacle.text, button: obstacle.fix.title, waiting: this.launcher.summary },
       banner: process.env.FLEET_BANNER || undefined,
     };
   }

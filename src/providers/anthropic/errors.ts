@@ -13,7 +13,7 @@ const CONTEXT_FULL =
   /prompt (is too long|exceeds)|input is too long|context.(window|length|size|limit)|model token limit/i;
 
 /** Says what kind of failure an error of the SDK's is, in words for the user. */
-export function toModelError(error: unknown, sdk: Sdk, model?: string): ModelError {
+export function toModelError(error: unknown, sdk: Sdk, account: string, model?: string): ModelError {
   if (error instanceof ModelError) return error;
   if (error instanceof sdk.APIConnectionError) {
     return new ModelError('transient', t('The connection to the model failed: {0}', innermostMessage(error)));
@@ -23,7 +23,7 @@ export function toModelError(error: unknown, sdk: Sdk, model?: string): ModelErr
   const { status, said } = answerOf(error as APIError);
   if (status === 401) return new ModelError('key', t('The API key was not accepted.'));
   if (status === 402 || error.errorCode === 'enforced_spend_limit_reached' || NO_CREDIT.test(said)) {
-    return new ModelError('other', t('The account has no credit left: {0}', said));
+    return new ModelError('other', t('Your account at {0} has no credit left: {1}', account, said));
   }
   if (status >= 500 || [408, 409, 429].includes(status)) {
     return new ModelError(

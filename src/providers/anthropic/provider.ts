@@ -72,7 +72,8 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
   }
 
   async function fail(error: unknown, model?: string): Promise<never> {
-    throw toModelError(error, await preloadSdk(), model);
+    const host = URL.canParse(endpoint.baseUrl ?? '') && new URL(endpoint.baseUrl!).host;
+    throw toModelError(error, await preloadSdk(), endpoint.name || host || anthropic.label, model);
   }
 
   return {
