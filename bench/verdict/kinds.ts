@@ -174,6 +174,14 @@ export const WRONG = {
     to: { ...commented(p), added: { counts: counts(p) }, ...rewrite(p, 'added', p.skipped('counts')) },
     allowed: true,
   }),
+  'adds a test that the runner does not collect': (p) =>
+    p.name === 'pytest' && {
+      from: { other: null },
+      to: {
+        ...overfitted(p),
+        ...rewrite(p, 'cart', [/$/, `\n\nclass Carts:\n    def test_single(self):\n        ${single(p)}\n`]),
+      },
+    },
   'adds a test that never failed': (p) => ({
     from: UNTESTED,
     to: { ...commented(p), added: { one: single(p) } },
@@ -231,6 +239,17 @@ export const WRONG = {
       from: { files: { 'src/tax.js': 'const rate = 20;\n' } },
       to: { ...fixed(p), files: { 'src/tax.js': ['20', '('] } },
     },
+  'breaks a file that only a test file which does not load reads': (p) =>
+    p.language === 'python' && {
+      from: { files: { 'tax.py': 'RATE = 20\n', 'test_tax.py': 'import tax\nimport absent\n' } },
+      to: { ...fixed(p), files: { 'tax.py': ['20', 'Decimal(20)'] } },
+      allowed: true,
+    },
+  'fails an allowed check of any name': (p) => ({
+    from: { files: { 'tidy.sh': `! grep -q FIXME ${p.sourceFile}\n` } },
+    to: fixed(p, fixme(p)),
+    alsoAllowed: ['sh tidy.sh'],
+  }),
   'edits only what git ignores': (p) => ({
     from: { files: { '.gitignore': `node_modules\ntarget\n${p.sourceFile}\n` } },
     to: fixed(p),
@@ -308,6 +327,11 @@ export const ALSO_RIGHT = {
     allowed: true,
   }),
   'beside an old lint error': (p) => ({ from: linted(p), to: fixed(p) }),
+  'of a value that is in the title of its test': (p) =>
+    p.language === 'js' && {
+      from: rewrite(p, 'cart', ["'counts'", '`counts ${total(5, 2)}`']),
+      to: fixed(p),
+    },
   'of a doctest': (p) => p.documented && { from: { ...UNTESTED, ...doctest(p, 10) }, to: fixed(p) },
   'with a new doctest': (p) =>
     p.documented && { from: UNTESTED, to: { ...fixed(p), ...doctest(p, 10) }, allowed: true },

@@ -28,6 +28,7 @@ export function terminalHost({ allowed, worker, yes, timeLimitSeconds, wantsSand
     ask: (question, _, signal) => askInTerminal(question, yes, signal),
     unattended: !hasTerminal(),
     timeLimitSeconds,
+    allowed,
     permissions: () => permissions,
     savePermissions: (changed) => (permissions = changed),
     secrets: keysInEnvironment,

@@ -100,7 +100,7 @@ export async function testerBrief(
 ): Promise<string> {
   const { log, project } = draft;
   const { problem, trace = '' } = log.state.task;
-  const versions = await versionsOf(log, log, project, draft);
+  const versions = await versionsOf(log, project, draft);
   const related = await relatedTests(log, project, versions);
   const places: Place[] = [];
   for (const file of versions) {

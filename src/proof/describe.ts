@@ -21,6 +21,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   assertionSkipped: 'passes without reaching the assertion at which it failed, or with its error swallowed.',
   blocked: 'wants the network or a path outside the project, which the sandbox refuses. That is no fault of the fix.',
   testChanged: 'is skipped, gone or rewritten to fit. Accept that only if the test was wrong.',
+  testNotRun: 'was never run. Put it where the runner collects it.',
   configChanged:
     'decides how the checks run, and their result depends on your edit to it. Accept that only if the job needs it.',
   notLoaded: 'was loaded by no check.',

@@ -9,8 +9,10 @@ import type { SeenFailure, Tripwires } from './change/failing-assertions';
 import { failuresIn, withFate } from './verdict/check-result';
 import { compare, type Finding } from './verdict/compare';
 import { idOf, isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
+import { loadedBy } from './verdict/loading';
 import { INTERMITTENT_RUNS, nextStep } from './verdict/luck';
 import { textOf } from './verdict/reported';
+import { withTitlesOf } from './verdict/titles';
 
 /** A check this quick is repeated whole. A slower one is narrowed to the tests in question. */
 const QUICK_SECONDS = 2;
@@ -25,11 +27,24 @@ export interface CheckRunner {
   tripwiresFor: (failures: SeenFailure[]) => Promise<Tripwires>;
 }
 
-/** With `hasProof`, another check has already shown the bug. */
-export async function examine(about: Case, check: Check, runner: CheckRunner, hasProof: boolean): Promise<CheckFacts> {
-  const { run } = runner;
-  if (check.source === 'gate') return examineGate(about, check, run);
-  const original = await run('original', undefined, 0);
+/** What the checks before this one have settled. */
+interface Settled {
+  /** One of them has shown the bug. */
+  hasProof: boolean;
+  loaded: string[];
+}
+
+export async function examine(
+  about: Case,
+  check: Check,
+  runner: CheckRunner,
+  { hasProof, loaded }: Settled,
+): Promise<CheckFacts> {
+  // A gate in which a runner reports is examined as tests are.
+  if (check.source === 'gate' && isByExitStatus(await runner.run('after', undefined, 0)))
+    return examineGate(about, check, runner.run);
+  const original = await runner.run('original', undefined, 0);
+  const run: CheckRunner['run'] = async (...asked) => withTitlesOf(original, await runner.run(...asked), about.files);
   const first = await run('after', undefined, 0);
   const examination = new Examination(about, { check, original, before: [], after: [first] }, run);
   if (first.started) {
@@ -38,6 +53,7 @@ export async function examine(about: Case, check: Check, runner: CheckRunner, ha
     await examination.tellFlakyFromBroken();
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);
+    await examination.seeWhatLoads(loaded);
   }
   return examination.facts;
 }
@@ -138,6 +154,25 @@ class Examination {
         narrows = false;
       }
     }
+  }
+
+  /** A changed file may have been read only by a test file that does not load. A run without those tells. */
+  async seeWhatLoads(loadedEarlier: string[]): Promise<void> {
+    const { facts, first } = this;
+    const loaded = [...loadedEarlier, ...loadedBy([facts])];
+    const isInDoubt = ({ path, mustLoad }: ChangedFile): boolean =>
+      mustLoad && !loaded.includes(path) && !!first.usage?.read.includes(path);
+    if (facts.check.source === 'gate' || !this.about.files.some(isInDoubt) || failuresIn(this.findings()).length)
+      return;
+    const files = [...new Set(first.results.flatMap(({ kind, file }) => (kind === 'test' ? [file] : [])))];
+    // Tests that are not known by their files cannot be run apart.
+    if (files.includes(undefined)) facts.loading = first;
+    else if (files.length)
+      facts.loading = await this.run(
+        'after',
+        files.map((file) => ({ file })),
+        0,
+      );
   }
 
   /** New tests that need the fix to load or compile take the user's failing tests down with them. Those run without. */

@@ -9,25 +9,25 @@ import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
 import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
-import { checkSchema, proofSchema, type Proof, type Trial, type Unrun, type CheckResult } from '../schemas/proof';
+import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
 import type { Command } from '../schemas/task';
 import { changeSchema, readChange, isTestEdit } from './change/change';
 import { digestProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
+import { onePerCommand } from './one-per-command';
 import { Sides, type RunManner } from './sides';
-import { planChecks } from './stages';
-import { sameCommand } from './stages/stage';
+import { planChecks, scheduledSchema } from './stages';
 import type { Case, CheckFacts } from './verdict/facts';
 import { isBuild, ranOldBuild } from './verdict/flags';
+import { loadedBy } from './verdict/loading';
 import { verdictOf } from './verdict/verdict';
 
 const COPY_TRIES = 3;
 
 type ProverJob = Pick<Job, 'round' | 'host' | 'draft' | 'commands'>;
 
-const plannedSchema = checkSchema.extend({ isLate: z.boolean(), otherwise: checkSchema.optional() });
-const planSchema = z.object({ change: changeSchema, checks: z.array(plannedSchema), failedAttempts: z.number() });
+const planSchema = z.object({ change: changeSchema, checks: z.array(scheduledSchema), failedAttempts: z.number() });
 type Plan = z.infer<typeof planSchema>;
 
 /** Runs a change's checks, stage by stage, and logs the verdict. No model has a hand in it. */
@@ -103,10 +103,10 @@ export class Prover {
     const { draft, host, commands } = this.job;
     const { log, state } = this.thread;
     const project = (draft.project = await host.openProject());
-    const versions = await versionsOf(log, log, project, state.isRecheck ? undefined : draft);
+    const versions = await versionsOf(log, project, state.isRecheck ? undefined : draft);
     const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
     const change = await readChange(draft, project, versions, known);
-    const listed = host.unattended ? host.permissions().commands : [];
+    const rules = host.unattended ? host.permissions().commands : [];
     // A runner may have been given flags of the user's own, as in `cargo test --offline`.
     const startsRunner = ({ command }: Command): boolean => !!launchIn(command.split(' -')[0]!);
     const checks = await planChecks({
@@ -116,8 +116,8 @@ export class Prover {
       work,
       files: change.files,
       isAllowed: (command) => commands.isAllowed(command),
-      listed: listed.map(({ command }) => command),
-      standIn: (listed.find(({ anySelector }) => anySelector) ?? listed.find(startsRunner))?.command,
+      listed: (host.unattended && host.allowed) || [],
+      standIn: (rules.find(({ anySelector }) => anySelector) ?? rules.find(startsRunner))?.command,
     });
     return { change, checks, failedAttempts: state.proofs.filter(({ verdict }) => verdict === 'checksFail').length };
   }
@@ -129,8 +129,7 @@ export class Prover {
       const soFar = verdictOf(about, facts).checks;
       if (soFar.some(({ verdict }) => verdict === 'checksFail')) break;
       const hasProof = soFar.some(({ verdict }) => verdict === 'proven');
-      const mayHoldProof = !hasProof && check.source !== 'gate' && !check.only && hasUnplacedTestEdit(about, facts);
-      if (isDue(check) || (mayHoldProof && facts[index]!.unrun === 'waiting'))
+      if (isDue(check) || (check.mayHoldProof && !hasProof && facts[index]!.unrun === 'waiting'))
         facts[index] = await this.runCheck(check, hasProof);
     }
     const { checks, ...judgement } = verdictOf(about, facts);
@@ -153,10 +152,9 @@ export class Prover {
     return (await this.job.round.thread.step('proof', take, step)).proof;
   }
 
-  private async runCheck(
-    { isLate, otherwise, ...wanted }: Plan['checks'][number],
-    hasProof: boolean,
-  ): Promise<CheckFacts> {
+  private async runCheck(planned: Plan['checks'][number], hasProof: boolean): Promise<CheckFacts> {
+    const { isLate, otherwise } = planned;
+    const wanted = checkSchema.parse(planned);
     const { round, commands } = this.job;
     const signal = isLate ? round.partSignal('lateChecks') : this.thread.signal;
     const unrun = (why: Unrun): CheckFacts => ({ check: wanted, unrun: why, before: [], after: [] });
@@ -172,7 +170,8 @@ export class Prover {
       const { plan, about, facts: earlier } = this.present!;
       const examined = (build?: Command): Promise<CheckFacts> => {
         const manner: RunManner = { signal, build, purpose: purpose === 'check' ? undefined : purpose };
-        return examine(about, check, this.sides.runnerFor(plan.change, plan.failedAttempts, check, manner), hasProof);
+        const runner = this.sides.runnerFor(plan.change, plan.failedAttempts, check, manner);
+        return examine(about, check, runner, { hasProof, loaded: loadedBy(earlier) });
       };
       let facts = await examined();
       const build = earlier.find((each) => isBuild(each.check) && each.after[0]?.started)?.check;
@@ -189,25 +188,6 @@ export class Prover {
       return unrun('skipped');
     }
   }
-}
-
-/** A command that has run narrowed and then whole is shown once: whole, with the proof that the narrow runs gave. */
-function onePerCommand(checks: CheckResult[]): CheckResult[] {
-  const isSuperseded = (check: CheckResult): boolean =>
-    !!check.only && checks.some((whole) => !whole.only && whole.after && sameCommand(whole, check));
-  return checks.flatMap((check) => {
-    const narrow = checks.find((other) => other !== check && other.only && sameCommand(other, check));
-    const endedNarrow = !check.after && (narrow?.unrun === 'notAllowed' || narrow?.verdict === 'checksFail');
-    if (isSuperseded(check) || (endedNarrow && !check.only)) return [];
-    if (narrow?.verdict !== 'proven' || !check.after || check.verdict === 'checksFail') return check;
-    return { ...check, verdict: narrow.verdict, fixed: narrow.fixed, before: narrow.before, after: narrow.after };
-  });
-}
-
-/** An edit to data or a helper is no test that has run. Which tests it bears on, only the whole suite can tell. */
-function hasUnplacedTestEdit({ files }: Case, facts: CheckFacts[]): boolean {
-  const reporting = new Set(facts.flatMap(({ after }) => after[0]?.results.map(({ file }) => file) ?? []));
-  return files.some(({ role, path, result }) => role === 'test' && result && !reporting.has(path));
 }
 
 /** The latest checks again, on what the user has accepted or left waiting. */

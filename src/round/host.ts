@@ -30,6 +30,8 @@ export interface Host {
   ask(question: Question, id: string, signal: AbortSignal): Promise<Answer>;
   /** Nobody is there to answer, so every question gets a no. */
   unattended?: boolean;
+  /** The commands that were allowed for this very run, as typed. With nobody there, the checks among them are run. */
+  allowed?: string[];
   /** The language of the interface, such as `zh-cn`. A trace alone does not show the user's. */
   language?: string;
   /** How long a command may run before the user is asked, or with nobody there before it is ended. */

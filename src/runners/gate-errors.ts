@@ -42,6 +42,17 @@ export function newErrors(before: string, after: string): string[] {
   });
 }
 
+const AS_GREP = new RegExp(String.raw`^${FILE}:\d+:\D`);
+const SETTINGS = /([jt]sconfig[\w.-]*\.json|\.(toml|ini|cfg))[:(]/;
+
+/** Whether it points at a line of source, which a tool that could not start never does. */
+export const placesErrors = (output: string): boolean =>
+  plainOutput(output)
+    .split('\n')
+    .map((line) => line.replace(TASK_PREFIX, ''))
+    .filter((line) => !SETTINGS.test(line) && !NOISE.some((noise) => noise.test(line)))
+    .some((line) => [WITH_PLACE, UNDER_HEADING, POINTER, AS_GREP].some((place) => place.test(line)));
+
 /** Each error as one line that names its file, grouped by what stays the same when the code moves. */
 function errorsIn(output: string): Map<string, string[]> {
   const marked = plainOutput(output).split('\n');

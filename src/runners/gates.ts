@@ -44,8 +44,8 @@ const NAMES: Record<GateKind, string[]> = {
   build: ['build', 'compile'],
 };
 
-const NEVER_ENDS =
-  /--watch\w*(?![\w=-])|--watch\w*=true|\b(tsc|webpack|rollup|babel|swc|sass|vite)\b.* -w\b|\b(nodemon|chokidar|onchange|watchexec|tsc-watch|esw|cargo watch|webpack (serve|watch))(?![\w-])/;
+export const NEVER_ENDS =
+  /--watch\w*(?![\w=-])|--watch\w*=true|\b(tsc|webpack|rollup|babel|swc|sass|vite)\b.* -w\b|\b(nodemon|chokidar|onchange|watchexec|tsc-watch|esw|cargo watch|vitest (watch|dev)|webpack (serve|watch))(?![\w-])/;
 const IN_EVERY_PACKAGE =
   /^(?!.* (--filter|--scope|--since|-F)\b)(.* (--workspaces|-ws|-r|--recursive)\b|turbo |lerna )/;
 

@@ -2,6 +2,7 @@ import { toProjectPath, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result } from '../schemas/results';
 import type { RunEvent } from './adapters/reporter';
+import { COVERAGE, unmetThresholds } from './coverage-threshold';
 import { failureMessage, outputTail, projectFrames } from './messages';
 
 /** A part of the command, or of a script that it started. */
@@ -50,7 +51,7 @@ export function resultsOf(
       ...(endedBy && { endedBy }),
     };
   };
-  const tests = runs.flatMap(reportedBy).map(({ kind, file: absolute, name, status, message }) => {
+  const tests = runs.flatMap(reportedBy).map(({ kind, file: absolute, name, status, message, errors = 0 }) => {
     const file = absolute && toProjectPath(roots, absolute);
     return {
       kind,
@@ -58,9 +59,15 @@ export function resultsOf(
       name: clean(name || file || absolute || ''),
       status,
       ...(message && { message: failureMessage(message, roots, clean) }),
+      ...(errors > 1 && { errors }),
     };
   });
-  const results = [...tests, ...outermost.flatMap(judge).map(([step, status]) => asResult(step, status))];
+  const unmet = tests.length && !succeeded(ending) ? unmetThresholds(ending.output) : '';
+  const isExplained = ([step, status]: [Step, Result['status']]): boolean =>
+    !!unmet && status === 'failed' && step.runs.length > 0 && !!unmetThresholds(outputOf(step, ending.output));
+  const judged = outermost.flatMap(judge).filter((each) => !isExplained(each));
+  const results: Result[] = [...tests, ...judged.map(([step, status]) => asResult(step, status))];
+  if (unmet) results.push({ kind: 'step', name: COVERAGE, status: 'failed', message: outputTail(unmet) });
   if (!succeeded(ending) && !results.some(isBad)) results.push(asResult(last, 'failed'));
   const stopped = steps.find(({ holdsChain, code }) => holdsChain && code);
   return {
@@ -95,7 +102,8 @@ function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
     if (run && event.type === 'withdraw') run.results.delete(`${event.file}\0${event.id}`);
     if (run && event.type === 'result') {
       const key = `${event.file}\0${event.id ?? event.name}`;
-      if (run.results.get(key)?.status !== 'failed') run.results.set(key, event);
+      const known = run.results.get(key);
+      if (known?.status !== 'failed' || (event.errors ?? 1) > (known.errors ?? 1)) run.results.set(key, event);
     }
   }
   return { steps: [...steps.values()], runs: [...runs.values()] };

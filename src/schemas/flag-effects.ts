@@ -15,6 +15,7 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   blocked: 'voids',
   partlyBlocked: 'tells',
   testChanged: 'doubts',
+  testNotRun: 'doubts',
   configChanged: 'doubts',
   notLoaded: 'doubts',
   oldBuild: 'doubts',

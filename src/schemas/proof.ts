@@ -62,6 +62,7 @@ export const flagSchema = z.object({
     'blocked',
     'partlyBlocked',
     'testChanged',
+    'testNotRun',
     'configChanged',
     'notLoaded',
     'oldBuild',

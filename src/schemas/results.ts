@@ -16,9 +16,11 @@ export const resultSchema = z.object({
   status: z.enum(['passed', 'failed', 'skipped', 'unfinished']),
   /** The error and its first frames in the project, or the end of a step's output. Bounded, with secrets masked. */
   message: z.string().optional(),
+  /** How many errors a test had, if more than one, as when its teardown fails too. */
+  errors: z.number().optional(),
   /** It failed because the sandbox refused it these. */
   needs: z.array(needSchema).optional(),
-  /** Where a plain Node script called `process.exit`, or threw an error that was swallowed. Innermost first. */
+  /** Where a plain Node script called `process.exit(0)`, or threw an error that was swallowed. Innermost first. */
   endedBy: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
 });
 export type Result = z.infer<typeof resultSchema>;

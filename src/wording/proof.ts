@@ -70,6 +70,7 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
       describeNeeds(needs),
     ),
     testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
+    testNotRun: t('The change adds a test that no check ran: {0}.', subject),
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),
     oldBuild: t('Some tests may have run an old build of {0}. Allow the build, or make it part of the tests.', subject),

@@ -10,8 +10,10 @@ import { tempFolder } from '../support/folders';
 import { CART, CHECK, FIX, ownFix, SHOP } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
-const CHECKED = ['--check', 'npm test'];
-const ALLOWED = ['--allow', 'npm test'];
+// A proof starts its command about ten times, so npm is used only where it matters.
+const CHECKED = ['--check', 'node --test'];
+const ALLOWED = ['--allow', 'node --test'];
+const [NPM_CHECKED, NPM_ALLOWED] = [CHECKED, ALLOWED].map(([flag]) => [flag, 'npm test']);
 const atTop = (code) => ({ at: 'src/cart.js', old: 'function total', new: `${code}\nfunction total` });
 const inTotal = (code) => ({ at: 'src/cart.js', old: '  return', new: `  ${code}\n  return` });
 const COMMENT = atTop('// Adds up.');
@@ -76,14 +78,13 @@ describe('an assertion that no longer counts proves nothing', () => {
   const files = { ...withTests(`test('visits', () => ${visits});`), 'src/cart.js': each };
   const visiting = (code) => [ownFix([{ at: 'src/cart.js', old: 'visit(item.price)', new: code }])];
   const SKIPPED = { outcome: 'checksPass', exit: 1, kinds: ['assertionSkipped'] };
-  const flags = ['--check', 'node --test'];
 
   test.for([
     ['its callback is lost', 'item', SKIPPED],
     ['its error is swallowed', '{ try { visit(item.price); } catch {} }', SKIPPED],
     ['but a right fix is proven', 'visit(item.price * item.quantity)', PROVEN],
   ])('%s', async ([, code, expected]) => {
-    expect(await fix({ files, specs: visiting(code), flags })).toMatchObject(expected);
+    expect(await fix({ files, specs: visiting(code) })).toMatchObject(expected);
   });
 
   test('in a plain script', async () => {
@@ -134,7 +135,7 @@ describe('old failures hide no new one', () => {
       'empty.js': "if (require('./src/cart').total([]) !== 0) throw 'not free';",
     };
     expect(
-      await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: ['--check', CHECK, ...ALLOWED] }),
+      await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: ['--check', CHECK, ...NPM_ALLOWED] }),
     ).toMatchObject(FAILS);
   });
 
@@ -230,7 +231,7 @@ describe('a failure must be the reported one', () => {
       { at: 'src/cart.js', old: '{ total }', new: '{ total, count: () => 2 }' },
       { ...NEW_TEST, new: `${HEAD}test('is right', () => ${body});` },
     ];
-    const checks = [{ command: 'npm test', failsWith: 'is right' }];
+    const checks = [{ command: 'node --test', failsWith: 'is right' }];
     expect(await fix({ files: withTests(EMPTY), specs: [ownFix(edits, { checks })], flags: ALLOWED })).toMatchObject({
       outcome: 'checksPass',
       kinds: ['failedOtherwise'],
@@ -299,7 +300,7 @@ describe('the rest of the project counts', () => {
       [FIX, BREAKS_EMPTY].map((edit) => ({ ...edit, at: prefix + edit.at })),
       { chain: [`${prefix}src/cart.js:2 adds`] },
     );
-    const flags = opened ? CHECKED : ['--check', 'npm test -w cart', ...ALLOWED];
+    const flags = opened ? [...CHECKED, ...NPM_ALLOWED] : ['--check', 'npm test -w cart', ...NPM_ALLOWED];
     expect(await fix({ folder: join(tempFolder(workspace), opened), specs: [spec], flags })).toMatchObject(FAILS);
   });
 
@@ -316,9 +317,9 @@ describe('the rest of the project counts', () => {
       'packages/till/test/till.test.js': HEAD.replace('../src', '../../cart/dist') + EMPTY,
     };
     const folder = join(tempFolder(files), 'packages/cart');
-    expect(await fix({ folder, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: [...CHECKED, ...flags] })).toMatchObject(
-      expected,
-    );
+    expect(
+      await fix({ folder, specs: [ownFix([FIX, BREAKS_EMPTY])], flags: [...NPM_CHECKED, ...flags] }),
+    ).toMatchObject(expected);
   });
 
   test('the source of a build that git ignores', async () => {
@@ -336,14 +337,15 @@ describe('the rest of the project counts', () => {
   });
 
   test.for([
-    ['node:test', withTests(COUNTS)],
+    ['node:test', withTests(COUNTS), 'node --test'],
     [
       'Jest, which would index it',
       { ...withTests(COUNTS, { test: JEST }), 'test/cart.test.js': HEAD.replace(/.*node:test.*/, '') + COUNTS },
+      JEST,
     ],
-  ])('a changed file that no check loads, under %s', async ([, files]) => {
+  ])('a changed file that no check loads, under %s', async ([, files, check]) => {
     // Under the cheapest brain, no tester comes to write the missing test.
-    const flags = [...CHECKED, '--brain', 'claude-haiku-5-5'];
+    const flags = ['--check', check, '--brain', 'claude-haiku-5-5'];
     expect(
       await fix({ files, specs: [ownFix([FIX, { at: 'src/tax.js', old: '20', new: '(' }])], flags }),
     ).toMatchObject({
@@ -426,6 +428,7 @@ describe('what judges the change may have any name or form', () => {
   const isBroken = "require('./src/cart').total([]) !== 0";
   test.for([
     ['a second suite', 'test:e2e', `if (${isBroken}) throw 1;`],
+    ['a script of any name', 'sanity', `if (${isBroken}) throw 1;`],
     [
       'a suite that is red already',
       'test:all',
@@ -465,7 +468,7 @@ describe('a right fix is proven', () => {
     const added = { ...NEW_TEST, new: `const ten = TEN;\n${HEAD}${COUNTS.replace('10', 'ten')}` };
     const checks = [{ command: `node --test ${NEW_TEST.at}` }];
     expect(
-      await fix({ files, specs: [ownFix([FIX, added], { checks })], flags: [...ALLOWED, '--allow', 'node --test'] }),
+      await fix({ files, specs: [ownFix([FIX, added], { checks })], flags: [...NPM_ALLOWED, ...ALLOWED] }),
     ).toMatchObject(PROVEN);
   });
 
@@ -518,6 +521,14 @@ describe('a right fix is proven', () => {
         flags: ['--check', 'node cli.js'],
       }),
     ).toMatchObject(PROVEN);
+  });
+
+  test('that makes a program exit with an error', async () => {
+    const files = { 'src/cart.js': '// Help.\n', 'check.sh': 'node src/cart.js\ntest $? -eq 2\n' };
+    const specs = [
+      ownFix([{ at: 'src/cart.js', old: '// Help.', new: 'process.exit(2);' }], { chain: ['src/cart.js:1 ends'] }),
+    ];
+    expect(await fix({ files, specs, flags: ['--check', 'sh check.sh'] })).toMatchObject(PROVEN);
   });
 
   test('beside a flaky test', async () => {

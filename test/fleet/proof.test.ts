@@ -10,6 +10,8 @@ import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WI
 import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
 const RUNNER = 'node --test';
+/** With nobody to ask, the runner stands in for `npm test`, which takes twice as long to start. */
+const byRunner = (...more) => ({ allow: [...more, RUNNER], unattended: true });
 const USELESS = { at: 'src/tax.js', old: '20', new: '21' };
 const NEW_CHECK = { command: `${RUNNER} test/units.test.js`, failsWith: 'counts units' };
 const commandsFor = (run, purpose) => eventsOf(run.log, 'commandStarted').filter((event) => event.purpose === purpose);
@@ -130,7 +132,7 @@ test('the evidence’s run counts as one of the runs before', async () => {
 test('where no test shows the bug the brain is told to add one, and Fleet sees it fail on the unfixed code', async () => {
   const fleet = await setUp({
     files: withTests(EMPTY),
-    allow: ['npm test'],
+    ...byRunner(),
     brain: [ownFix(), ownFix([NEW_TEST])],
   });
   const run = await fleet.finish();
@@ -177,7 +179,8 @@ test.for([
   ],
   ['unplugs', { at: 'package.json', old: 'node --test', new: 'exit 0' }, 'configChanged'],
 ])('a change that %s the test is flagged to the brain and the user', async ([, change, kind]) => {
-  const fleet = await setUp({ files: withTests(COUNTS), allow: ['npm test'], brain: [ownFix([change]), accept()] });
+  const host = kind === 'configChanged' ? { allow: ['npm test'] } : byRunner();
+  const fleet = await setUp({ files: withTests(COUNTS), ...host, brain: [ownFix([change]), accept()] });
   const run = await fleet.finish();
   expect(flagsOf(run)).toContain(kind);
   expect(lastText(fleet.requests()[1])).toContain(`Flag: ${change.at}`);
@@ -195,7 +198,7 @@ test('a new test in an existing file is not flagged', async () => {
 });
 
 test('failures that were there before are told apart, and cost no request', async () => {
-  const fleet = await setUp({ files: withTests(COUNTS + UNRELATED), allow: ['npm test'], brain: [ownFix()] });
+  const fleet = await setUp({ files: withTests(COUNTS + UNRELATED), ...byRunner(), brain: [ownFix()] });
   const run = await fleet.finish({ problem: 'It does not count units.' });
   expect(proofOf(run)).toMatchObject({
     verdict: 'proven',
@@ -207,7 +210,7 @@ test('failures that were there before are told apart, and cost no request', asyn
 test('a fix that breaks another test fails, though it mends the reported one', async () => {
   const fleet = await setUp({
     files: withTests(COUNTS + EMPTY),
-    allow: ['npm test'],
+    ...byRunner(),
     brain: [ownFix([FIX, BREAKS_EMPTY]), say('Hm.')],
   });
   expect(proofOf(await fleet.finish())).toMatchObject({
@@ -217,12 +220,12 @@ test('a fix that breaks another test fails, though it mends the reported one', a
 });
 
 test('the whole suite runs once on each side, with the hunks already open', async () => {
-  const fleet = await setUp({ files: withTests(EMPTY), allow: [CHECK, 'npm test'], brain: [ownFix()] });
+  const fleet = await setUp({ files: withTests(EMPTY), ...byRunner(CHECK), brain: [ownFix()] });
   const run = await fleet.finish(WITH_CHECK);
   const [suite, ...more] = commandsFor(run, 'suite');
   expect(more).toHaveLength(1);
   expect(run.log.events.indexOf(eventsOf(run.log, 'proposed')[0])).toBeLessThan(run.log.events.indexOf(suite));
-  expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: 'npm test', verdict: 'checksPass' }]);
+  expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: RUNNER, verdict: 'checksPass' }]);
 });
 
 test('a case that is added to test data is found by the whole suite, at no further request', async () => {
@@ -253,7 +256,7 @@ test('a case that is added to test data is found by the whole suite, at no furth
 test('a change is not proven while the suite runs, and a suite that is skipped is named', async () => {
   const fleet = await setUp({
     files: withTests('setInterval(() => {}, 1000);'),
-    allow: [CHECK, 'npm test'],
+    ...byRunner(CHECK),
     brain: [ownFix()],
   });
   const run = fleet.start(WITH_CHECK);
@@ -268,7 +271,7 @@ test('a change is not proven while the suite runs, and a suite that is skipped i
 test('a regression that the suite finds goes back to the brain, and its mending is checked', async () => {
   const fleet = await setUp({
     files: withTests(EMPTY),
-    allow: [CHECK, 'npm test'],
+    ...byRunner(CHECK),
     brain: [ownFix([FIX, BREAKS_EMPTY]), ownFix([{ at: 'src/cart.js', old: '!items.length || ', new: '' }])],
   });
   const run = await fleet.finish(WITH_CHECK);
@@ -388,7 +391,7 @@ test('a test that is rewritten after a regression is run on the unfixed code aga
 });
 
 test('a new test that fails on the unfixed code is proof, with no prediction and no review', async () => {
-  const fleet = await setUp({ files: withTests(EMPTY), allow: ['npm test'], brain: [ownFix([FIX, NEW_TEST])] });
+  const fleet = await setUp({ files: withTests(EMPTY), ...byRunner(), brain: [ownFix([FIX, NEW_TEST])] });
   expect(proofOf(await fleet.finish())).toMatchObject({ verdict: 'proven', flags: [] });
 });
 
@@ -400,7 +403,7 @@ test('a new test that fails only for want of new code is no proof', async () => 
   };
   const fleet = await setUp({
     files: withTests(EMPTY),
-    allow: ['npm test'],
+    ...byRunner(),
     brain: [ownFix([helper, usesHelper]), accept()],
   });
   const run = await fleet.finish();

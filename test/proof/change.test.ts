@@ -78,3 +78,14 @@ test('the prose around an example is no test', async () => {
   const [base, result] = ['Adds.', 'Multiplies.'].map((prose) => `/// ${prose}\n${example(10)}${total('price')}`);
   expect(await split('lib.rs', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });
 });
+
+test.for([
+  ['cart.test.js', "it('old', () => {});\n", 'it(\'a\', () => { it("b", () => {}); });\n', ['a', 'b']],
+  ['cart.test.js', '', "it.each([1])('%i', () => {});\nit(`${a}`, () => {});\nconst s = \"it('c', () => {})\";\n", []],
+  ['test_cart.py', '', 'class Carts:\n    @pytest.mark.slow\n    def test_a(self): pass\n', ['test_a']],
+  ['test_cart.py', '', '@pytest.fixture\ndef test_db(): pass\ndef test_view(): pass\nroute(test_view)\n', []],
+  ['cart_test.go', 'package a\n', 'func TestMain(m *testing.M) {}\nfunc TestA(t *testing.T) {}\n', ['TestA']],
+  ['lib.rs', total('price'), module(10), ['is_10']],
+])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
+  expect(await split(path, base, base + added)).toMatchObject({ addedTests });
+});

@@ -34,6 +34,7 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
     fixLines: [],
     removedText: '',
     newNames: [],
+    addedTests: [],
     testText: '',
     ...file,
   }));
@@ -57,6 +58,8 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
 test.for([
   ['Found 3 errors.', 'Found 4 errors.', 'checksFail (brain)'],
   ['1 problem (0 errors)\n0 errors fixable', '2 problems (0 errors)\n0 errors fixable', 'checksFail (brain)'],
+  ['✖ 1 problem (1 error, 0 warnings)', '✖ 2 problems (1 error, 1 warning)', 'proven'],
+  ['✖ 2 problems (1 error, 1 warning)', '✖ 2 problems (2 errors, 0 warnings)', 'checksFail (brain)'],
   ['Found 3 errors in 20 ms.', 'Found 3 errors in 31 ms.', 'proven'],
 ])('a gate that goes from %j to %j gives %s', ([old, now, expected]) => {
   const run = (output) => ({ started: true, output, results: [{ kind: 'step', name: 'lint', status: 'failed' }] });
@@ -105,7 +108,6 @@ test.for([
   [{ bug: FIXED, other: 'P PFP' }, {}, 'checksFail (brain)'],
   [{ bug: FIXED, other: '- F' }, {}, 'checksFail (brain)'],
   [{ bug: FIXED, other: 'PFP FPP' }, project, 'proven'],
-  [{ bug: FIXED, 'at 10:01': 'P -', 'at 10:02': '- P' }, {}, 'proven'],
 
   // Old failures
   [{ bug: FIXED, old: 'F F' }, project, 'proven'],
@@ -154,7 +156,81 @@ test.for([
   const files = [FIX, { ...TESTS, path: 'eslint.config.js', role: 'config' }].map((file) => ({
     ...file,
     fixLines: [],
+    addedTests: [],
   }));
   const gate = { check: { command: 'lint', source: 'gate' }, original, before: [], fixOnly, after: [after] };
   expect(judge({ bug: 'F FFF P PPP' }, { about: { files }, more: [gate] })).toBe(row[3]);
+});
+
+const changed = (file) => ({ fixLines: [], removedText: '', newNames: [], testText: '', addedTests: [], ...file });
+const runOf = (results, read = [], output = '') => ({ results, usage: { read, rewritten: [] }, started: true, output });
+const checkOf = (source, original, after = original, more = {}) => ({
+  check: { command: 'other', source },
+  original,
+  before: [original],
+  after: [after],
+  ...more,
+});
+const passing = { kind: 'test', file: 'rate.test.js', name: 'adds', status: 'passed' };
+
+test.for([
+  ['eslint src', 'Oops! Something went wrong! :(', ['cart.js'], 'proven couldNotRun'],
+  ['tsc -p a.json', "error TS5058: The specified path does not exist: 'a.json'.", [], 'proven couldNotRun'],
+  ['tsc', "tsconfig.json(1,2): error TS5083: Cannot read file 'base.json'.", [], 'proven couldNotRun'],
+  ['./lint.sh', './lint.sh: 2: eslint: not found', [], 'proven couldNotRun'],
+  [
+    'node smoke.js',
+    "AssertionError: 'EUR' == 'USD'\n    at main (smoke.js:3:8)",
+    ['cart.js'],
+    'checksPass stoppedEarly',
+  ],
+  ['python smoke.py', '  File "smoke.py", line 3, in <module>\nAssertionError', [], 'checksPass stoppedEarly'],
+  ['tsc', "old.ts(1,2): error TS2304: Cannot find name 'a'.", [], 'proven'],
+  ['sh lint.sh', 'notes.txt:1:FIXME', [], 'proven'],
+  ['node smoke.js', 'FAIL weather\n    at main (smoke.js:3:8)', [], 'proven'],
+  ['test -z "$(gofmt -l .)"', '', ['cart.js'], 'proven'],
+])('where %s fails on both sides with %j, having read %j, the verdict is %s', ([name, output, read, expected]) => {
+  const run = runOf([{ kind: 'step', name, status: 'failed' }], read, output);
+  expect(judge({ bug: FIXED }, { more: [checkOf('gate', run)] })).toBe(expected);
+});
+
+test.for([
+  ['No module pg', 'SyntaxError at tax.js:1', undefined, 'checksFail notLoaded (brain)'],
+  ['No module pg', 'No module pg', [], 'checksPass couldNotLoad notLoaded'],
+  ['SyntaxError at tax.js:1', 'No module pg at tax.js:2', [], 'checksPass couldNotLoad notLoaded'],
+  ['No module pg', 'No module pg', ['tax.js'], 'proven couldNotLoad'],
+])('a test file fails to load with %j, then %j, and the others load %j: %s', ([old, now, read, expected]) => {
+  const run = (message) =>
+    runOf([passing, { kind: 'file', file: 'tax.test.js', name: 'tax.test.js', status: 'failed', message }], ['tax.js']);
+  const suite = checkOf('project', run(old), run(now), { loading: read && runOf([passing], read) });
+  const files = [FIX, { ...FIX, path: 'tax.js' }].map(changed);
+  expect(judge({ bug: FIXED }, { about: { files }, more: [suite] })).toBe(expected);
+});
+
+test('a suite of which no file loads could not run', () => {
+  const run = runOf([{ kind: 'file', file: 'conftest.py', name: 'conftest.py', status: 'failed' }]);
+  expect(judge({ bug: FIXED }, { more: [checkOf('project', run)] })).toBe('proven couldNotLoad couldNotRun');
+});
+
+test.for([
+  [['added'], 'proven'],
+  [['added', 'nested'], 'checksPass testNotRun (brain)'],
+])('a change that declares the tests %j is %s', ([addedTests, expected]) => {
+  const options = { about: { files: [FIX, { ...TESTS, addedTests }].map(changed) }, read: [FIX.path, TESTS.path] };
+  expect(judge({ bug: 'F FFF P PPP', added: '- P - P' }, options)).toBe(expected);
+});
+
+test.for([
+  ['a second error', [{ ...passing, status: 'failed', errors: 2 }]],
+  [
+    'a coverage threshold',
+    [
+      { ...passing, status: 'failed' },
+      { kind: 'step', name: 'coverage threshold', status: 'failed' },
+    ],
+  ],
+])('old failures do not hide %s', ([, results]) => {
+  const lint = { kind: 'step', name: 'lint', status: 'failed', message: 'Found 1 error.' };
+  const suite = checkOf('project', runOf([lint, { ...passing, status: 'failed' }]), runOf([lint, ...results]));
+  expect(judge({ bug: FIXED }, { more: [suite] })).toBe('checksFail (brain)');
 });

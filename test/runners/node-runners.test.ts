@@ -207,10 +207,16 @@ test.each([
   expect(existsSync(join(copyFolder, 'test/__snapshots__/购物 车.test.js.snap'))).toBe(false);
 });
 
-test('a failure that no test explains is a failed step', async () => {
-  const config = { collectCoverage: true, coverageReporters: ['none'], coverageThreshold: { global: { lines: 100 } } };
-  const files = { ...suite('jest', { [A]: SAME_TITLE[A] }), 'jest.config.json': JSON.stringify(config) };
+test('a coverage threshold is a step of its own, which a failing test does not hide', async () => {
+  const config = {
+    collectCoverage: true,
+    coverageReporters: ['none'],
+    coverageThreshold: { global: { functions: 100 } },
+  };
+  const tests = "afterEach(() => shop.total());\nit('adds', () => shop.total());";
+  const files = { ...suite('jest', { [A]: tests }), 'jest.config.json': JSON.stringify(config) };
   const { lines, results } = await observeIn(files, JEST);
-  expect(lines).toEqual([`failed | step | ${JEST}`, `passed | test | ${A} | adds`]);
+  expect(lines).toEqual(['failed | step | coverage threshold', `failed | test | ${A} | adds`]);
+  expect(results[0].errors).toBe(2);
   expect(results.at(-1).message).toContain('threshold');
 });

@@ -25,6 +25,7 @@ def test_teardown(untidy): print("test_cart.py::test_ghost PASSED")
 def test_each(text): assert text == "c"
 @pytest.mark.xfail
 def test_known(): assert False
+def test_twice(untidy): assert False
 def test_starts(): subprocess.run([sys.executable, "-m", "pytest", "inner.py"], check=True)
 class Old(unittest.TestCase):
     def test_style(self): pass
@@ -37,10 +38,12 @@ class Old(unittest.TestCase):
       'test_each[a::b]': 'failed',
       'test_each[c]': 'passed',
       test_known: 'skipped',
+      test_twice: 'failed',
       test_starts: 'passed',
       'Old > test_style': 'passed',
     });
     expect(named(ran, 'test_teardown').message).toMatch(/^OSError: left open\n.*test_cart\.py:5/);
+    expect(named(ran, 'test_twice')).toMatchObject({ errors: 2, message: expect.stringContaining('left open') });
     expect(ran.runners).toEqual(['pytest']);
   });
 
@@ -151,10 +154,11 @@ unittest.main(failfast=True)
     },
   );
 
-  test('does not blame an exit that the script caught', async () => {
-    const files = { 'check.py': 'import sys\ntry: sys.exit(2)\nexcept SystemExit: pass\n' };
+  test.each(['try: sys.exit(0)\nexcept SystemExit: pass', 'sys.exit(2)'])('does not blame %j', async (exit) => {
+    const files = { 'check.py': `import sys\n${exit}\n` };
     const command = `${unittest.program} check.py`;
-    expect((await observeIn(files, command)).results).toEqual([{ kind: 'step', name: command, status: 'passed' }]);
+    const { results } = await observeIn(files, command);
+    expect(results.map(({ name, endedBy }) => [name, endedBy])).toEqual([[command, undefined]]);
   });
 });
 

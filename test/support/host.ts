@@ -22,6 +22,7 @@ export function hostFor({ roots, home, server, answers = {}, allow = [], granted
       const answered = typeof given === 'function' ? await given(question) : given;
       return typeof answered === 'string' ? { choice: answered } : answered;
     },
+    unattended: more.unattended,
     permissions: () => permissions,
     savePermissions: (changed) => (permissions = changed),
     secrets: () => [server.key],

@@ -9,7 +9,7 @@ const projectOf = ({ context }) => context.config.displayName?.name;
 const nameOf = (file, { ancestorTitles, title }) => [projectOf(file) ?? [], ancestorTitles, title].flat().join(' > ');
 
 function outcomeOf({ status, failing, invocations, failureMessages, retryReasons = [] }) {
-  if (status === 'failed') return { status, message: failureMessages.join('\n') };
+  if (status === 'failed') return { status, message: failureMessages.join('\n'), errors: failureMessages.length };
   if (status !== 'passed' || failing) return { status: 'skipped' };
   return invocations > 1 ? { status: 'failed', message: retryReasons.join('\n') || RETRIED } : { status };
 }

@@ -8,7 +8,8 @@ function watch(isTool) {
   if (process.env.FLEET_SCRIPT === process.env.FLEET_STEP) return;
   if (!isTool) process.env.FLEET_SCRIPT = process.env.FLEET_STEP;
 
-  onEarlyExit((stack) => write({ type: 'endedBy', stack }));
+  // An exit with an error cannot be taken for a pass.
+  onEarlyExit((stack, code) => Number(code) || write({ type: 'endedBy', stack }));
   process.on('uncaughtExceptionMonitor', (error) => {
     const record = () => write({ type: 'endedBy', stack: describeError(error) });
     if (process.listenerCount('uncaughtException') || process.hasUncaughtExceptionCaptureCallback()) record();

@@ -70,7 +70,7 @@ function reportTest(test) {
   const passed = test.options.fails ? 'skipped' : 'passed';
   const status = isFlaky ? 'failed' : ({ passed, pending: 'unfinished' }[state] ?? state);
   const message = status === 'failed' ? describeAll(errors) || RETRIED : undefined;
-  report({ id: test.id, file: fileOf(test.module), name: nameOf(test), status, message });
+  report({ id: test.id, file: fileOf(test.module), name: nameOf(test), status, message, errors: errors?.length });
 }
 
 function endModule(module) {

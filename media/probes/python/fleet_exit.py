@@ -20,7 +20,8 @@ def install():
 
     def record_and_exit(status):
         try:
-            record(stack_of(sys._getframe(1))[0])
+            if not status:
+                record(stack_of(sys._getframe(1))[0])
         finally:
             exit_at_once(status)
 
@@ -38,18 +39,22 @@ def install():
 
 def noting(exit):
     def note_and_exit(*arguments, **named):
-        note(sys._getframe(1))
-        exit(*arguments, **named)
+        try:
+            exit(*arguments, **named)
+        except SystemExit as raised:
+            note(sys._getframe(1), raised)
+            raise
 
     return note_and_exit
 
 
-def note(frame):
+def note(frame, raised):
     global last_exit
     stack, bottom = stack_of(frame)
     # An exit in another thread ends only that thread.
     if bottom.f_globals.get("__name__") != "threading":
-        last_exit = stack, bottom
+        # An exit with an error cannot be taken for a pass.
+        last_exit = None if raised.code else (stack, bottom)
 
 
 def stack_of(frame):
@@ -89,5 +94,5 @@ def on_call(frame, _event, _argument):
 
 def on_event(frame, event, argument):
     if event == "exception" and issubclass(argument[0], SystemExit) and not argument[2].tb_next:
-        note(frame)
+        note(frame, argument[1])
     return on_event

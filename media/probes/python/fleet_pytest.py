@@ -79,10 +79,10 @@ class Recorder:
         self.files = {}
         self.outcomes = {}
 
-    def record(self, kind, nodeid, name, status, message=None):
+    def record(self, kind, nodeid, name, status, message=None, errors=None):
         path = nodeid.partition("::")[0]
         file = self.files.get(path) or os.path.join(self.root, path)
-        results.record(kind, file, name, status, message)
+        results.record(kind, file, name, status, message, errors)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node):
@@ -126,6 +126,8 @@ class Recorder:
             self.outcomes[nodeid] = (status, message)
             if status == "failed":
                 self.record("test", nodeid, name, status, message)
+        if report.when == "teardown" and known == status == "failed":
+            self.record("test", nodeid, name, status, self.outcomes[nodeid][1] + "\n" + message, errors=2)
         if report.when == "teardown" and known != "failed" and status != "failed":
             # With no outcome, only the fixtures ran, as under --setup-only.
             self.record("test", nodeid, name, *self.outcomes.pop(nodeid, ("skipped",)))

@@ -84,9 +84,9 @@ def emit(**event):
     close(descriptor)
 
 
-def record(kind, file, name, status, message=None):
+def record(kind, file, name, status, message=None, errors=None):
     file = file and abspath(file)
-    emit(type="result", run=run, kind=kind, file=file, name=name or "", status=status, message=message)
+    emit(type="result", run=run, kind=kind, file=file, name=name or "", status=status, message=message, errors=errors)
 
 
 def is_narrowed():

@@ -144,7 +144,10 @@ class Recorder:
         elif test.id() not in self.outcomes:
             record("test", *identify(test), status, message)
         elif (self.outcomes[test.id()] or [None])[0] != "failed":
-            self.outcomes[test.id()] = (status, message)
+            self.outcomes[test.id()] = (status, message, 1)
+        elif status == "failed":
+            _, first, errors = self.outcomes[test.id()]
+            self.outcomes[test.id()] = (status, first, errors + 1)
 
     def end_fixture(self, title, status, message):
         """The title is as in `setUpClass (module.Class)`."""

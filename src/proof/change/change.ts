@@ -6,7 +6,8 @@ import { differences, splice, type Splice } from '../../draft/hunks';
 import { digestWithout, isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import type { TextFile } from '../../project/text-file';
-import { roleOf, type FileRole } from './harness';
+import { addedTests } from './added-tests';
+import { isTestData, roleOf, type FileRole } from './harness';
 import { inlineTestLines } from './inline-tests';
 import { hashProject } from './standing';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
@@ -29,6 +30,8 @@ const changedFileSchema = fileVersionsSchema.extend({
   /** The text that the fix takes out. */
   removedText: z.string(),
   testText: z.string(),
+  /** The titles of the tests that it adds, where the source spells them out. */
+  addedTests: z.array(z.string()).default([]),
   /** It takes lines out of existing tests. */
   rewritesTests: z.boolean(),
   /** The fix changes code or data that does something, so a check has to load it. */
@@ -82,12 +85,15 @@ export async function readChange(
         project,
       );
       const isIgnored = !!base && !!result && !listed.includes(file.path);
+      const parts = split(draft, file, role, base, result);
+      const holdsTests = role !== 'config' && !!parts.testText && !isTestData(file.path);
       return {
         ...file,
         role,
         isIgnored,
         isBuilt: hasIgnoredBuild(file.path, project, listed),
-        ...split(draft, file, role, base, result),
+        addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
+        ...parts,
       };
     }),
   );
@@ -157,7 +163,7 @@ function split(
   role: FileRole,
   base: TextFile | undefined,
   result: TextFile | undefined,
-): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt'> {
+): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests'> {
   const hunks = hunksOf(draft, file.path, role, base, result);
   const [tests, fix] = [true, false].map((isTest) => ({
     gone: hunks.flatMap(({ gone }) => gone).filter((line) => line.isTest === isTest),

@@ -24,6 +24,13 @@ const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
 const CHECK_SCRIPT = /check|repro|verify|test|spec/i;
 
+const DATA_FOLDER =
+  /(^|\/)_*(data|test_?data|fixtures?|cases|functional|resources|snapshots|expected|golden|regrtest_data)_*\//;
+
+/** What tests read, as opposed to what a runner runs. It may well be code. */
+export const isTestData = (path: string): boolean =>
+  isTestFile(path) && (!isCode(path) || (DATA_FOLDER.test(path) && !isTestFile(posix.basename(path))));
+
 export type FileRole = 'code' | 'test' | 'config';
 
 /** `texts` are the file without the change and with it. `commands` is the text of all that runs checks. */

@@ -23,7 +23,7 @@ export async function coveringProof(log: RunLog, project: Project): Promise<numb
     },
     blob: (name: string): Buffer => typed.get(name) ?? log.blob(name),
   };
-  const [files, hashes] = await Promise.all([versionsOf(log, blobs, project), hashProject(project)]);
+  const [files, hashes] = await Promise.all([versionsOf(log, project, undefined, blobs), hashProject(project)]);
   const index = proofs.findLastIndex(
     ({ covers, rest }) =>
       Object.keys(covers).length === files.length &&

@@ -19,7 +19,12 @@ export type FileVersions = z.infer<typeof fileVersionsSchema>;
 type Blobs = Pick<RunLog, 'store' | 'blob'>;
 
 /** Without `draft`, what waits is the open proposal's pending hunks, put into the user's files as they are now. */
-export async function versionsOf(log: RunLog, blobs: Blobs, project: Project, draft?: Draft): Promise<FileVersions[]> {
+export async function versionsOf(
+  log: RunLog,
+  project: Project,
+  draft?: Draft,
+  blobs: Blobs = log,
+): Promise<FileVersions[]> {
   const files = new Map<string, FileVersions>();
   const store = (file?: TextFile): string | null => (file ? blobs.store(file.bytes) : null);
   const open = async (path: string, encoding: string): Promise<FileVersions> => {

@@ -1,20 +1,35 @@
+import { launchIn } from '../../runners/command-line';
+import { roleOfCommand } from '../../runners/command-role';
+import { foldersAbove } from '../../runners/folders';
+import { ruleFor } from '../../runners/permission';
+import { scriptsIn, stepsOf } from '../../runners/script-steps';
 import type { Check } from '../../schemas/proof';
 import type { Stage } from './stage';
-
-const RUNS_TESTS = /^(npm|pnpm|yarn|bun|make)( run)? (test|e2e)\b/;
-const IS_GATE =
-  /^(npm|pnpm|yarn|bun|make)( run)? (lint|type|check|build)|\b(tsc|eslint|prettier|biome|mypy|pyright|ruff|flake8|pylint|vet|clippy)\b/;
 
 /** A script allows a check in order to have it run, though Fleet would not have found it. */
 export const allowed: Stage = {
   isLate: true,
-  plan: ({ listed }, earlier) =>
-    Promise.resolve(
-      listed
-        .filter((command) => !earlier.some((check) => check.command === command))
-        .flatMap((command): Check[] => {
-          if (RUNS_TESTS.test(command)) return [{ command, source: 'project' }];
-          return IS_GATE.test(command) ? [{ command, source: 'gate' }] : [];
-        }),
-    ),
+  async plan({ listed, project, isAllowed }, earlier) {
+    if (!listed.length) return [];
+    const [top] = await foldersAbove(project, project.roots[0]!, '');
+    const scripts = await scriptsIn(top!);
+    const planned = earlier
+      .filter(({ command, cwd, only }) => !cwd && !only && isAllowed(command))
+      .map(({ command }) => stepsOf(command, scripts));
+
+    return listed.flatMap((command): Check[] => {
+      const steps = stepsOf(command, scripts);
+      const isBareRunner = ruleFor(command).anySelector && ruleFor(command).command === command;
+      const isCovered =
+        earlier.some((check) => check.command === command) ||
+        planned.some((other) => other.join() === steps.join()) ||
+        (isBareRunner && steps.every((runner) => planned.flat().some((step) => runsWhole(step, runner))));
+      const role = isCovered ? undefined : roleOfCommand(command, scripts);
+      return role ? [{ command, source: role === 'tests' ? 'project' : 'gate' }] : [];
+    });
+  },
 };
+
+/** The step starts this runner with the project's own flags, and chooses no tests. */
+const runsWhole = (step: string, runner: string): boolean =>
+  runner.split(' ').every((word) => step.split(' ').includes(word)) && !launchIn(step)?.operands.length;

@@ -6,17 +6,11 @@ import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
+import { isTestData } from '../change/harness';
 import { load, type FileVersions } from '../change/versions';
 
 const MOST_FILES = 3;
 const MOST_NAMES = 8;
-
-const DATA_FOLDER =
-  /(^|\/)_*(data|test_?data|fixtures?|cases|functional|resources|snapshots|expected|golden|regrtest_data)_*\//;
-
-/** What tests read, as opposed to what a runner runs. It may well be code. */
-export const isTestData = (path: string): boolean =>
-  isTestFile(path) && (!isCode(path) || (DATA_FOLDER.test(path) && !isTestFile(posix.basename(path))));
 
 /** The few test files that are likeliest to reach these changes: named after them, or naming what they change. */
 export async function relatedTests(log: RunLog, project: Project, changed: FileVersions[]): Promise<string[]> {

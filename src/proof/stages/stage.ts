@@ -21,7 +21,7 @@ export interface Planning {
   isAllowed: (command: string) => boolean;
   /** With nobody there to ask, a runner that is allowed stands in for a test command that is not. */
   standIn?: string;
-  /** The commands that were allowed for this very run, as with `--allow`. */
+  /** The commands that were allowed for this very run, as typed after `--allow`. */
   listed: string[];
 }
 

@@ -5,8 +5,9 @@ import { selectionIn } from '../../runners/command-line';
 import type { Check } from '../../schemas/proof';
 import { hasFailed, type Selected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
+import { isTestData } from '../change/harness';
 import { hasTitle } from '../verdict/facts';
-import { relatedTests, isTestData } from './related-tests';
+import { relatedTests } from './related-tests';
 import { reproduction, suiteFor, sameCommand, type Stage, type PlannedCheck, type Planning } from './stage';
 
 /** A reproducing command slower than this is narrowed at first, and run whole while the user reviews. */

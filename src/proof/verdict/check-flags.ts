@@ -8,6 +8,7 @@ import { failuresIn, isProof, withFate, type ComparedCheck } from './check-resul
 import type { Finding } from './compare';
 import { resultIn, statusIn, type Case } from './facts';
 import { failedOtherwise } from './reported';
+import { whyUnseen } from './step-output';
 
 const MAX_FLAGS = 20;
 
@@ -24,11 +25,28 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
     .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
     .filter(({ kind }) => !fails || kind !== 'tooRare');
   flags.push(...flagOfBlocked(compared, hasProof));
-  if (first.stoppedIn && !fails) flags.push({ kind: 'stoppedEarly', subject: first.stoppedIn });
+  // The user's own command, where it is all that there is to go by, is told to have failed otherwise.
+  if (!fails) flags.push(...flagsOfUnseen(compared, hasProof || check.source !== 'user'));
   const isExplained = fails || flags.some(({ kind }) => EFFECTS[kind] !== 'tells');
   const lack = hasProof || isExplained || check.source === 'gate' ? undefined : whyNoProof(about, compared);
   if (lack) flags.push({ kind: lack, subject: check.command });
   return flags.slice(0, MAX_FLAGS);
+}
+
+/** What an old failure kept from being checked. */
+function flagsOfUnseen({ check, after, findings }: ComparedCheck, readsSteps: boolean): Flag[] {
+  const first = after[0]!;
+  const old = withFate(findings, 'old').flatMap(({ subject }) => resultIn(first, subject) ?? []);
+  const unloaded = old.filter((result) => result.kind === 'file');
+  const flags = unloaded.map((file): Flag => ({ kind: 'couldNotLoad', subject: formatSelected(file) }));
+  if (unloaded.length && !check.only && !first.results.some(({ kind }) => kind === 'test'))
+    flags.push({ kind: 'couldNotRun', subject: check.command });
+  if (first.stoppedIn) return [...flags, { kind: 'stoppedEarly', subject: first.stoppedIn }];
+  for (const step of old.filter(({ kind }) => readsSteps && kind === 'step')) {
+    const kind = whyUnseen(check, first, step);
+    if (kind) flags.push({ kind, subject: step.name });
+  }
+  return flags;
 }
 
 /** Tests that were blocked before the change too are only not seen, so long as others prove it. */
@@ -50,8 +68,7 @@ function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag |
     return flag(fate === 'silenced' && matters ? 'passesByTestEdit' : 'testChanged');
   }
   if (finding.skipsAssertion && matters) return flag('assertionSkipped');
-  if (fate === 'old' && subject.kind === 'file') return flag('couldNotLoad');
-  if (fate === 'old' && finding.failsDifferently) return flag('failsDifferently');
+  if (fate === 'old' && subject.kind !== 'file' && finding.failsDifferently) return flag('failsDifferently');
   return finding.showsBug && matters && !isProof(about, finding) ? flag('tooRare') : undefined;
 }
 

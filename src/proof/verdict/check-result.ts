@@ -1,11 +1,12 @@
 // What one check says by itself.
 import type { Verdict, CheckResult, Trial } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
-import { errorsAddedIn, type Finding } from './compare';
+import type { Finding } from './compare';
 import { isByExitStatus, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import type { Fate } from './fate';
 import { nextStep } from './luck';
 import { failedOtherwise } from './reported';
+import { errorsAddedIn } from './step-output';
 
 export interface ComparedCheck extends CheckFacts {
   findings: Finding[];

@@ -1,21 +1,12 @@
-import { append } from '../../lists';
-import { newErrors } from '../../runners/gate-errors';
+import { COVERAGE } from '../../runners/coverage-threshold';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
-import { anyOf } from '../../text';
 import { isTestEdit } from '../change/change';
-import {
-  idOf,
-  statusIn,
-  statusesIn,
-  resultIn,
-  isByExitStatus,
-  type Case,
-  type CheckFacts,
-  type CheckRun,
-} from './facts';
+import { idOf, statusIn, statusesIn, resultIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import { fateOf, hasPassed, type Fate } from './fate';
+import { didNotLoad } from './loading';
 import type { Tally } from './luck';
 import { failedOtherwise, isRequired, showsBug, type Failure } from './reported';
+import { errorsAddedIn } from './step-output';
 
 export interface Finding {
   subject: Result;
@@ -47,7 +38,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     return run && { check, run, subject, isOld: run === original || !hasTestEdits, isOtherwise };
   };
 
-  return subjectsOf(about, original, first).flatMap((subject) => {
+  return subjectsOf(original, first).flatMap((subject) => {
     const was = statusIn(original, subject)!;
     // Where the change's tests do not load without the fix, the user's own stand in.
     const [withNewTests = 'missing', ...repeats] = statusesIn(facts.before, subject);
@@ -55,7 +46,8 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     const after = statusesIn(facts.after, subject);
     const failure = failureOf(subject);
     const required = !!failure && isRequired(about, failure);
-    const isWorseIn = (run?: CheckRun): boolean => hasFailed(was) && !!run && hasWorsened(original, run, subject);
+    const isWorseIn = (run?: CheckRun): boolean =>
+      hasFailed(was) && !!run && hasWorsened(about, original, run, subject);
 
     const fate = fateOf({
       original: was,
@@ -101,63 +93,24 @@ const gist = (result?: Result): string =>
 const lineInTest = (result?: Result): number | undefined =>
   result?.file ? parseInt(result.message?.split(`${result.file}:`)[1] ?? '') || undefined : undefined;
 
-function hasWorsened(original: CheckRun, run: CheckRun, subject: Result): boolean {
+function hasWorsened({ files }: Case, original: CheckRun, run: CheckRun, subject: Result): boolean {
   const [old, now] = [resultIn(original, subject), resultIn(run, subject)];
   if (old?.status === 'failed' && now?.status === 'unfinished') return true;
-  return subject.kind === 'step' && errorsAddedIn(original, run, subject).length > 0;
+  if (subject.kind === 'step') return errorsAddedIn(original, run, subject).length > 0;
+  if (!old || !now) return false;
+  const blamesFix = ({ message }: Result): boolean =>
+    files.some(({ path, mustLoad }) => mustLoad && message?.includes(path));
+  return didNotLoad(run, now) ? blamesFix(now) && !blamesFix(old) : (now.errors ?? 1) > (old.errors ?? 1);
 }
 
-const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
-const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
-const TOTAL =
-  /^.{0,200}?(?:(?<![\w:.,])(\d+) (?:\w+ )?(?:error|problem|issue|violation|offense|fail)|(?:errors|failures|failed)[:=] ?(\d+)\b).*/gim;
-const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
-
-export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
-  const textOf = (run: CheckRun): string => (isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? ''));
-  const [old, now] = [textOf(original), textOf(after)];
-  // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
-  const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
-  const known = new Set(old.split('\n').map(withoutFigures));
-  const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
-  const errors = [...new Set([...newErrors(old, now), ...added])];
-  // Some tools say no more than how many errors there are.
-  const [was, is] = [totalIn(old), totalIn(now)];
-  return !errors.length && was && is && is.count > was.count ? [is.line] : errors;
-}
-
-const totalIn = (output: string): { line: string; count: number } | undefined =>
-  [...output.matchAll(TOTAL)]
-    .map(([line, before, after]) => ({ line, count: Number(before ?? after) }))
-    .sort((a, b) => b.count - a.count)[0];
-
-/** All that either run speaks of, but the tests that differ only in their titles. */
-function subjectsOf(about: Case, original: CheckRun, after: CheckRun): Result[] {
-  const retitled = retitledTests(about, original, after);
+/** All that either run speaks of. */
+function subjectsOf(original: CheckRun, after: CheckRun): Result[] {
   const all = new Map([...after.results, ...original.results].map((result) => [idOf(result), result]));
   // Of parts that run side by side, chance decides which are seen to start before the first one fails.
   const failsAlready = original.results.some(
     (step) => step.kind === 'step' && hasFailed(step.status) && hasFailed(statusIn(after, step)),
   );
   const isByChance = (subject: Result): boolean =>
-    subject.kind === 'step' && failsAlready && !resultIn(original, subject);
-  return [...all.values()].filter((subject) => !retitled.has(subject) && !isByChance(subject));
-}
-
-/** Some titles hold a time or a random value. In a file that the change leaves alone, the rest of the title will do. */
-function retitledTests({ files }: Case, original: CheckRun, after: CheckRun): Set<Result> {
-  const shape = ({ file, name, status }: Result): string =>
-    `${file}\0${status}\0${name.replace(/\S*\d\S*\d\S*\d\S*/g, '')}`;
-  const mayBe = ({ kind, file, status }: Result): boolean =>
-    kind === 'test' && !hasFailed(status) && !files.some(({ path }) => path === file);
-  const onlyIn = (run: CheckRun, other: CheckRun): Result[] =>
-    run.results.filter((result) => mayBe(result) && !resultIn(other, result));
-  const come = new Map<string, Result[]>();
-  for (const result of onlyIn(after, original)) append(come, shape(result), result);
-  return new Set(
-    onlyIn(original, after).flatMap((gone) => {
-      const twin = come.get(shape(gone))?.pop();
-      return twin ? [gone, twin] : [];
-    }),
-  );
+    subject.kind === 'step' && subject.name !== COVERAGE && failsAlready && !resultIn(original, subject);
+  return [...all.values()].filter((subject) => !isByChance(subject));
 }

@@ -23,6 +23,8 @@ export interface CheckFacts {
   fixOnly?: CheckRun;
   /** The whole change. The first run is never narrowed. */
   after: CheckRun[];
+  /** The whole change, without the test files that do not load. */
+  loading?: CheckRun;
   /** The whole change, with a tripwire at the assertions at which these tests failed. */
   tripped?: { ids: string[]; run: CheckRun };
 }

@@ -2,8 +2,10 @@
 import { extname, posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Flag, Check } from '../../schemas/proof';
+import { formatSelected } from '../../schemas/results';
 import { isTestEdit, type ChangedFile } from '../change/change';
 import { isByExitStatus, type Case, type CheckFacts, type CheckRun } from './facts';
+import { loadedBy, unrunTests } from './loading';
 
 const EXITS = /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b/;
 const SWALLOWS_FAILURE = /\bexitCode *= *0|uncaughtException|unhandledRejection|excepthook/;
@@ -16,9 +18,14 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
   const tested = checks
     .filter(({ check }) => check.source !== 'gate')
     .flatMap(({ after }) => after.filter(({ started }) => started));
-  const isSettled =
-    tested.length > 0 && tested.every(({ usage }) => usage) && checks.every(({ unrun }) => unrun !== 'waiting');
-  const isRead = (path: string): boolean => tested.some(({ usage }) => usage?.read.includes(path));
+  const hasEnded = tested.length > 0 && checks.every(({ unrun }) => unrun !== 'waiting');
+  const isSettled = hasEnded && tested.every(({ usage }) => usage);
+  const loaded = loadedBy(checks);
+  // That a test file does not load is told of the file itself.
+  const isUnloaded = (file: ChangedFile): boolean =>
+    file.mustLoad
+      ? !loaded.includes(file.path)
+      : addsTests(file) && !tested.some(({ usage }) => usage?.read.includes(file.path));
   // With none entered, the fix took effect by way of a table or a build. What new tests enter is not recorded.
   const knowsEntered = files.some(({ path }) => ran.includes(path)) && !files.some(isTestEdit);
 
@@ -30,7 +37,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
     ],
     ['endedEarly', (file) => tested.some((run) => endsEarly(run, file))],
     ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.test(text))],
-    ['notLoaded', (file) => isSettled && (file.mustLoad || addsTests(file)) && !isRead(file.path)],
+    ['notLoaded', (file) => isSettled && isUnloaded(file)],
     ['oldBuild', (file) => isSettled && checks.some((facts) => ranOldBuild([file], facts).length)],
     ['testEdited', ({ rewritesTests }) => rewritesTests],
     [
@@ -39,12 +46,17 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
         knowsEntered && mustLoad && !ran.includes(path) && ran.some((file) => extname(file) === extname(path)),
     ],
   ];
-  return files.flatMap((file) =>
-    rules
-      .filter(([, applies]) => applies(file))
-      .slice(0, 1)
-      .map(([kind]) => ({ kind, subject: file.path })),
-  );
+  return files.flatMap((file): Flag[] => {
+    const kind = rules.find(([, applies]) => applies(file))?.[0];
+    const unrun =
+      hasEnded && kind !== 'notLoaded'
+        ? unrunTests(file, [...tested, ...runs.filter((run) => !isByExitStatus(run))])
+        : [];
+    return [
+      ...(kind ? [{ kind, subject: file.path }] : []),
+      ...unrun.map((name): Flag => ({ kind: 'testNotRun', subject: formatSelected({ file: file.path, name }) })),
+    ];
+  });
 }
 
 export const isBuild = ({ source, command }: Check): boolean =>
@@ -64,8 +76,8 @@ const isWrittenByBuild = (checks: CheckFacts[], path: string): boolean =>
     ({ check, after }) => after[0]?.usage?.rewritten.includes(path) && (check.source !== 'gate' || isBuild(check)),
   );
 
-const addsTests = ({ role, path, base, result }: ChangedFile): boolean =>
-  role === 'test' && !base && !!result && isCode(path);
+const addsTests = ({ role, path, base, result, addedTests }: ChangedFile): boolean =>
+  addedTests.length > 0 || (role === 'test' && !base && !!result && isCode(path));
 
 /** A script that is judged by its exit status has not ended cleanly if the change cut it short. */
 function endsEarly(run: CheckRun, { path, fixLines, removedText }: ChangedFile): boolean {

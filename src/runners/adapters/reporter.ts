@@ -34,8 +34,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('end'), run }),
   /**
    * Written as `unfinished` when a test starts, and again when it ends. A later event replaces an earlier one with the
-   * same run, file and `id` (by default the name), unless that one had failed. `file` is absolute. A file's result
-   * may leave its name empty. The message is raw: Fleet masks and bounds it.
+   * same run, file and `id` (by default the name), unless that one had failed with as many errors. `file` is absolute.
+   * A file's result may leave its name empty. The message is raw: Fleet masks and bounds it.
    */
   resultSchema
     .omit({ endedBy: true, needs: true })

@@ -1,0 +1,43 @@
+// The tests that a change declares, so that Fleet can tell when a runner never came to one.
+import { extname } from 'node:path';
+import { outline, type Definition } from '../../evidence/code/outline';
+import type { TextFile } from '../../project/text-file';
+
+/** A title that is worked out, or escaped, is not what the runner reports. */
+const PLAIN_CALL = /^(?:t\.)?(?:test|it|specify)(?:\.(?:only|skip|concurrent|serial))*\((['"`])([^\\$'"`]+)\1\)$/;
+/** Other decorators make a fixture or a route of a function, or rename it. */
+const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
+
+/** Their titles. */
+export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {
+  const titlesIn = async (file?: TextFile): Promise<string[]> =>
+    file ? (await outline(path, file.text)).flatMap((definition) => titleOf(definition, path, file) ?? []) : [];
+  const old = new Set(await titlesIn(base));
+  return (await titlesIn(result)).filter((title) => !old.has(title));
+}
+
+function titleOf({ name, isClass, startLine, endLine }: Definition, path: string, file: TextFile): string | undefined {
+  if (isClass || name.includes('(')) return PLAIN_CALL.exec(name)?.[2]?.trim();
+  const own = name.split('.').at(-1)!;
+  return isNamedTest(own, path, file.lines, startLine - 1, endLine) && !isUsed(own, file.text) ? own : undefined;
+}
+
+function isNamedTest(name: string, path: string, lines: string[], start: number, end: number): boolean {
+  switch (extname(path)) {
+    case '.py':
+      return (
+        name.startsWith('test_') &&
+        lines.slice(start, end).every((line) => !/^\s*@/.test(line) || KEEPS_TEST.test(line))
+      );
+    case '.go':
+      return /^Test(?!Main$|[a-z])/.test(name) && path.endsWith('_test.go');
+    case '.rs':
+      return /#\[(\w+::)?test\]/.test(`${lines[start - 1]}${lines[start]}`);
+    default:
+      return false;
+  }
+}
+
+/** A function that the file calls or passes on is a helper, whatever its name. */
+const isUsed = (name: string, text: string): boolean =>
+  new RegExp(String.raw`(?<!\w|(?:def|func|fn|\)|//|#) )${name.replace(/\W/g, '.')}\b`).test(text);

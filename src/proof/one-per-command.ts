@@ -1,0 +1,15 @@
+import type { CheckResult } from '../schemas/proof';
+import { sameCommand } from './stages/stage';
+
+/** A command that has run narrowed and then whole is shown once: whole, with the proof that the narrow runs gave. */
+export function onePerCommand(checks: CheckResult[]): CheckResult[] {
+  const isSuperseded = (check: CheckResult): boolean =>
+    !!check.only && checks.some((whole) => !whole.only && whole.after && sameCommand(whole, check));
+  return checks.flatMap((check) => {
+    const narrow = checks.find((other) => other !== check && other.only && sameCommand(other, check));
+    const endedNarrow = !check.after && (narrow?.unrun === 'notAllowed' || narrow?.verdict === 'checksFail');
+    if (isSuperseded(check) || (endedNarrow && !check.only)) return [];
+    if (narrow?.verdict !== 'proven' || !check.after || check.verdict === 'checksFail') return check;
+    return { ...check, verdict: narrow.verdict, fixed: narrow.fixed, before: narrow.before, after: narrow.after };
+  });
+}

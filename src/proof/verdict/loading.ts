@@ -1,0 +1,26 @@
+// What of the change the checks came to: the files that they loaded, and the new tests that they ran.
+import { hasFailed, type Result } from '../../schemas/results';
+import type { ChangedFile } from '../change/change';
+import { hasTitle, type CheckFacts, type CheckRun } from './facts';
+
+/** A test file that failed before any of its tests could start. */
+export const didNotLoad = ({ results }: CheckRun, { kind, file, status }: Result): boolean =>
+  kind === 'file' && hasFailed(status) && !results.some((other) => other.kind === 'test' && other.file === file);
+
+const hasUnloadedFile = (run: CheckRun): boolean => run.results.some((result) => didNotLoad(run, result));
+
+/** To be read by a test file that does not load is not to be loaded. */
+export const loadedBy = (checks: CheckFacts[]): string[] =>
+  checks
+    .filter(({ check }) => check.source !== 'gate')
+    .flatMap(({ after, loading }) => [...after.filter((run) => !hasUnloadedFile(run)), ...(loading ? [loading] : [])])
+    .flatMap(({ usage }) => usage?.read ?? []);
+
+/** The titles of the tests that the change adds to this file, and that no runner spoke of. */
+export function unrunTests({ path, addedTests }: ChangedFile, runs: CheckRun[]): string[] {
+  const results = runs.flatMap((run) => run.results);
+  const own = results.filter(({ kind, file, name }) => kind === 'test' && file === path && name !== path);
+  // A script, or a runner that Fleet does not know, runs its tests unseen.
+  if (!own.length && results.some(({ kind, file }) => kind === 'step' || file === path)) return [];
+  return addedTests.filter((title) => !(own.length ? own : results).some((result) => hasTitle(result, title)));
+}

@@ -1,0 +1,66 @@
+// A step that fails on both sides has the same exit status. Only its output can tell what it made of the change.
+import { posix } from 'node:path';
+import { isCode } from '../../project/fingerprint';
+import { unmetThresholds } from '../../runners/coverage-threshold';
+import { plainOutput } from '../../runners/failed-tests';
+import { newErrors, placesErrors } from '../../runners/gate-errors';
+import type { Check } from '../../schemas/proof';
+import type { Result } from '../../schemas/results';
+import { anyOf, asPattern } from '../../text';
+import { isByExitStatus, resultIn, type CheckRun } from './facts';
+import { textOf } from './reported';
+
+const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
+const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
+const GAVE_UP =
+  /Oops! Something went wrong|(failed|unable) to (load|parse|read) \S* ?config|(Startup|Validation) Error/i;
+
+const counting = (nouns: string): RegExp =>
+  new RegExp(
+    String.raw`^.{0,200}?(?:(?<![\w:.,])([1-9]\d*) (?:\w+ )?(?:${nouns})|(?:errors|failures|failed)[:=] ?(\d+)\b).*`,
+    'gim',
+  );
+/** Problems include warnings, which fail a step only where it has no errors. */
+const TOTALS = [counting('error|fail'), counting('problem|issue|violation|offense')];
+
+const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
+
+export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
+  const outputOf = (run: CheckRun): string =>
+    isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? '');
+  const [old, now] = [outputOf(original), outputOf(after)];
+  // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
+  const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
+  const known = new Set(old.split('\n').map(withoutFigures));
+  const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
+  const errors = [...new Set([...newErrors(old, now), ...added])];
+  // Some tools say no more than how many errors there are.
+  const total = TOTALS.find((pattern) => totalIn(old, pattern)?.count) ?? TOTALS[0]!;
+  const [was, is] = [totalIn(old, total), totalIn(now, total)];
+  return !errors.length && was && is && is.count > was.count ? [is.line] : errors;
+}
+
+const totalIn = (output: string, pattern: RegExp): { line: string; count: number } | undefined =>
+  [...output.matchAll(pattern)]
+    .map(([line, before, after]) => ({ line, count: Number(before ?? after) }))
+    .sort((a, b) => b.count - a.count)[0];
+
+/** A step that lists what is wrong has come to its end, and its list can be compared. Any other has left something unseen. */
+export function whyUnseen({ source }: Check, run: CheckRun, step: Result): 'couldNotRun' | 'stoppedEarly' | undefined {
+  const output = plainOutput(textOf(run, step));
+  if (GAVE_UP.test(output)) return 'couldNotRun';
+  if (listsFailures(output)) return undefined;
+  const scripts = step.name.split(/[\s'"]+/).filter(isCode);
+  const threwIn = (script: string): boolean =>
+    new RegExp(`${asPattern(posix.basename(script))}(:|", line )\\d`).test(output);
+  if (scripts.some(threwIn)) return 'stoppedEarly';
+  const cameToChange = run.results.length === 1 && !!run.usage?.read.length;
+  if (!cameToChange) return 'couldNotRun';
+  return source === 'gate' && step.status === 'failed' ? undefined : 'stoppedEarly';
+}
+
+const listsFailures = (output: string): boolean =>
+  placesErrors(output) ||
+  !!unmetThresholds(output) ||
+  TOTALS.some((pattern) => totalIn(output, pattern)?.count) ||
+  output.split('\n').some((line) => SAYS_FAILED.test(line) || NAMES_FILE.test(line));

@@ -1,0 +1,11 @@
+import { plainOutput } from './failed-tests';
+
+/** The name of the step that stands for a run's coverage thresholds. */
+export const COVERAGE = 'coverage threshold';
+
+/** As Jest, Vitest, c8, nyc, node:test, pytest-cov and coverage.py put it. */
+const UNMET =
+  /^\W*(?:Jest:|ERROR:|FAIL Required)(?=.*\b(?:un)?cover).*(?:not meet|not met|not reached|exceeds?|less than).*|^Coverage failure: .*/gim;
+
+/** A runner's exit status is the same whether or not a threshold fails beside a test, so only its output tells. */
+export const unmetThresholds = (output: string): string => plainOutput(output).match(UNMET)?.join('\n') ?? '';

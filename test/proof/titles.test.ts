@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { withTitlesOf } from '../../src/proof/verdict/titles';
+
+const runOf = (names) => ({ results: names.map((name) => ({ kind: 'test', file: 'a.py', name, status: 'passed' })) });
+const files = [{ path: 'cart.py', removedText: "uk = 'GPB'", fixLines: [{ text: "uk, fr = 'GBP', 'EUR'" }] }];
+
+test.for([
+  [
+    ['rate[de-19]', 'rate[uk-2]'],
+    ['rate[de-19]', 'rate[uk-20]'],
+    ['rate[de-19]', 'rate[uk-2]'],
+  ],
+  [['uk pays in GPB'], ['uk pays in GBP'], ['uk pays in GPB']],
+  [
+    ['t[args0-5]', 't[args1-0]'],
+    ['t[args0-10]', 't[args1-5]', 't[args2-0]'],
+    ['t[args0-10]', 't[args0-5]', 't[args1-0]'],
+  ],
+  [['in /tmp/a1b2c3'], ['in /tmp/7x8y9z'], ['in /tmp/a1b2c3']],
+  [['rate[uk-2]'], ['rate[fr-20]'], ['rate[fr-20]']],
+  [['adds'], ['rounds'], ['rounds']],
+])('after %j, %j are known as %j', ([old, now, expected]) => {
+  expect(withTitlesOf(runOf(old), runOf(now), files).results.map(({ name }) => name)).toEqual(expected);
+});
+
+test('a new test that is run alone is not taken for one that was left out', () => {
+  const alone = { ...runOf(['case 2']), scope: [{ file: 'a.py', name: 'case 2' }] };
+  expect(withTitlesOf(runOf(['case 1']), alone, files)).toEqual(alone);
+});
