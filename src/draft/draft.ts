@@ -20,6 +20,8 @@ export class Draft {
   private replaced: { at: number; agent: string; previous: EditedFile }[] = [];
   /** The versions of each file that each agent has seen. */
   private readonly shown = new Map<string, Map<string, string[]>>();
+  /** By the first hunk of each proposed file, whose name may change. */
+  private readonly proposedReasons = new Map<string, EditedFile['reasons']>();
   private applied = 0;
 
   constructor(
@@ -122,6 +124,11 @@ export class Draft {
     return [...new Map(own.reverse().map(({ previous }) => [previous.path, previous])).values()];
   }
 
+  /** Those that a file of any round was proposed with. */
+  reasonsFor({ hunks }: ProposedFile): EditedFile['reasons'] {
+    return this.upToDate.proposedReasons.get(hunks[0]!.id) ?? [];
+  }
+
   encodingOf({ path, movedFrom }: EditedFile): string {
     return this.upToDate.taken.get(movedFrom ?? path)!.encoding;
   }
@@ -161,6 +168,10 @@ export class Draft {
       this.replaced = [];
       for (const file of event.taken) this.taken.set(file.path, file);
       for (const file of event.edited) this.edited.set(file.path, file);
+    }
+    if (event.type === 'proposed') {
+      for (const { path, hunks } of event.files)
+        this.proposedReasons.set(hunks[0]!.id, this.edited.get(path)?.reasons ?? []);
     }
     if (event.type !== 'edited') return;
     for (const file of event.files) {

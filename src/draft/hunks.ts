@@ -49,13 +49,16 @@ export function differences(before: string[], after: string[]): Difference[] {
   return found;
 }
 
+/** A blank line, or one of brackets only. */
+export const isFiller = (line: string): boolean => /^[\s{}()[\];,]*$/.test(line);
+
 /** Joins differences that only blank lines or brackets keep apart: the user judges those as one change. */
 export function joinNeighbours(found: Difference[], before: string[]): Difference[] {
   const joined: Difference[] = [];
   for (const next of found) {
     const last = joined.at(-1);
     const between = last && before.slice(last.start + last.removed, next.start);
-    if (last && between && between.length <= 3 && between.every((line) => /^[\s{}()[\];,]*$/.test(line))) {
+    if (last && between && between.length <= 3 && between.every(isFiller)) {
       last.removed = next.start + next.removed - last.start;
       last.added = next.resultStart + next.added - last.resultStart;
     } else {
@@ -82,35 +85,3 @@ export const endingOf = (line = ''): string => line.slice(withoutEnding(line).le
 /** The line ending in use around a line. */
 export const endingNear = (lines: string[], index: number): string =>
   endingOf(lines[index]) || endingOf(lines[index - 1]) || endingOf(lines[0]) || '\n';
-
-/**
- * Carries splices that were made for `expected` over to `current`, which the user may have changed meanwhile.
- * One that touches the user's changes does not fit, and comes back with only the line where it would have gone.
- */
-export function carryOver(
-  splices: Splice[],
-  expected: string[],
-  current: string[],
-): { line: number; fitted?: Splice }[] {
-  // An editor evens out mixed line endings, which is no change of the user's.
-  const theirs = differences(expected.map(withoutEnding), current.map(withoutEnding));
-  return splices.map((ours) => {
-    const end = ours.start + ours.removed;
-    const clashes = ({ start, removed }: Difference): boolean =>
-      ours.removed ? start < end && start + removed > ours.start : start <= end && start + removed >= ours.start;
-    const above = theirs.filter((change) => change.start + change.removed <= ours.start && !clashes(change));
-    const line = above.reduce((at, change) => at + change.added - change.removed, ours.start);
-    if (theirs.some(clashes)) return { line: Math.min(line, current.length) };
-
-    const neighbour = ours.removed || !line ? 0 : -1;
-    const endingsKept = endingOf(expected[ours.start + neighbour]) === endingOf(current[line + neighbour]);
-    const ending = endingNear(current, line + neighbour);
-    const isFollowed = line + ours.removed < current.length;
-    const lines = ours.lines.map((text) =>
-      (endingOf(text) ? !endingsKept : isFollowed) ? withoutEnding(text) + ending : text,
-    );
-    // Nothing can be put after a last line whose ending the user has removed.
-    if (!ours.removed && line && !endingOf(current[line - 1])) return { line };
-    return { line, fitted: { start: line, removed: ours.removed, lines } };
-  });
-}

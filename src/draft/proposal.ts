@@ -2,13 +2,14 @@ import { TextFile } from '../project/text-file';
 import type { RunLog } from '../runs/log';
 import { kindOf } from '../runs/reducer';
 import type { Hunk, HunkState, ProposedFile } from '../schemas/events';
-import { carryOver, splice, type Splice } from './hunks';
+import { carryOver } from './carry-over';
+import { splice, type Splice } from './hunks';
 
 /** Where a hunk stands in the user's file as it is now. Lines count from 0. */
 export interface PlacedHunk {
   hunk: Hunk;
   line: number;
-  /** False when the user has changed the same lines. */
+  /** False when the user has changed the same lines, or it is no longer sure which lines those are. */
   fits: boolean;
 }
 
@@ -52,6 +53,13 @@ export class Proposal {
   /** Takes accepted hunks out again. For a moved file, `current` is the one at the new path. */
   revert(file: ProposedFile, hunks: Hunk[], current: TextFile | undefined): Application {
     return this.turn(file, hunks, current, 'out');
+  }
+
+  /** The line of each of a file's hunks, whatever has been decided about it. */
+  linesIn(file: ProposedFile, current: TextFile | undefined): PlacedHunk[] {
+    const accepted = this.hunksIn(file, 'accepted');
+    const others = file.hunks.filter((hunk) => !accepted.includes(hunk));
+    return [...this.revert(file, accepted, current).hunks, ...this.apply(file, others, current).hunks];
   }
 
   private turn(file: ProposedFile, hunks: Hunk[], current: TextFile | undefined, way: 'in' | 'out'): Application {

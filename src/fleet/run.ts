@@ -1,12 +1,16 @@
 import { t } from '@vscode/l10n';
 import { stripVTControlCharacters } from 'node:util';
+import { Draft } from '../draft/draft';
+import { freshStart } from '../draft/fresh-start';
 import { Proposal } from '../draft/proposal';
+import { afterRename } from '../draft/renames';
 import { spendOf } from '../models/ledger';
 import { namesFile } from '../project/mentions';
 import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
 import { openJob } from '../round/job';
+import { propose } from '../round/propose';
 import { Round, type Ending } from '../round/round';
 import { storeSummary } from '../runs/history';
 import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
@@ -149,6 +153,31 @@ export class Run {
     this.refuseIfElsewhere();
     this.log.append('decided', { hunks, state });
     storeSummary(this.log.folder, this.view);
+    void this.compareWithProofs();
+  }
+
+  /** Puts hunks of earlier rounds that the user has taken back to them again, along with those that still wait. */
+  async offerAgain(hunks: string[]): Promise<void> {
+    const { log } = this;
+    const draft = new Draft(log, await this.host.openProject());
+    const { decisions, round } = log.state;
+    const fresh = await freshStart(draft, hunks);
+    // The draft of a round that has not ended is not to be replaced.
+    if (this.round || this.view.status === 'interrupted') return;
+    if (decisions !== log.state.decisions || round !== log.state.round) return this.offerAgain(hunks);
+    this.refuseIfElsewhere();
+    log.append('takenAfresh', fresh);
+    propose(draft);
+    storeSummary(log.folder, this.view);
+    void this.compareWithProofs();
+  }
+
+  /** Has the hunks follow a file or folder that the user has renamed. */
+  followRename(from: string, to: string): void {
+    const files = afterRename(this.proposals, from, to);
+    if (!files.length) return;
+    this.refuseIfElsewhere();
+    this.log.append('renamed', { files });
     void this.compareWithProofs();
   }
 

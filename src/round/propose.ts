@@ -1,11 +1,11 @@
 import type { DraftFile, Draft } from '../draft/draft';
+import { freshStart } from '../draft/fresh-start';
 import { differences, joinNeighbours, type Difference } from '../draft/hunks';
-import { Proposal } from '../draft/proposal';
 import type { TextFile } from '../project/text-file';
 import { kindOf } from '../runs/reducer';
 import type { Thread } from '../runs/thread';
 import { filesOf } from '../schemas/documents';
-import type { EditedFile, Fields, Hunk, ProposedFile } from '../schemas/events';
+import type { EditedFile, ProposedFile } from '../schemas/events';
 import type { Job } from './job';
 
 /** Puts the draft to the user as hunks, unless it already has been. */
@@ -36,43 +36,9 @@ export async function takeAfresh(
   const { news } = await thread.step('takenAfresh', async () => {
     draft.project = await host.openProject();
     commands.invalidate();
-    const proposal = new Proposal(draft.log, thread.state.openProposal?.files ?? []);
-    const fresh: Fields<'takenAfresh'> = { taken: [], edited: [], news: '' };
-    for (const file of proposal.files) await carry(draft, proposal, file, fresh);
-    return fresh;
+    return freshStart(draft);
   });
   return news;
-}
-
-async function carry(
-  draft: Draft,
-  proposal: Proposal,
-  file: ProposedFile,
-  fresh: Fields<'takenAfresh'>,
-): Promise<void> {
-  const source = file.movedFrom ?? file.path;
-  const pending = proposal.hunksIn(file, 'pending');
-  const current = pending.length ? await draft.project.read(source) : undefined;
-  const atTarget = file.movedFrom && pending.length ? await draft.project.read(file.path) : undefined;
-  const { hunks, result } = proposal.apply(file, pending, current);
-  const conflicts = hunks.filter(({ fits }) => !fits || atTarget).map(({ hunk }) => hunk);
-
-  const tell = (what: string, some: Hunk[]): void => {
-    const where = some.length === file.hunks.length ? '' : ` at line ${some.map(({ start }) => start + 1).join(', ')}`;
-    if (some.length) fresh.news += `${what} ${file.path}${where}.\n`;
-  };
-  tell('The user accepted your change to', proposal.hunksIn(file, 'accepted'));
-  tell('The user rejected, and Fleet dropped, your change to', proposal.hunksIn(file, 'rejected'));
-  tell('The user has edited the same lines, so Fleet dropped your change to', conflicts);
-  if (conflicts.length === pending.length) return;
-
-  const { reasons } = draft.entry(file.path);
-  const blob = result ? draft.log.store(result.bytes) : null;
-  fresh.taken.push(draft.describe(source, current));
-  fresh.edited.push({ path: file.path, blob, movedFrom: file.movedFrom, reasons });
-  if (!file.movedFrom) return;
-  fresh.taken.push(draft.describe(file.path, undefined));
-  fresh.edited.push({ path: source, blob: null, reasons: [] });
 }
 
 function toProposed(draft: Draft, { reasons, ...change }: DraftFile, id: string): ProposedFile {

@@ -100,6 +100,10 @@ export function reduce(view: RunView, event: RunEvent): void {
       return void (view.proposal = undefined);
     case 'proposed':
       return void (view.proposal = { files: event.files.map(fileView) });
+    case 'renamed':
+      for (const { hunk, ...names } of event.files)
+        Object.assign(view.proposal?.files.find(({ hunks }) => hunks[0]!.id === hunk) ?? {}, names);
+      return;
     case 'decided': {
       const decided = new Set(event.hunks);
       for (const file of view.proposal?.files ?? []) {

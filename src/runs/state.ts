@@ -147,7 +147,9 @@ export class RunState {
       case 'takenAfresh':
         return Object.assign(this, { openProposal: undefined, news: this.news + event.news });
       case 'proposed':
-        return this.proposals.push((this.openProposal = event));
+        return this.proposals.push((this.openProposal = { files: event.files.map((file) => ({ ...file })) }));
+      case 'renamed':
+        return this.rename(event);
       case 'decided':
         for (const hunk of event.hunks) this.hunkStates.set(hunk, event.state);
         return this.decisions++;
@@ -163,6 +165,15 @@ export class RunState {
       event.type === 'decided' &&
       event.hunks.some((id) => (this.hunkStates.get(id) === 'rejected') !== (event.state === 'rejected'));
     return togglesRejection ? undefined : this.covering;
+  }
+
+  private rename(event: Fields<'renamed'>): void {
+    const files = this.proposals.flatMap((proposal) => proposal.files);
+    for (const { hunk, ...names } of event.files) {
+      const file = files.find(({ hunks }) => hunks[0]!.id === hunk)!;
+      if (file.path !== names.path) this.news += `The user renamed ${file.path} to ${names.path}.\n`;
+      Object.assign(file, names);
+    }
   }
 
   private addWork(work: Work): void {

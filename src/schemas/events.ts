@@ -176,6 +176,10 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('takenAfresh', { taken: z.array(takenFileSchema), edited: z.array(editedFileSchema), news: z.string() }),
   event('proposed', { files: z.array(proposedFileSchema) }),
   event('decided', { hunks: z.array(z.string()), state: hunkStateSchema }),
+  /** The user has given these proposed files other names. Each is known by its first hunk. */
+  event('renamed', {
+    files: z.array(proposedFileSchema.pick({ path: true, movedFrom: true }).extend({ hunk: z.string() })),
+  }),
 ]);
 
 export type RunEvent = z.infer<typeof eventSchema>;

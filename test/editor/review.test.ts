@@ -5,7 +5,7 @@ import { startServer } from '../server';
 import { call, lastText, say, script } from '../server/script';
 import { tempFolder } from '../support/folders';
 import { eventually, openEditor } from './harness';
-import { enter, soon } from './support';
+import { button, enter, send, soon } from './support';
 
 const CART = `export function total(items) {
   console.log(items);
@@ -34,14 +34,24 @@ const insertedWords = (page) =>
       .map((content) => JSON.parse(content).replaceAll('\u00a0', ' ')),
   );
 
-test('hunks are reviewed by mouse and key, and survive a reload', async () => {
-  const folder = tempFolder({ 'cart.js': CART, 'error.txt': 'Error: expected 10, got 5\n    at total (cart.js:4:3)' });
+const MANY = [...'abcdefgh'].map((name) => `${name}.js`);
+const many = (text) => Object.fromEntries(MANY.map((name) => [name, text]));
+
+test('hunks are reviewed by mouse and key, survive a reload, and never take the keyboard', async () => {
+  const folder = tempFolder({
+    ...many('old();\n'),
+    'cart.js': CART,
+    'error.txt': 'Error: expected 10, got 5\n    at total (cart.js:4:3)',
+  });
   const spec = {
     cause: 'Counts are ignored.',
     chain: ['cart.js:4 Adds each price once.'],
     edits: [...EDITS, NEW_FILE],
   };
-  const server = await startServer({ answer: script({ brain: [call('spec', spec), say('I will leave it.')] }) });
+  const wide = { ...spec, edits: MANY.map((at) => ({ at, old: 'old', new: 'fresh', why: 'It was renamed.' })) };
+  const server = await startServer({
+    answer: script({ brain: [call('spec', spec), say('I will leave it.'), call('spec', wide)] }),
+  });
   onTestFinished(server.close);
   const editor = await openEditor({ folder, env: server.env });
   onTestFinished(editor.close);
@@ -89,6 +99,7 @@ test('hunks are reviewed by mouse and key, and survive a reload', async () => {
   await editor.screenshot('review-conflict');
   await page.locator('.editor-actions').getByRole('button', { name: 'Accept Changes in File' }).click();
   await waiting(2);
+  await page.getByText('Fleet changed cart.js in 1 of 2 places.').first().waitFor();
   expect(cart()).toBe(mine.replace(EDITS[1].old, EDITS[1].new));
 
   await lens('1/2').click();
@@ -104,4 +115,21 @@ test('hunks are reviewed by mouse and key, and survive a reload', async () => {
   await enter(editor, 'What should be different?', 'I want that log.');
   await eventually(() => expect(lastText(server.exchanges[1].request)).toContain('cart.js:2. I want that log.'));
   await thread('').waitFor({ state: 'detached' });
+
+  const sidebar = await editor.sidebar();
+  await sidebar.getByText('I will leave it.').waitFor();
+  await send(sidebar, 'Now rename old.');
+  await waiting(MANY.length);
+  await page.locator('.tab.active', { hasText: MANY[0] }).waitFor();
+  const terminal = await editor.terminal('echo $((6*7))', /42/);
+  const tabs = () => page.locator('.tab .label-name').allTextContents();
+  const tabsBefore = await tabs();
+  await button(sidebar, 'Accept all').click();
+  await terminal.click();
+  await page.keyboard.type('echo typed while Fleet writes', { delay: 20 });
+  await sidebar.getByText('8 of 8 accepted').waitFor();
+  await soon(editor.terminalText).toContain('echo typed while Fleet writes');
+  for (const name of MANY) expect(readFileSync(join(folder, name), 'utf8')).toBe('fresh();\n');
+  expect(await tabs()).toEqual(tabsBefore);
+  await editor.screenshot('review-accept-all');
 });

@@ -54,7 +54,7 @@ function HunkRow({ path, hunk, conflicts }: { path: string; hunk: HunkView; conf
       {conflicts.includes(hunk.id) && (
         <p className="with-icon">
           <Icon name="warning" tone="warning" />
-          {t('Conflict: you have changed these lines.')}
+          {t('Conflict: these lines have been changed or copied.')}
         </p>
       )}
     </li>

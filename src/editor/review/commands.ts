@@ -5,12 +5,13 @@ import { showFailure } from '../notify';
 import type { InlineReview } from '.';
 import type { Display } from './display';
 import { hunkAtCursor, isOnScreen, neighbour, reveal } from './navigate';
+import type { Typing } from './typing';
 import { belongsTo, type WaitingHunk } from './waiting';
 
 const DOUBLE_CLICK_MS = 500;
 
 /** A command's target is a hunk's id from a lens, a thread from its button, a file from a tab, or nothing from a key. */
-export function registerCommands(review: InlineReview, display: Display): vscode.Disposable {
+export function registerCommands(review: InlineReview, display: Display, typing: Typing): vscode.Disposable {
   let moves = 0;
   const idsOf = (hunks: WaitingHunk[]): string[] => hunks.map(({ id }) => id);
 
@@ -30,16 +31,17 @@ export function registerCommands(review: InlineReview, display: Display): vscode
     const last = hunks.at(-1);
     if (!last) return;
     const following = idsOf(display.waiting.slice(display.waiting.indexOf(last) + 1));
-    const turn = ++moves;
+    const [turn, cursorMoves] = [++moves, typing.moves];
     await Promise.all([how(idsOf(hunks)), setTimeout(byKey ? 0 : DOUBLE_CLICK_MS)]);
     await review.settled();
     // Someone who has gone on by themselves meanwhile is not pulled back.
-    if (display.find(last.id) || turn !== moves) return;
+    if (display.find(last.id) || turn !== moves || cursorMoves !== typing.moves) return;
     // The mouse finishes a file before it leaves, and the text under it moves only when the next hunk is out of sight.
     const here = byKey ? [] : display.waiting.filter(({ file }) => file.path === last.file.path);
     const left = here.length ? here : display.waiting;
     const next = left.find(({ id }) => following.includes(id)) ?? left[0];
-    if (next && (byKey || !isOnScreen(next))) await reveal(next);
+    // After a click, the keyboard may already be elsewhere.
+    if (next && (byKey || !isOnScreen(next))) await reveal(next, { preserveFocus: !byKey });
   }
 
   const onHunk = (how: (ids: string[]) => unknown) => (target: unknown) => {

@@ -1,30 +1,29 @@
 import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Proposal } from '../../draft/proposal';
 import type { Run } from '../../fleet/run';
-import { Project } from '../../project/project';
-import { messageOf } from '../../refusal';
-import type { Hunk, HunkState, ProposedFile } from '../../schemas/events';
-import { uriOf, workspaceRoots } from '../buffers';
+import type { RunView } from '../../runs/view';
+import type { HunkState, ProposedFile } from '../../schemas/events';
 import { showFailure, warn } from '../notify';
+import { bring, type Errand } from './bring';
 import { registerCommands } from './commands';
 import { describeDoubt } from './describe';
 import { Display } from './display';
 import { reveal, revealUnasked } from './navigate';
-import { fitting, planWrite } from './plan';
+import { followRename, followRenamesOnDisk } from './renames';
 import { provideSnapshots, snapshotUri } from './snapshots';
-import { rememberTabs } from './tabs';
+import { Typing } from './typing';
 import { UndoTracker } from './undo';
-import { findWaiting } from './waiting';
+import { findLines, findWaiting } from './waiting';
 import { FileWatch } from './watch';
-import { write } from './write';
 
 /** Puts a run's proposal to the user in their own files. Nothing else in Fleet writes to those. */
 export class InlineReview implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
-  /** Fires when `conflicts` or `hasApplied` changes. */
+  /** Fires when `conflicts`, `hasApplied` or the line of a hunk changes. */
   readonly onDidChange = this.changed.event;
   /** Some hunk of the run, from any round, is in the user's files. */
   hasApplied = false;
@@ -32,19 +31,27 @@ export class InlineReview implements vscode.Disposable {
   /** One task at a time: each starts from the files and the decisions that the last one left. */
   private readonly inTurn = pLimit(1);
   private readonly display = new Display();
-  private readonly files = new FileWatch(() => this.refresh());
+  private readonly files = new FileWatch((created) => this.later(() => this.followDisk(created)));
+  private readonly typing = new Typing();
   private readonly undo = new UndoTracker({
-    decide: (hunks, state) => void this.inTurn(() => this.run?.decide(hunks, state)).catch(showFailure),
-    inTurn: (task) => void this.inTurn(task).catch(showFailure),
+    decide: (hunks, state) => this.later(() => this.followUndo(hunks, state)),
+    inTurn: (task) => this.later(task),
   });
   private readonly parts = vscode.Disposable.from(
     this.changed,
     this.display,
     this.files,
+    this.typing,
     this.undo,
+    vscode.workspace.onDidCreateFiles(() => this.later(() => this.followFiles())),
+    vscode.workspace.onDidDeleteFiles(() => this.later(() => this.followFiles())),
+    vscode.workspace.onDidRenameFiles(({ files }) => this.later(() => this.followFiles(files))),
     provideSnapshots(() => this.run?.log),
-    registerCommands(this, this.display),
+    registerCommands(this, this.display, this.typing),
   );
+  /** By which a file is known again after a rename on disk. */
+  private readonly lastSeen = new WeakMap<ProposedFile, Buffer>();
+  private lines: Record<string, number> = {};
   private run?: Run;
   private unwatch?: () => void;
   private isRefreshDue = false;
@@ -52,6 +59,16 @@ export class InlineReview implements vscode.Disposable {
   /** The pending hunks that no longer fit the user's files. */
   get conflicts(): string[] {
     return this.display.waiting.filter(({ fits }) => !fits).map(({ id }) => id);
+  }
+
+  /** A run's view, with each hunk at the line where it is now. */
+  placed(view: RunView): RunView {
+    if (!view.proposal || view.id !== this.run?.view.id) return view;
+    const files = view.proposal.files.map((file) => ({
+      ...file,
+      hunks: file.hunks.map((hunk) => ({ ...hunk, line: this.lines[hunk.id] ?? hunk.line })),
+    }));
+    return { ...view, proposal: { files } };
   }
 
   show(run: Run | undefined): void {
@@ -64,7 +81,7 @@ export class InlineReview implements vscode.Disposable {
       const [last, now] = [seen!, (seen = progressOf(run))];
       if (now.proposal === last.proposal && now.decisions === last.decisions && now.doubt === last.doubt) return;
       this.refresh();
-      if (now.proposal && !last.proposal) this.inTurn(() => this.revealFirst()).catch(showFailure);
+      if (now.proposal && !last.proposal && run.isWorking) this.later(() => this.revealFirst());
     });
     this.refresh();
   }
@@ -73,9 +90,9 @@ export class InlineReview implements vscode.Disposable {
   async accept(hunkIds: string[]): Promise<void> {
     await this.inTurn(async () => {
       const { run, proposal } = this;
-      if (!run || !proposal) return;
-      const isWanted = (hunk: Hunk): boolean => hunkIds.includes(hunk.id) && proposal.stateOf(hunk) === 'pending';
-      await this.bring(run, proposal, isWanted, 'accepted');
+      const wanted = new Set(hunkIds);
+      if (run && proposal)
+        await this.bring({ run, proposal, direction: 'apply', isWanted: ({ id }) => wanted.has(id) });
     });
     await this.settled();
   }
@@ -105,12 +122,14 @@ export class InlineReview implements vscode.Disposable {
   async revert(): Promise<boolean> {
     const isComplete = await this.inTurn(async () => {
       const { run } = this;
+      if (!run) return true;
+      const earlier = acceptedIn(this.closedProposals);
       const results: boolean[] = [];
-      for (const proposal of run?.proposals.toReversed() ?? []) {
-        const isAccepted = (hunk: Hunk): boolean => proposal.stateOf(hunk) === 'accepted';
-        const isOpen = proposal.files === this.proposal?.files;
-        results.push(await this.bring(run!, proposal, isAccepted, isOpen ? 'pending' : 'rejected'));
-      }
+      for (const proposal of run.proposals.toReversed())
+        results.push(await this.bring({ run, proposal, direction: 'revert', isWanted: () => true }));
+      const left = acceptedIn(this.closedProposals);
+      const takenBack = earlier.filter((id) => !left.includes(id));
+      if (takenBack.length) await run.offerAgain(takenBack);
       return results.every(Boolean);
     });
     await this.settled();
@@ -147,73 +166,69 @@ export class InlineReview implements vscode.Disposable {
     return this.run?.view.proposal && this.run.proposals.at(-1);
   }
 
-  /** Writes hunks into their files or takes them out. One file's trouble does not stop the others. */
-  private async bring(run: Run, proposal: Proposal, pick: (hunk: Hunk) => boolean, state: HunkState): Promise<boolean> {
-    const troubles: string[] = [];
-    const files = proposal.files.filter(({ hunks }) => hunks.some(pick));
-    const goBack = rememberTabs(files.map(({ path, movedFrom = path }) => [uriOf(path), uriOf(movedFrom)]));
-    for (const file of files) {
-      run.refuseIfElsewhere();
-      // The user may have rejected these while the earlier files were written.
-      const hunks = file.hunks.filter(pick);
-      try {
-        if (!hunks.length || (await this.bringFile(run, proposal, file, hunks, state))) continue;
-        troubles.push(t('{0} has changed since. Fleet left your text as it is.', file.path));
-      } catch (error) {
-        troubles.push(messageOf(error));
-      }
-    }
-    // A single file stays open, where Undo is at hand.
-    if (files.length > 1) await goBack();
+  private get closedProposals(): Proposal[] {
+    return this.run?.proposals.slice(0, this.proposal ? -1 : undefined) ?? [];
+  }
+
+  private later(task: () => unknown): void {
+    this.inTurn(task).catch(showFailure);
+  }
+
+  /** False if something stood in the way, which the user is then told. */
+  private async bring(errand: Omit<Errand, 'undo' | 'typing'>): Promise<boolean> {
+    const troubles = await bring({ ...errand, undo: this.undo, typing: this.typing });
     if (!troubles.length) return true;
-    warn([...new Set(troubles)].join(' '));
+    warn(troubles.join(' '));
     this.refresh();
     return false;
   }
 
-  private async bringFile(
-    run: Run,
-    proposal: Proposal,
-    file: ProposedFile,
-    hunks: Hunk[],
-    state: HunkState,
-  ): Promise<boolean> {
-    // A link that leads out of the project may have been put on the path since the run.
-    const project = await Project.open(workspaceRoots());
-    await Promise.all([file.path, file.movedFrom ?? file.path].map((path) => project.resolve(path)));
+  private async followUndo(hunks: string[], state: HunkState): Promise<void> {
+    this.run?.decide(hunks, state);
+    const isOpen = this.proposal?.files.some((file) => file.hunks.some(({ id }) => hunks.includes(id)));
+    if (!isOpen) await this.run?.offerAgain(state === 'pending' ? hunks : []);
+  }
 
-    const accepts = state === 'accepted';
-    const plan = await planWrite(proposal, file, hunks, accepts ? 'apply' : 'revert');
-    const ids = fitting(plan);
-    if (!ids.length) return false;
-    const edit = await write(plan);
-    run.decide(ids, state);
-    this.undo.record({ plan, edit, hunks: ids, states: { before: accepts ? 'pending' : 'accepted', after: state } });
-    return ids.length === hunks.length;
+  /** Renames come first, or an accepted new file that has another name would count as taken back. */
+  private followFiles(renamed: vscode.FileRenameEvent['files'] = []): void {
+    if (!this.run) return;
+    for (const { oldUri, newUri } of renamed) followRename(this.run, oldUri, newUri);
+    this.undo.followFiles();
+    if (renamed.length) this.refresh();
+  }
+
+  private followDisk(created: vscode.Uri[]): void {
+    // It has its turn after this, even if this throws.
+    this.refresh();
+    if (this.run) followRenamesOnDisk(this.run, created, this.lastSeen);
   }
 
   private refresh(): void {
     if (this.isRefreshDue) return;
     this.isRefreshDue = true;
-    this.inTurn(async () => {
+    this.later(async () => {
       this.isRefreshDue = false;
-      const { proposal, conflicts, hasApplied } = this;
-      const waiting = proposal ? await findWaiting(proposal) : [];
-      this.display.show(waiting, this.run ? describeDoubt(this.run.view) : '');
-      this.files.watch(waiting);
-      this.hasApplied = !!this.run?.proposals.some((each) =>
-        each.files.some((file) => each.hunksIn(file, 'accepted').length),
-      );
+      const { run, proposal } = this;
+      const announced = (): unknown => [this.conflicts, this.hasApplied, this.lines];
+      const before = announced();
+      this.files.watch(run?.proposals ?? []);
+      this.display.show(proposal ? await findWaiting(proposal) : [], run ? describeDoubt(run.view) : '');
+      for (const { file, current } of this.display.waiting) if (current) this.lastSeen.set(file, current.bytes);
+      this.lines = proposal ? await findLines(proposal) : {};
+      this.hasApplied = acceptedIn(run?.proposals ?? []).length > 0;
       void vscode.commands.executeCommand('setContext', 'fleet.hunksApplied', this.hasApplied);
-      if (hasApplied !== this.hasApplied || conflicts.join() !== this.conflicts.join()) this.changed.fire();
-    }).catch(showFailure);
+      if (!isDeepStrictEqual(before, announced())) this.changed.fire();
+    });
   }
 
   private async revealFirst(): Promise<void> {
     const [first] = this.display.waiting;
-    if (first) await revealUnasked(first, this.files.isUserTyping);
+    if (first) await revealUnasked(first, this.typing.isUnderWay);
   }
 }
+
+const acceptedIn = (proposals: Proposal[]): string[] =>
+  proposals.flatMap((each) => each.files.flatMap((file) => each.hunksIn(file, 'accepted').map(({ id }) => id)));
 
 /** A run also reports each streamed word. Only these concern the review. */
 const progressOf = ({ view, log }: Run): { proposal: unknown; decisions: number; doubt: string } => ({

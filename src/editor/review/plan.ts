@@ -1,6 +1,5 @@
 import { t } from '@vscode/l10n';
-import { existsSync, realpathSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Application, Proposal } from '../../draft/proposal';
 import { TextFile } from '../../project/text-file';
@@ -24,12 +23,9 @@ export async function planWrite(
   hunks: Hunk[],
   direction: Direction,
 ): Promise<PlannedWrite> {
-  const [old, fresh] = [uriOf(file.movedFrom ?? file.path), uriOf(file.path)];
-  if (!old || !fresh) throw new Refusal(t('{0} is no longer in the workspace.', file.path));
-  const [from, to] = direction === 'apply' ? [old, fresh] : [fresh, old];
-  const document = documentAt(from);
-  const bytes = document?.isDirty ? await bytesOf(document) : await readSaved(from);
-  const current = bytes && new TextFile(bytes, file.encoding);
+  const [from, to] = endsOf(file, direction);
+  if (!from || !to) throw new Refusal(t('{0} is no longer in the workspace.', file.path));
+  const current = await readCurrent(from, file);
   const application: Application =
     current && isAnotherFile(to, from)
       ? { hunks: hunks.map((hunk) => ({ hunk, line: 0, fits: false })), result: current, splices: [] }
@@ -37,8 +33,21 @@ export async function planWrite(
   return { ...application, from, to, current };
 }
 
-export const readSaved = async ({ fsPath }: vscode.Uri): Promise<Buffer | undefined> =>
-  existsSync(fsPath) ? readFile(fsPath) : undefined;
+/** Where a file is before a write, and after it. */
+export function endsOf({ path, movedFrom = path }: ProposedFile, direction: Direction): (vscode.Uri | undefined)[] {
+  return (direction === 'apply' ? [movedFrom, path] : [path, movedFrom]).map(uriOf);
+}
+
+/** A file as the user sees it. */
+export async function readCurrent(uri: vscode.Uri, { encoding }: ProposedFile): Promise<TextFile | undefined> {
+  const document = documentAt(uri);
+  const bytes = document?.isDirty ? await bytesOf(document) : readSaved(uri);
+  return bytes && new TextFile(bytes, encoding);
+}
+
+/** It does not wait, so that nothing comes between a look at a file and a write to it. */
+export const readSaved = ({ fsPath }: vscode.Uri): Buffer | undefined =>
+  existsSync(fsPath) && statSync(fsPath).isFile() ? readFileSync(fsPath) : undefined;
 
 export const fitting = ({ hunks }: PlannedWrite): string[] =>
   hunks.filter(({ fits }) => fits).map(({ hunk }) => hunk.id);

@@ -1,8 +1,10 @@
-// Every ordinary way to save a document formats, trims or re-encodes it. These do not.
+// Every ordinary way to save a document formats, trims or re-encodes it. These do not, and they move no focus.
+import { writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { TextFile } from '../../project/text-file';
 import { readSaved } from './plan';
+import { isInFront } from './tabs';
 
 const LINE_END = /\r\n|\r|\n/g;
 /** The editor drops a save while an auto save tidies the text, which other extensions may hold up for 1.75 s each. */
@@ -25,21 +27,22 @@ export async function survivesSaving(document: vscode.TextDocument, bytes: Buffe
   return bytes.equals(await vscode.workspace.encode(textIn(document, bytes), { encoding: document.encoding }));
 }
 
-/** Saves a document that shows these bytes, so that the file holds exactly them. */
-export async function saveExactly(document: vscode.TextDocument, bytes: Buffer): Promise<void> {
-  // A timed auto save could land on top of a direct write, but has nothing to do once the document is saved.
+/** Saves a document that shows these bytes, so that the file holds exactly them. False if it could not be saved. */
+export async function saveExactly(document: vscode.TextDocument, bytes: Buffer): Promise<boolean> {
   const autoSave = vscode.workspace.getConfiguration('files', document).get<string>('autoSave');
   const savesItself = autoSave === 'afterDelay';
-  if (savesItself || (await survivesSaving(document, bytes))) {
-    if (!(await saveAsShown(document, savesItself ? AUTO_SAVE_PAUSES_MS : []))) return;
-    if ((await readSaved(document.uri))?.equals(bytes)) return;
+  // A timed auto save could land on top of a direct write, but has nothing to do once the document is saved.
+  if (savesItself || !canReload(document) || (await survivesSaving(document, bytes))) {
+    if (!(await saveAsShown(document, savesItself ? AUTO_SAVE_PAUSES_MS : []))) return false;
+    if (readSaved(document.uri)?.equals(bytes)) return true;
   }
-  // Auto save may have come first and tidied the text. Any other difference is the user's typing, which must stay.
-  const isTidied = savesItself || autoSave === 'off' ? isTrimmed : isFormatted;
+  // An ordinary save may have tidied the text. Any other difference is the user's typing, which must stay.
+  const isTidied = isInFront(document) && (savesItself || autoSave === 'off') ? isTrimmed : isFormatted;
   const holdsNoTyping = (): boolean => isTidied(readable(document.getText()), readable(textIn(document, bytes)));
-  if (!holdsNoTyping()) return;
-  await vscode.workspace.fs.writeFile(document.uri, bytes);
-  await reload(document, holdsNoTyping);
+  if (!holdsNoTyping()) return true;
+  writeFileSync(document.uri.fsPath, bytes);
+  await reload(document);
+  return true;
 }
 
 /** All that a timed auto save does: it trims the ends of lines, and evens out the end of the file. */
@@ -51,32 +54,33 @@ function isTrimmed(text: string, original: string): boolean {
   );
 }
 
-/** A save on leaving the editor also runs the formatter. */
+/** Any other save also runs the formatter. */
 const isFormatted = (text: string, original: string): boolean =>
   text.replace(/\s+/g, '') === original.replace(/\s+/g, '');
 
-/** False if the document is still unsaved, which the editor then explains itself. */
-async function saveAsShown(document: vscode.TextDocument, [pause, ...later]: number[]): Promise<boolean> {
-  if (vscode.window.activeTextEditor?.document !== document) await focus(document);
-  await runOn(document, 'workbench.action.files.saveWithoutFormatting');
-  if (!document.isDirty || pause === undefined) return !document.isDirty;
+/** Only the document in front can be saved untidied. False if the save failed, which the editor explains itself. */
+export async function saveAsShown(document: vscode.TextDocument, [pause, ...later]: number[] = []): Promise<boolean> {
+  // Someone who is typing makes it dirty again at once.
+  let wasSaved = false;
+  const listener = vscode.workspace.onDidSaveTextDocument((saved) => (wasSaved ||= saved === document));
+  try {
+    await (isInFront(document)
+      ? vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting')
+      : document.save());
+  } finally {
+    listener.dispose();
+  }
+  if (wasSaved || !document.isDirty) return true;
+  if (pause === undefined) return false;
   await setTimeout(pause);
   return saveAsShown(document, later);
 }
 
-/** Reads a document from its file again, provided that this is still safe at the last moment. */
-export async function reload(document: vscode.TextDocument, isSafe: () => boolean): Promise<void> {
-  await focus(document);
-  if (isSafe()) await runOn(document, 'workbench.action.files.revert');
-}
+/** The command takes no address. It acts on what is in front or selected, so no other typing may be in its reach. */
+const canReload = (document: vscode.TextDocument): boolean =>
+  isInFront(document) && vscode.workspace.textDocuments.every((other) => other === document || !other.isDirty);
 
-export async function focus(document: vscode.TextDocument): Promise<void> {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  const viewColumn = editors.find((editor) => editor?.document === document)?.viewColumn;
-  await vscode.window.showTextDocument(document, { viewColumn, preview: false });
-}
-
-/** These commands take no address: they act on whichever editor is active. */
-async function runOn(document: vscode.TextDocument, command: string): Promise<void> {
-  if (vscode.window.activeTextEditor?.document === document) await vscode.commands.executeCommand(command);
+/** Reads a document from its file again, if that is safe. A saved one follows its file anyway, only a moment later. */
+export async function reload(document: vscode.TextDocument): Promise<void> {
+  if (canReload(document)) await vscode.commands.executeCommand('workbench.action.files.revert');
 }

@@ -3,8 +3,9 @@ import type { Proposal } from '../../draft/proposal';
 import { withoutEnding, type TextFile } from '../../project/text-file';
 import { kindOf } from '../../runs/reducer';
 import type { Hunk, ProposedFile } from '../../schemas/events';
+import { uriOf } from '../buffers';
 import { marksFor, type Marks } from './marks';
-import { planWrite } from './plan';
+import { planWrite, readCurrent } from './plan';
 import { snapshotUri } from './snapshots';
 
 /** A pending hunk, at the place where it shows now. */
@@ -54,6 +55,17 @@ async function waitingIn(proposal: Proposal, file: ProposedFile): Promise<Waitin
       marks: fits && !isWhole ? marksFor(going, coming) : undefined,
     };
   });
+}
+
+/** The line at which each hunk, decided or not, now stands in the user's files, counted from 1. */
+export async function findLines(proposal: Proposal): Promise<Record<string, number>> {
+  const lines: Record<string, number> = {};
+  for (const file of proposal.files.filter((each) => kindOf(each) === 'changed')) {
+    const uri = uriOf(file.path);
+    const current = uri && (await readCurrent(uri, file).catch(() => undefined));
+    for (const { hunk, line } of current ? proposal.linesIn(file, current) : []) lines[hunk.id] = line + 1;
+  }
+  return lines;
 }
 
 /** The lines of its document that a hunk is about. An insertion belongs to the line that it would follow. */

@@ -1,35 +1,33 @@
 import * as vscode from 'vscode';
+import type { Proposal } from '../../draft/proposal';
 import { uriOf } from '../buffers';
-import type { WaitingHunk } from './waiting';
 
 const SETTLE_MS = 100;
-const TYPING_PAUSE_MS = 10_000;
+/** A rename on disk is a deletion and a creation, which are reported close together. */
+const RENAME_MS = 2000;
 
-/** Notices changes to the files under review, in the editor or on disk. */
+/** Notices changes to the files of a run's proposals, in the editor or on disk. */
 export class FileWatch implements vscode.Disposable {
-  private watched = new Set<string>();
+  private created: { uri: vscode.Uri; at: number }[] = [];
+  private noticedAt = 0;
+  private watched: string[] = [];
   private disk?: vscode.FileSystemWatcher;
   private timer?: NodeJS.Timeout;
-  private typedAt = 0;
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.notice(uri)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => this.notice(document.uri)),
-    vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-      if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) this.typedAt = Date.now();
-    }),
   );
 
-  constructor(private readonly changed: () => void) {}
+  /** `changed` is given the files and folders that have just appeared on disk. */
+  constructor(private readonly changed: (created: vscode.Uri[]) => void) {}
 
-  get isUserTyping(): boolean {
-    return Date.now() - this.typedAt < TYPING_PAUSE_MS;
-  }
-
-  watch(waiting: WaitingHunk[]): void {
-    const paths = new Set(waiting.flatMap(({ file }) => [file.path, file.movedFrom ?? file.path]));
-    this.watched = new Set([...paths].map((path) => String(uriOf(path))));
+  watch(proposals: Proposal[]): void {
+    const files = proposals.flatMap((proposal) => proposal.files);
+    const paths = new Set(files.flatMap(({ path, movedFrom = path }) => [path, movedFrom]));
+    this.watched = [...paths].map((path) => `${String(uriOf(path))}/`);
     if (!paths.size || this.disk) return;
     this.disk = vscode.workspace.createFileSystemWatcher('**');
+    this.disk.onDidCreate((uri) => this.noteCreated(uri));
     for (const on of [this.disk.onDidChange, this.disk.onDidCreate, this.disk.onDidDelete])
       on((uri) => this.notice(uri));
   }
@@ -40,9 +38,27 @@ export class FileWatch implements vscode.Disposable {
     this.listeners.dispose();
   }
 
+  private noteCreated(uri: vscode.Uri): void {
+    if (!isRecent(this.created.at(-1)?.at ?? 0)) this.created = [];
+    this.created.push({ uri, at: Date.now() });
+    if (isRecent(this.noticedAt)) this.reportSoon();
+  }
+
+  /** Of a folder that is renamed or deleted, only the folder is reported. */
   private notice(uri: vscode.Uri): void {
-    if (!this.watched.has(uri.toString())) return;
+    const address = `${String(uri)}/`;
+    if (!this.watched.some((file) => file.startsWith(address))) return;
+    this.noticedAt = Date.now();
+    this.reportSoon();
+  }
+
+  private reportSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(this.changed, SETTLE_MS);
+    this.timer = setTimeout(
+      () => this.changed(this.created.flatMap(({ uri, at }) => (isRecent(at) ? uri : []))),
+      SETTLE_MS,
+    );
   }
 }
+
+const isRecent = (at: number): boolean => Date.now() - at < RENAME_MS;

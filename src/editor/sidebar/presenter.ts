@@ -100,7 +100,7 @@ export class Presenter implements vscode.Disposable {
     const { obstacle } = this.launcher;
     const current = { id: brain, label: this.models.catalogue.describe(brain).label };
     return {
-      run: run?.view,
+      run: run && this.review.placed(run.view),
       history: this.history,
       conflicts: this.review.conflicts,
       hasApplied: this.review.hasApplied,

@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { saveExactly } from '../../../src/editor/review/save';
 import { eventually } from '../harness/eventually';
-import { execute } from './scene';
+import { execute, withSettings } from './scene';
 
 const as = (encoding) => (text) => Buffer.from(iconv.encode(text, encoding));
 
@@ -50,20 +50,6 @@ const keepsBytes = ({ text, encode = as('utf8'), encoding, fresh = 'new' }) =>
     assert(await scene.review.revert());
     holds(text);
   };
-
-async function withSettings(settings, play) {
-  const set = (key, value) => vscode.workspace.getConfiguration().update(key, value, true);
-  const before = Object.keys(settings).map((key) => [
-    key,
-    vscode.workspace.getConfiguration().inspect(key).globalValue,
-  ]);
-  for (const entry of Object.entries(settings)) await set(...entry);
-  try {
-    await play();
-  } finally {
-    for (const entry of before) await set(...entry);
-  }
-}
 
 export const bytes = {
   ...Object.fromEntries(

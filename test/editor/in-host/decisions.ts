@@ -1,6 +1,7 @@
 // The ways to decide: commands as keys run them, several at once, and with a comment.
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
+import { canCheckAgain } from '../../../src/wording/proof';
 import { eventually } from '../harness/eventually';
 import { execute } from './scene';
 
@@ -56,16 +57,22 @@ export const decisions = {
     await scene.open('a.txt');
     await scene.open('mine.txt');
     scene.review.reject([hunks[1]]);
-    await scene.review.accept(hunks);
-    scene.statesAre('accepted', 'rejected', 'accepted', 'accepted');
     const { tabGroups } = vscode.window;
+    const changes = [];
+    const listener = tabGroups.onDidChangeTabs(({ opened, changed }) =>
+      changes.push(...opened, ...changed.filter(({ label }) => label !== 'mine.txt')),
+    );
+    await scene.review.accept(hunks).finally(() => listener.dispose());
+    scene.statesAre('accepted', 'rejected', 'accepted', 'accepted');
+    assert.deepEqual(changes, []);
     assert.deepEqual(
       tabGroups.activeTabGroup.tabs.map(({ label }) => label),
       ['a.txt', 'mine.txt'],
     );
     assert.equal(cursor(), 'mine.txt:0');
 
-    await scene.open('b.txt');
+    const { document } = await scene.open('b.txt');
+    await eventually(() => assert.equal(document.getText(), 'FOUR\nfive\n'));
     await execute('undo');
     await eventually(() => scene.holds({ 'b.txt': FILES['b.txt'] }));
   },
@@ -90,6 +97,20 @@ export const decisions = {
     await Promise.all([...clicks, scene.review.accept(rest.toReversed()), execute('fleet.acceptAll')]);
     await execute('fleet.acceptHunk', first);
     scene.holds({ 'a.txt': 'one\nand a half\ntwo\nTHREE\n', 'b.txt': 'FOUR\nfive\n' });
+  },
+
+  async 'a hunk of an earlier round waits again after Undo, and not after Redo'(scene) {
+    scene.write(FILES);
+    const [one, three] = await scene.propose(EDITS[0], EDITS[1]);
+    await scene.review.accept([one]);
+    await scene.review.sendBack(three, 'Why?');
+    await scene.run.idle;
+    assert(canCheckAgain(scene.run.view));
+    await execute('undo');
+    await eventually(() => (scene.statesAre('pending'), scene.holds(FILES)));
+    await scene.review.settled();
+    await execute('redo');
+    await eventually(() => (scene.statesAre(), scene.holds({ 'a.txt': 'one\nand a half\ntwo\nthree\n' })));
   },
 
   async 'a comment goes back to the brain, and the other hunks go on waiting'(scene) {

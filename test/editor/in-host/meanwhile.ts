@@ -1,8 +1,9 @@
 // The user goes on working while hunks wait. Their text is never overwritten.
 import assert from 'node:assert/strict';
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { eventually } from '../harness/eventually';
+import { withSettings } from './scene';
 
 const TEXT = 'one\ntwo\nthree\nfour\nfive\n';
 const EDITS = [
@@ -18,6 +19,7 @@ export const meanwhile = {
     assert.deepEqual(await scene.linesOffering('fleet.acceptHunk', 'a.txt'), [2, 4]);
     await scene.type('a.txt', 3, 'during\n');
     await eventually(async () => assert.deepEqual(await scene.linesOffering('fleet.acceptHunk', 'a.txt'), [2, 5]));
+    await eventually(() => assert.deepEqual(scene.lines, [3, 6]));
 
     await scene.review.accept(hunks);
     scene.holds({ 'a.txt': 'before\none\nTWO\nduring\nthree\nFOUR\nfive\n' });
@@ -37,15 +39,73 @@ export const meanwhile = {
     scene.statesAre('pending', 'accepted');
   },
 
-  async 'a file that the editor cannot write back exactly is left unsaved when it holds typing'(scene) {
+  async 'a file that the editor cannot write back exactly goes on waiting while it holds typing'(scene) {
     const mixed = 'one\r\ntwo\nthree\nfour\n';
     scene.write({ 'a.txt': mixed });
     const hunks = await scene.propose(...EDITS);
     const document = await scene.type('a.txt', 0, 'my ');
     await scene.review.accept(hunks);
-    assert.equal(document.getText(), 'my one\nTWO\nthree\nFOUR\n');
+    assert.equal(document.getText(), 'my one\ntwo\nthree\nfour\n');
     scene.holds({ 'a.txt': mixed });
-    scene.statesAre('accepted', 'accepted');
+    scene.statesAre('pending', 'pending');
+  },
+
+  async 'typing in a tab that is not in front is saved with the hunks, untidied, and the tab stays behind'(scene) {
+    scene.write({ 'a.txt': `${TEXT}end  `, 'mine.txt': '' });
+    const hunks = await scene.propose(...EDITS);
+    await withSettings({ 'files.autoSave': 'off' }, async () => {
+      const document = await scene.type('a.txt', 0, 'my  \n');
+      await scene.open('mine.txt');
+      await scene.review.accept(hunks);
+      const both = 'my  \none\nTWO\nthree\nFOUR\nfive\nend  ';
+      scene.holds({ 'a.txt': both });
+      assert.equal(vscode.window.tabGroups.activeTabGroup.activeTab.label, 'mine.txt');
+      await eventually(() => assert.deepEqual([document.getText(), document.isDirty], [both, false]));
+    });
+  },
+
+  async 'nothing is accepted into typing that cannot be saved because its file has changed'(scene) {
+    scene.write({ 'a.txt': TEXT });
+    const hunks = await scene.propose(...EDITS);
+    const document = await scene.type('a.txt', 0, 'my ');
+    await eventually(() => assert(document.isDirty));
+    const refuses = async (otherBranch) => {
+      scene.holds({ 'a.txt': otherBranch });
+      await scene.review.accept(hunks);
+      scene.statesAre('pending', 'pending');
+      scene.holds({ 'a.txt': otherBranch });
+      assert.deepEqual([document.getText(), scene.review.conflicts], [`my ${TEXT}`, []]);
+    };
+    // The editor would save over a file of the same size.
+    scene.write({ 'a.txt': TEXT.toUpperCase() });
+    await refuses(TEXT.toUpperCase());
+    // A review that has not seen the typing start finds out by the failed save.
+    scene.write({ 'a.txt': `${TEXT}six\n` });
+    await scene.restartReview();
+    await refuses(`${TEXT}six\n`);
+  },
+
+  async 'hunks follow a file that is renamed, in the editor or on disk, and go into the next round'(scene) {
+    scene.write({ 'lib/a.txt': TEXT });
+    const paths = () => scene.run.view.proposal.files.map(({ path }) => path);
+    const [two, four, made] = await scene.propose(...EDITS.map((edit) => ({ ...edit, at: 'lib/a.txt' })), {
+      at: 'new.txt',
+      new: 'new\n',
+    });
+    await scene.review.accept([made]);
+    await scene.rename('new.txt', 'made.txt');
+    await scene.rename('lib/a.txt', 'lib/b.txt');
+    await scene.review.accept([two, made]);
+    scene.statesAre('accepted', 'pending', 'accepted');
+    scene.holds({ 'new.txt': undefined, 'lib/a.txt': undefined, 'lib/b.txt': TEXT.replace('two', 'TWO') });
+
+    renameSync(scene.file('lib'), scene.file('src'));
+    await eventually(() => assert.deepEqual(paths(), ['src/b.txt', 'made.txt'].map(scene.path)));
+    await scene.review.sendBack(four, 'Why?');
+    await scene.run.idle;
+    assert.match(scene.told, /renamed case \d+\/new\.txt to case \d+\/made\.txt/);
+    assert(await scene.review.revert());
+    scene.holds({ 'src/b.txt': TEXT, 'made.txt': undefined });
   },
 
   async 'a change on disk that the editor has not heard of yet is kept'(scene) {
@@ -78,7 +138,7 @@ export const meanwhile = {
     scene.statesAre('accepted', 'pending');
   },
 
-  async 'revert takes back every round of a run, and nothing of the user’s'(scene) {
+  async 'revert takes back every round of a run, and nothing of the user’s, and offers all of it again'(scene) {
     scene.write({ 'a.txt': TEXT });
     await scene.review.accept(await scene.propose(...EDITS, { at: 'new.txt', new: 'new\n' }));
     await scene.review.accept(await scene.propose({ at: 'a.txt', old: 'TWO', new: 'TWO!' }));
@@ -86,6 +146,10 @@ export const meanwhile = {
     await scene.type('a.txt', 0, 'mine\n');
     assert.equal(await scene.review.revert(), true);
     scene.holds({ 'a.txt': `mine\n${TEXT}`, 'mine.txt': 'mine\n', 'new.txt': undefined });
+
+    scene.statesAre('pending', 'pending', 'pending');
+    await scene.review.accept(scene.hunks.map(({ id }) => id));
+    scene.holds({ 'a.txt': 'mine\none\nTWO!\nthree\nFOUR\nfive\n', 'new.txt': 'new\n' });
   },
 
   async 'revert leaves a hunk that the user has built on, and says so'(scene) {

@@ -16,6 +16,20 @@ import { call, lastText, say } from '../../server/script';
 
 export const execute = vscode.commands.executeCommand;
 
+export async function withSettings(settings, play) {
+  const set = (key, value) => vscode.workspace.getConfiguration().update(key, value, true);
+  const before = Object.keys(settings).map((key) => [
+    key,
+    vscode.workspace.getConfiguration().inspect(key).globalValue,
+  ]);
+  for (const entry of Object.entries(settings)) await set(...entry);
+  try {
+    await play();
+  } finally {
+    for (const entry of before) await set(...entry);
+  }
+}
+
 /** One case's folder in the workspace, with a real run whose brain makes the edits that the case names. */
 export class Scene {
   review = new InlineReview();
@@ -73,6 +87,11 @@ export class Scene {
     return this.run.view.proposal?.files.flatMap((file) => file.hunks) ?? [];
   }
 
+  /** As the sidebar gives them. */
+  get lines() {
+    return this.review.placed(this.run.view).proposal.files.flatMap(({ hunks }) => hunks.map(({ line }) => line));
+  }
+
   statesAre = (...states) =>
     assert.deepEqual(
       this.hunks.map(({ state }) => state),
@@ -90,6 +109,13 @@ export class Scene {
     return editor.document;
   }
 
+  async rename(from, to) {
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(this.uri(from), this.uri(to));
+    assert(await vscode.workspace.applyEdit(edit));
+    await this.review.settled();
+  }
+
   /** The lines at which hunks offer an action. */
   async linesOffering(command, name) {
     const lenses = await execute('vscode.executeCodeLensProvider', this.uri(name));
@@ -102,6 +128,11 @@ export class Scene {
     await execute('workbench.action.closeAllEditors');
     whileClosed();
     this.run = Run.open(this.run.view.id, this.host);
+    await this.restartReview();
+  }
+
+  async restartReview() {
+    this.review.dispose();
     this.review = new InlineReview();
     this.review.show(this.run);
     await this.review.settled();

@@ -1,4 +1,4 @@
-// Runs inside the extension host. FLEET_ONLY keeps the cases whose names contain it.
+// Runs inside the extension host. FLEET_ONLY keeps the cases whose names match it.
 import { writeFileSync } from 'node:fs';
 import { bytes } from './bytes';
 import { decisions } from './decisions';
@@ -9,7 +9,7 @@ import { wholeFiles } from './whole-files';
 export async function run() {
   const results = [];
   for (const [name, play] of Object.entries({ ...bytes, ...meanwhile, ...wholeFiles, ...decisions })) {
-    if (!name.includes(process.env.FLEET_ONLY)) continue;
+    if (!name.match(process.env.FLEET_ONLY)) continue;
     // If the suite hangs, the end of its log says where.
     console.log(`Starting: ${name}`);
     const scene = new Scene(`case ${results.length}`);
