@@ -13,8 +13,10 @@ const oneAtATime = pLimit(1);
 const isForYes = (question: Question): boolean =>
   question.kind === 'largeCopy' || (question.kind === 'crew' && !question.budgetUsd);
 
-const flagFor = (needs: Need[]): string =>
-  needs.every(({ kind }) => kind === 'network') ? '--network' : '--no-sandbox';
+const cureFor = ({ kind, what }: Need): string =>
+  kind === 'variable'
+    ? `Name it in the command, as in ${what}=$${what} COMMAND.`
+    : `See ${kind === 'network' ? '--network' : '--no-sandbox'}.`;
 
 /** With no terminal, the answer is no. */
 export function askInTerminal(question: Question, yes: boolean, signal: AbortSignal): Promise<Answer> {
@@ -25,7 +27,7 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
     if (!hasTerminal()) {
       if (question.kind === 'command') progress(`Not allowed (see --allow): ${question.command}`);
       else if (question.kind === 'crew') progress(`${title}\n${detail}\nNot confirmed (see --yes and --budget).`);
-      else if (question.kind === 'access') progress(`${title} See ${flagFor(question.needs)}.`);
+      else if (question.kind === 'access') progress([title, ...new Set(question.needs.map(cureFor))].join(' '));
       else if (question.kind === 'largeCopy') progress(`${title} Not confirmed (see --yes).`);
       else if (question.kind !== 'retry' && question.kind !== 'amend')
         progress(`${title} With no terminal, the answer is no.`);

@@ -43,20 +43,23 @@ const NOT_CODE = [
   '--glob=!.{github,gitlab,circleci}*',
 ];
 
-/** Those of the words that stand in the folders' code or settings. */
+const COMMENT = /^\s*(\/\/|\/?\*|#(?![[!]))/;
+
+/** Those of the words that stand in the folders' code or settings, outside comments. */
 export async function mentionedIn(folders: string[], words: string[], flags: string[] = []): Promise<string[]> {
-  const args = [
-    ...NOT_CODE,
-    ...flags,
-    '--only-matching',
-    '--no-filename',
-    '--word-regexp',
-    '--fixed-strings',
-    '--file=-',
-    '.',
-  ];
-  const found = new Set<string>();
-  for (const folder of words.length ? folders : [])
-    for await (const word of ripgrep(args, folder, words.join('\n'))) found.add(word);
+  const args = [...NOT_CODE, ...flags, '--json', '--max-count=20', '--word-regexp', '--fixed-strings', '--file=-', '.'];
+  const found = new Set<string | undefined>();
+  for (const folder of words.length ? folders : []) {
+    for await (const record of ripgrep(args, folder, words.join('\n'))) {
+      const { lines, submatches = [] } = (JSON.parse(record) as { data: Found }).data;
+      if (!COMMENT.test(lines?.text ?? '')) for (const { match } of submatches) found.add(match.text);
+      if (found.size === words.length) return words;
+    }
+  }
   return words.filter((word) => found.has(word));
+}
+
+interface Found {
+  lines?: { text?: string };
+  submatches?: { match: { text?: string } }[];
 }

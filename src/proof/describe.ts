@@ -20,6 +20,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   knowsTests: 'now tells tests from real use, or changes how they assert.',
   assertionSkipped: 'passes without reaching the assertion at which it failed, or with its error swallowed.',
   blocked: 'wants the network or a path outside the project, which the sandbox refuses. That is no fault of the fix.',
+  mayBeBlocked: 'may want a service or a secret that the sandbox refuses. What fails for that is no fault of the fix.',
   testChanged: 'is skipped, gone or rewritten to fit. Accept that only if the test was wrong.',
   testNotRun: 'was never run. Put it where the runner collects it.',
   configChanged:

@@ -111,7 +111,8 @@ export class Commands {
   /** Runs a check in a clean copy, with its runners reporting test by test. If the sandbox blocks it, the user is asked. */
   async observe(thread: Thread, execution: Execution & { only?: Selected[] }): Promise<Ended> {
     const ended = await this.observeOnce(thread, execution);
-    const needs = execution.purpose === 'baseline' ? undefined : ended.result.blocked?.needs;
+    const { blocked, mayNeed } = ended.result;
+    const needs = execution.purpose === 'baseline' ? undefined : (blocked?.needs ?? mayNeed);
     const isOpened = needs && (await openSandbox(thread, this.host, this.user, execution.command, needs));
     return isOpened ? this.observe(thread, execution) : ended;
   }

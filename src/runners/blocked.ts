@@ -2,18 +2,25 @@ import type { CopyResult } from '../project/copy/private-copy';
 import { distinctNeeds } from '../schemas/access';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import { hasFailed, type Result } from '../schemas/results';
+import { readFailedTests, splitReport } from './failed-tests';
 
-/** Marks the failures that the sandbox caused. */
-export async function withNeeds(results: Result[], { needsIn, output }: CopyResult): Promise<Result[]> {
-  if (!needsIn) return results;
+/** Marks the failures that the sandbox caused. If none says so, marks those that it may have caused. */
+export async function withNeeds(results: Result[], { refusals, output }: CopyResult): Promise<Result[]> {
+  const failed = results.filter(({ status }) => hasFailed(status));
+  if (!refusals || results.every(({ status }) => status === 'passed')) return results;
+  // What a test's child process printed is in the report, and not in the test's message.
+  const { failures } = splitReport(output, readFailedTests(output));
+  const textOf = ({ name, message }: Result): string =>
+    results.length === 1
+      ? `${message ?? ''}\n${output}`
+      : `${message ?? output}\n${failures.find(({ test }) => test && name.endsWith(test.title))?.text ?? ''}`;
   const marked: Result[] = [];
   for (const result of results) {
-    // A step's message is only the end of its output, and a test that was cut off has none.
-    const text = result.kind === 'step' && results.length === 1 ? output : (result.message ?? output);
-    const needs = hasFailed(result.status) ? await needsIn(text) : [];
+    const needs = hasFailed(result.status) ? await refusals.shownBy(textOf(result)) : [];
     marked.push(needs.length ? { ...result, needs } : result);
   }
-  return marked;
+  const mayNeed = marked.some(({ needs }) => needs) ? [] : await refusals.suspectedOf(failed.map(textOf).join('\n'));
+  return mayNeed.length ? results.map((each) => (each.status === 'passed' ? each : { ...each, mayNeed })) : marked;
 }
 
 export function blockedIn(results: Result[]): CommandResult['blocked'] {
@@ -28,6 +35,6 @@ export function blockedIn(results: Result[]): CommandResult['blocked'] {
 
 /** For a command whose tests did not report one by one. */
 export async function blockedAsWhole(result: CopyResult): Promise<CommandResult['blocked']> {
-  const needs = succeeded(result) ? undefined : await result.needsIn?.(result.output);
+  const needs = succeeded(result) ? undefined : await result.refusals?.shownBy(result.output);
   return needs?.length ? { needs } : undefined;
 }

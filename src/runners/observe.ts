@@ -56,6 +56,7 @@ export function observe(
       results,
       stoppedIn,
       blocked: blockedIn(results),
+      mayNeed: results.find(({ mayNeed }) => mayNeed)?.mayNeed,
       runners: [...new Set(events.flatMap((event) => (event.type === 'begin' ? event.runner : [])))],
     };
   });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
-/** Something outside the sandbox that a command wants: the network, with an address if one was named, or a path. */
-export const needSchema = z.object({ kind: z.enum(['network', 'read', 'write']), what: z.string() });
+/** Something outside the sandbox that a command wants: the network, with any address named, a path or a variable. */
+export const needSchema = z.object({ kind: z.enum(['network', 'read', 'write', 'variable']), what: z.string() });
 export type Need = z.infer<typeof needSchema>;
 
 /** The network is given or refused as a whole. */

@@ -10,6 +10,8 @@ export const commandResultSchema = z.object({
   seconds: z.number(),
   /** What the sandbox refused it, and the tests that failed for that. Without `tests`, it failed for nothing else. */
   blocked: z.object({ needs: z.array(needSchema), tests: z.array(z.string()).optional() }).optional(),
+  /** What the sandbox may have refused it, where no failure says so. */
+  mayNeed: z.array(needSchema).optional(),
 });
 export type CommandResult = z.infer<typeof commandResultSchema>;
 

@@ -14,6 +14,7 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   stoppedEarly: 'voids',
   blocked: 'voids',
   partlyBlocked: 'tells',
+  mayBeBlocked: 'tells',
   testChanged: 'doubts',
   testNotRun: 'doubts',
   configChanged: 'doubts',

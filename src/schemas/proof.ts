@@ -61,6 +61,7 @@ export const flagSchema = z.object({
     'stoppedEarly',
     'blocked',
     'partlyBlocked',
+    'mayBeBlocked',
     'testChanged',
     'testNotRun',
     'configChanged',

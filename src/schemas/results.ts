@@ -20,6 +20,8 @@ export const resultSchema = z.object({
   errors: z.number().optional(),
   /** It failed because the sandbox refused it these. */
   needs: z.array(needSchema).optional(),
+  /** It failed or was skipped for no stated reason, and the sandbox may have refused it these. */
+  mayNeed: z.array(needSchema).optional(),
   /** Where a plain Node script called `process.exit(0)`, or threw an error that was swallowed. Innermost first. */
   endedBy: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
 });

@@ -69,6 +69,11 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
       subject,
       describeNeeds(needs),
     ),
+    mayBeBlocked: t(
+      '{0} seems to want {1}, which the sandbox refuses. That may be why tests fail or are skipped.',
+      subject,
+      describeNeeds(needs),
+    ),
     testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
     testNotRun: t('The change adds a test that no check ran: {0}.', subject),
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),

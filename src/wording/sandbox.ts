@@ -14,6 +14,7 @@ export const describeNeeds = (needs: Need[]): string =>
           network: what ? t('the network ({0})', what) : t('the network'),
           read: t('to read {0}', what),
           write: t('to write in {0}', what),
+          variable: t('the secret variable {0}', what),
         })[kind],
     )
     .join(t('; '));

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { lastText } from '../server/script';
+import { lastText, say } from '../server/script';
 import { runFleet } from '../support/command-line';
 import { proofOf, setUp } from '../support/fleet';
 import { tempFolder } from '../support/folders';
@@ -71,6 +71,22 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', () => {
     });
     const run = await fleet.finish(TESTS);
     expect([run.view.status, ...flagsOf(run)]).toEqual(['proven', 'partlyBlocked']);
+  });
+});
+
+describe.runIf(process.platform === 'linux')('where a test hides the refusal', () => {
+  test('the user is asked all the same, and the proof says what may be missing', async () => {
+    const { port } = await userService();
+    const catches = `test('saves', async () => assert.ok(await fetch('http://127.0.0.1:${port}').catch(() => false), 'Not saved'));\n`;
+    const fleet = await setUp({
+      files: withTests(COUNTS + catches),
+      brain: [ownFix(), say('So be it.')],
+      allow: ['node --test'],
+    });
+    const run = await fleet.finish(TESTS);
+    expect(fleet.asked.filter(({ kind }) => kind === 'access')).toHaveLength(1);
+    expect(lastText(fleet.requests()[0])).toContain(`may have kept it from the network localhost:${port}`);
+    expect(flagsOf(run)).toContain('mayBeBlocked');
   });
 });
 

@@ -37,6 +37,14 @@ it.each([
   ['local.settings.json', '{"Values":{"RUNTIME":"‹dotnet-isolated-8›","Sql":"Server=db;Password=«otter»;"}}'],
   ['config/local.yml', 'mail:\r\n  password: «otter»\r\n  greeting: ‹hello-there-2›'],
   ['local_settings.py', 'SECRET_KEY = "«otter»"\nDB = {\n  "PASSWORD": \'«plums»\',\n}\nTOKEN = ‹read_token›'],
+  ['local_settings.py', 'MAIL_PASSWORD: str = "«otter»"\nAUTH = ("‹anna›", "«plum-44x»")\nTOKEN = env("‹SHOP_TOKEN›")'],
+  ['config/local.js', "exports.db = {\n  password: process.env.PW || '«otter»',\n};"],
+  ['config/local.yml', 'db:\n  password: <%= ENV.fetch("PW") { "«otter»" } %>'],
+  [
+    '.env',
+    'API_KEYS=«otter-1»,«otter-2»\nADMIN_LOGIN=admin:«plum-44x»\nAPP={"client_secret":"«lamp-77»","zone":"‹eu›"}',
+  ],
+  ['.env', 'DB_PASSWORD="«otter-1\\»"x9z"'],
   ['web.config', '<c><add key="MailPassword" value="«otter»"/><token>«plums»</token></c>'],
   ['account.json', '{"apiKey":"«otter-42»"}'],
 ])('knows the secrets of %s (%#)', (path, text) => {

@@ -8,6 +8,7 @@ import type { CommandResult } from '../../schemas/command-result';
 import { runCommand, type Limits } from '../commands/run-command';
 import { realPath } from '../disk';
 import { toAbsolute } from '../roots';
+import type { Refusals } from '../sandbox/refusals';
 import { commandToCopy } from './command-paths';
 import { environmentFor, without } from './environment';
 import { isInCopy } from './layout';
@@ -33,8 +34,8 @@ export interface CommandOptions extends Limits {
 export interface CopyResult extends CommandResult {
   /** Undefined where the disk keeps no access times. */
   usage?: Usage;
-  /** In a sandbox: what a failure's text shows that it refused the command. */
-  needsIn?: (failure: string) => Promise<Need[]>;
+  /** Undefined without a sandbox. */
+  refusals?: Refusals;
 }
 
 export async function runInCopy(
@@ -49,9 +50,11 @@ export async function runInCopy(
   await layer.lay(options.files);
   const cwd = folderAt(synced, options.cwd);
   const limits = { ...options, signal: AbortSignal.any([options.signal, lease.lost]) };
+  const allowed = [...ownCommands, ...granted.map(({ kind, what }) => (kind === 'variable' ? what : ''))];
+  const withheld = unneeded.filter((name) => !allowed.some((text) => text.includes(name)));
   return withTempFolder(lease, async (temp) => {
     const variables = {
-      ...without(unneeded.filter((name) => !ownCommands.some((own) => own.includes(name)))),
+      ...without(withheld),
       ...(sandbox && { GOCACHE: join(temp, GO_CACHE) }),
       ...{ TMPDIR: temp, TMP: temp, TEMP: temp },
       ...options.env,
@@ -59,12 +62,12 @@ export async function runInCopy(
     const env = environmentFor(inside, cwd, variables, secrets);
     const launch = { command: commandToCopy(inside, command), cwd, env };
     const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
-    const confined = await sandbox?.confine({ ...launch, temp, writable, granted });
+    const confined = await sandbox?.confine({ ...launch, temp, writable, granted, withheld });
     const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
     // A folder that only the copy has is not there until the sandbox has mounted it.
     const context = { ...launch, ...confined, cwd: inside === layout ? cwd : temp };
     const result = await runCommand(launch.command, context, limits, clean);
-    return { ...result, ...(usage && { usage: await usage() }), ...(confined && { needsIn: await confined.ended() }) };
+    return { ...result, ...(usage && { usage: await usage() }), ...(confined && { refusals: await confined.ended() }) };
   });
 }
 

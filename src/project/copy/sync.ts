@@ -4,6 +4,7 @@ import { mentionedIn } from '../ripgrep';
 import type { Root } from '../roots';
 import type { SandboxTool } from '../sandbox/detect';
 import { Sandbox } from '../sandbox/sandbox';
+import { surroundingsOf } from '../sandbox/surroundings';
 import { treesAround } from '../trees';
 import { secretVariables } from './environment';
 import { approveFirstCopy, type Approver } from './first-copy';
@@ -13,6 +14,12 @@ import { Layer } from './overlay';
 import { findSiblings } from './siblings';
 import { CACHES, MANIFEST, recordedSize, recordSize, SIZE, type Lease } from './store';
 import { keepsAccessTimes } from './usage';
+
+/** These need the secrets that matter most, and no check runs them. */
+const NOT_DEPLOYMENT = [
+  '--iglob=!*{deploy,release,publish}*',
+  '--iglob=!{Dockerfile*,Jenkinsfile,*compose*.y*ml,*.tf,.env.*}',
+];
 
 export interface SyncOptions extends Approver {
   unsaved: Map<string, Buffer>;
@@ -28,6 +35,7 @@ export interface Survey {
   /** The layout as commands see it. */
   inside: Layout;
   tooLarge: string[];
+  surroundings: string[];
   seesReads: boolean;
   tool?: SandboxTool;
   /** The environment's secrets that the project's own files do not name. */
@@ -56,7 +64,12 @@ export async function surveyOf(
   const inside = isMounted(tool) ? inPlace(layout, roots) : layout;
   const originals = roots.map(({ folder }) => folder);
   const secret = secretVariables();
-  const needed = await mentionedIn(treesAround(originals), secret);
+  const trees = treesAround(originals);
+  const [needed, nearby] = await Promise.all([
+    mentionedIn(trees, secret, NOT_DEPLOYMENT),
+    tool ? surroundingsOf(trees) : [],
+  ]);
+  const surroundings = [...tooLarge, ...nearby];
   const unneeded = secret.filter((name) => !needed.includes(name));
   return {
     lease,
@@ -64,6 +77,7 @@ export async function surveyOf(
     layout,
     inside,
     tooLarge,
+    surroundings,
     tool,
     unneeded,
     seesReads: await keepsAccessTimes(lease.folder),
@@ -71,7 +85,7 @@ export async function surveyOf(
 }
 
 export async function fill(survey: Survey, fleetHome: string, options: SyncOptions): Promise<Synced> {
-  const { lease, layout, originals, tool } = survey;
+  const { lease, layout, originals, surroundings, tool } = survey;
   const recorded = await recordedSize(lease.folder);
   const expected = recorded ?? (await approveFirstCopy(layout, lease, options));
   if (!recorded) await recordSize(lease.folder, expected);
@@ -82,7 +96,8 @@ export async function fill(survey: Survey, fleetHome: string, options: SyncOptio
   const { baseline, linked, borrowed, ...copied } = mirrored;
   await recordSize(lease.folder, copied);
   options.onProgress?.(copied.files, copied.files);
-  const sandbox = tool && new Sandbox(tool, { trees: layout.trees, roots: originals, linked, borrowed, fleetHome });
+  const sandbox =
+    tool && new Sandbox(tool, { trees: layout.trees, roots: originals, linked, surroundings, borrowed, fleetHome });
   return withUnsaved({ ...survey, baseline, sandbox, unsaved: options.unsaved });
 }
 

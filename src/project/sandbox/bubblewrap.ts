@@ -18,8 +18,8 @@ interface Options {
 
 /** The words that go before a program to run it under these ordered rules. */
 export function bubblewrap(rules: Rule[], { program, cwd, hasNetwork, canOverlay, countsFile }: Options): string[] {
-  const mounts = rules.flatMap(({ path, access, source = path }) => {
-    if (access === 'empty') return ['--tmpfs', path];
+  const mounts = rules.flatMap(({ path, access, source = path, folders = [] }) => {
+    if (access === 'empty') return ['--tmpfs', path, ...folders.flatMap((folder) => ['--dir', folder])];
     if (access === 'link') return ['--symlink', source, path];
     if (access === 'throwaway' && canOverlay) return ['--overlay-src', source, '--tmp-overlay', path];
     return [access === 'write' ? '--bind-try' : '--ro-bind-try', access === 'none' ? '/dev/null' : source, path];

@@ -5,6 +5,7 @@ import { distinctNeeds, type Need } from '../../schemas/access';
 import { realPath } from '../disk';
 import { upFrom } from '../trees';
 import { pathsIn } from './reach';
+import { isDatabaseSocket } from './services';
 import { ruleAt, type Rule } from './rules';
 
 const NO_ROUTE =
@@ -31,10 +32,35 @@ export interface Confinement {
   /** The ports of the user's services, and those of them that the project or its environment names. */
   ports(): Promise<number[]>;
   namedPorts(): Promise<number[]>;
+  /** The variables that it did not get. */
+  withheld: string[];
+}
+
+/** Tells from a failure's text what the sandbox refused the command, and failing that what it may have. */
+export interface Refusals {
+  shownBy(failure: string): Promise<Need[]>;
+  suspectedOf(failure: string): Promise<Need[]>;
+}
+
+export const refusalsOf = (confinement: Confinement): Refusals => ({
+  shownBy: (failure) => needsIn(failure, confinement),
+  suspectedOf: (failure) => suspectedNeeds(failure, confinement),
+});
+
+/** A program may catch the error, or name a setting in words of its own. */
+async function suspectedNeeds(failure: string, confinement: Confinement): Promise<Need[]> {
+  const { attempts, withheld } = confinement;
+  const [port] = attempts.closedPort ? await confinement.namedPorts() : [];
+  const text = failure.toUpperCase();
+  const named = withheld.filter((name) => text.includes(name.toUpperCase().split('_').slice(-2).join('_')));
+  return [
+    ...(port ? [{ kind: 'network' as const, what: `localhost:${port}` }] : []),
+    ...named.map((what) => ({ kind: 'variable' as const, what })),
+  ];
 }
 
 /** What a failure's text shows that the sandbox refused. */
-export async function needsIn(failure: string, confinement: Confinement): Promise<Need[]> {
+async function needsIn(failure: string, confinement: Confinement): Promise<Need[]> {
   const lines = failure.split('\n').filter((line) => line.length < LONGEST_LINE);
   const address = await refusedAddress(failure, confinement);
   return distinctNeeds([
@@ -68,8 +94,10 @@ function refusedPaths(line: string, { rules, cwd }: Confinement): Need[] {
   return written.flatMap((text): Need[] => {
     const path = realPath(resolve(cwd, text.slice(0, 255)));
     const { path: ruled, access } = ruleAt(rules, path);
-    if (access === 'none' || access === 'empty')
-      return existsSync(path) && (access === 'none' || path !== ruled) ? [{ kind: 'read', what: path }] : [];
+    if (access === 'none' || access === 'empty') {
+      if (!existsSync(path) || (access === 'empty' && path === ruled)) return [];
+      return [{ kind: statSync(path).isSocket() && isDatabaseSocket(path) ? 'network' : 'read', what: path }];
+    }
     const folder = upFrom(dirname(path)).find((each) => existsSync(each) && statSync(each).isDirectory())!;
     return isWrite && access !== 'write' && isWritable(folder) && !/^(\/usr)?\/bin$|^\/$/.test(folder)
       ? [{ kind: 'write', what: folder }]

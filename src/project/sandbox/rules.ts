@@ -10,6 +10,8 @@ export interface Rule {
   access: 'empty' | 'none' | 'read' | 'throwaway' | 'write' | 'link';
   /** What stands there in place of the real thing, or where the link leads. */
   source?: string;
+  /** Empty folders within an `empty` one, so that a command can write there as it is used to. */
+  folders?: string[];
 }
 
 /** Outer paths first. Of two rules for one path, the later counts. */

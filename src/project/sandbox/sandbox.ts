@@ -8,7 +8,7 @@ import { attemptsIn, bubblewrap } from './bubblewrap';
 import type { SandboxTool } from './detect';
 import { settingsIn } from './home';
 import { pathsIn, toolPaths } from './reach';
-import { needsIn, type Confinement } from './refusals';
+import { refusalsOf, type Confinement, type Refusals } from './refusals';
 import type { Rule } from './rules';
 import { furnishHome, seatbelt } from './seatbelt';
 import { isDatabaseSocket, listeningPorts, socketFiles } from './services';
@@ -16,6 +16,15 @@ import { View, type Workspace } from './view';
 
 /** Lower numbers turn up in any text. */
 const FIRST_USER_PORT = 1024;
+
+/** A project that uses one of these at its usual port need not say which that is. */
+const USUAL_PORTS: Record<string, string[]> = {
+  5432: ['postgres', 'postgresql', 'pg', 'psycopg', 'psycopg2'],
+  3306: ['mysql', 'mysql2', 'mariadb'],
+  6379: ['redis', 'ioredis'],
+  27017: ['mongodb', 'mongoose', 'pymongo'],
+  5672: ['amqp', 'rabbitmq'],
+};
 
 export interface Launch {
   command: string;
@@ -25,6 +34,7 @@ export interface Launch {
   temp: string;
   writable: string[];
   granted: Need[];
+  withheld: string[];
 }
 
 export interface Confined {
@@ -32,7 +42,7 @@ export interface Confined {
   launcher: string[];
   env: NodeJS.ProcessEnv;
   /** Call it once the command has ended. What it gives tells which of its failures the sandbox caused. */
-  ended(): Promise<(failure: string) => Promise<Need[]>>;
+  ended(): Promise<Refusals>;
 }
 
 /** Keeps a workspace's commands to its copy, away from the user's files, credentials and services. */
@@ -46,7 +56,7 @@ export class Sandbox {
     this.view = new View(workspace);
   }
 
-  async confine({ command, cwd, env, temp, writable, granted }: Launch): Promise<Confined> {
+  async confine({ command, cwd, env, temp, writable, granted, withheld }: Launch): Promise<Confined> {
     const isOnline = hasNetwork(granted);
     const sockets = (await socketFiles()).map(realPath);
     const open = sockets.filter((path) => isOnline && isDatabaseSocket(path));
@@ -63,8 +73,8 @@ export class Sandbox {
       // Where nothing was counted, as after a time limit, anything may have been tried.
       const counts = await readFile(countsFile, 'utf8').catch(() => '');
       const attempts = counts && !isOnline ? attemptsIn(counts) : { closedPort: !isOnline, outside: !isOnline };
-      const confinement = { rules, cwd, attempts, ...this.services(`${command} ${Object.values(env).join(' ')}`) };
-      return (failure) => needsIn(failure, confinement);
+      const services = this.services(`${command} ${Object.values(env).join(' ')}`);
+      return refusalsOf({ rules, cwd, attempts, withheld, ...services });
     };
 
     if (this.tool.name === 'bubblewrap') {
@@ -91,8 +101,10 @@ export class Sandbox {
     const ports = (): Promise<number[]> => (all ??= listeningPorts());
     const findNamed = async (): Promise<number[]> => {
       const words = (await ports()).filter((port) => port >= FIRST_USER_PORT).map(String);
-      const inFiles = await mentionedIn(this.workspace.roots, words, ['--no-ignore-vcs']);
-      return words.filter((word) => inFiles.includes(word) || new RegExp(`\\b${word}\\b`).test(given)).map(Number);
+      const namesOf = (port: string): string[] => [port, ...(USUAL_PORTS[port] ?? [])];
+      const inFiles = await mentionedIn(this.workspace.roots, words.flatMap(namesOf), ['--no-ignore-vcs']);
+      const isNamed = (name: string): boolean => inFiles.includes(name) || new RegExp(`\\b${name}\\b`).test(given);
+      return words.filter((port) => namesOf(port).some(isNamed)).map(Number);
     };
     return { ports, namedPorts: () => (named ??= findNamed()) };
   }

@@ -5,8 +5,8 @@ import { asset } from '../../assets';
 import type { Need } from '../../schemas/access';
 import { lstat, realPath, ifReadable } from '../disk';
 import { contains } from '../roots';
-import { credentialsNear } from './credentials';
-import { homeFolders, rulesForHome } from './home';
+import { credentialsIn } from './credentials';
+import { homeFolders, isPrivateInHome, rulesForHome } from './home';
 import { entryOf, installationOf, linkedPrograms, pathsInScripts, waysTo } from './reach';
 import { ordered, ruleAt, type Rule } from './rules';
 
@@ -22,6 +22,8 @@ export interface Workspace {
   roots: string[];
   /** Where its links lead out of it. */
   linked: string[];
+  /** The user's other folders that it may need. */
+  surroundings: string[];
   /** Folders of git objects that the copy reads, and where it looks for them. */
   borrowed: { from: string; to: string }[];
   fleetHome: string;
@@ -47,19 +49,23 @@ export class View {
   private readonly credentials: string[];
 
   constructor(private readonly workspace: Workspace) {
-    const { trees, roots, linked, fleetHome } = workspace;
+    const { trees, roots, linked, surroundings, fleetHome } = workspace;
     const isOutside = (path: string): boolean => !trees.some(({ from }) => contains(from, path));
     this.homes = homeFolders().filter(isOutside);
     this.areas = [...SHARED_AREAS.filter(existsSync).map(realPath), ...this.homes].filter(isOutside);
-    const parents = trees.map(({ from }) => dirname(from));
-    this.credentials = credentialsNear([...new Set([...parents, ...this.homes])]).filter(isOutside);
+    // In a home folder, only the neighbours among the surroundings are shown.
+    const parents = trees
+      .map(({ from }) => dirname(from))
+      .filter((parent) => !this.areas.includes(parent) && !this.homes.some((home) => contains(home, parent)));
+    const data = [...parents, ...surroundings, ...linked.map(realPath)].filter(isOutside);
+    this.credentials = credentialsIn(data.filter((path) => !path.includes('node_modules'))).filter(isOutside);
 
     const hidden = ordered([
       ...[...this.areas, ...[realPath(fleetHome)].filter(isOutside)].map((path): Rule => ({ path, access: 'empty' })),
       ...this.homes.flatMap(rulesForHome),
     ]);
     const own = [asset('media'), dirname(process.execPath), ...SYSTEM_IN_RUN, ...linked];
-    const named = [...parents, ...linkedPrograms(), ...roots.flatMap(pathsInScripts)];
+    const named = [...parents, ...surroundings, ...linkedPrograms(), ...roots.flatMap(pathsInScripts)];
     const dependencies = linked.map(realPath).filter((path) => basename(path) === 'node_modules' && existsSync(path));
     this.base = ordered([
       ...this.showing(hidden, own, named),
@@ -75,20 +81,26 @@ export class View {
       ...shown,
       ...settings,
       ...sockets.open.map((path): Rule => ({ path, access: 'read' })),
-      ...granted.flatMap(({ kind, what }): Rule[] => (kind === 'network' ? [] : [{ path: what, access: kind }])),
+      ...granted.flatMap(({ kind, what }): Rule[] =>
+        kind === 'read' || kind === 'write' ? [{ path: what, access: kind }] : [],
+      ),
       ...borrowed.map(({ from, to }): Rule => ({ path: to, access: 'read', source: from })),
       ...trees.map(({ from, to }): Rule => ({ path: from, access: 'write', source: to })),
       ...writable.map((path): Rule => ({ path, access: 'write' })),
     ]);
     const closed = [...this.credentials, ...sockets.closed].flatMap((path): Rule[] => {
-      const { path: ruled, access, source } = ruleAt(opened, path);
-      const stats = access === 'empty' || source || ruled === path ? undefined : ifReadable(() => lstat(path));
+      const { access, source } = ruleAt(opened, path);
+      const isOpened = sockets.open.includes(path) || granted.some(({ what }) => what === path);
+      const stats = access === 'empty' || source || isOpened ? undefined : ifReadable(() => lstat(path));
       return stats ? [{ path, access: stats.isDirectory() ? 'empty' : 'none' }] : [];
     });
-    return ordered([...opened, ...closed]);
+    // A link is made only in an empty folder. Elsewhere it is there already.
+    const isNeeded = ({ path, access }: Rule): boolean =>
+      access !== 'link' || ruleAt(opened, dirname(path)).access === 'empty';
+    return ordered([...opened.filter(isNeeded), ...closed]);
   }
 
-  /** Adds rules that show these paths. Of a home folder's hidden part, what is merely `named` must be a program's. */
+  /** Adds rules that show these paths. Of a home folder's dot folders, what is merely `named` must be a program's. */
   private showing(rules: Rule[], trusted: string[], named: string[]): Rule[] {
     const wanted = [...trusted.flatMap(waysTo), ...named.flatMap(waysTo)];
     const mayStandAlone = new Set(trusted.flatMap(waysTo));
@@ -96,7 +108,9 @@ export class View {
       const { path: area, access } = ruleAt(known, path);
       if (access !== 'empty' || area === path || !this.areas.includes(area)) return known;
       const isShared = !this.homes.includes(area) && !area.startsWith('/run') && !area.startsWith('/mnt');
-      const part = isShared ? entryOf(area, path) : (installationOf(area, path) ?? (mayStandAlone.has(path) && path));
+      const isOpen =
+        mayStandAlone.has(path) || (this.homes.includes(area) && !isPrivateInHome(basename(entryOf(area, path))));
+      const part = isShared ? entryOf(area, path) : (installationOf(area, path) ?? (isOpen && path));
       if (!part) return known;
       const real = realPath(part);
       return ordered([

@@ -80,7 +80,7 @@ function credentialIn(value: string, name: string, isQuoted: boolean): Span[] {
 
 /** The password runs to the last `@`, as people forget to escape theirs. */
 const URL_PASSWORD = /:\\?\/\\?\/([\w.%+~@-]{0,128}):(?!\d+[?#])([^\s/'"`]{3,256})(?=@(?!example\.|sha256:)[\w[])/g;
-const URL_TOKEN = /:\/\/([\w.~%-]{16,256})(?=:?@[\w[])/g;
+const URL_TOKEN = /:\/\/([\w.~%-]{12,256})(?=:?@[\w[])/g;
 const OTHER_PASSWORDS = [
   /jdbc:oracle:\w{1,10}:\w{1,64}\/([^\s@'"]{3,128})(?=@)/g,
   /(?<=\w):([^\s:@'"`]{3,128})(?=@(?:tcp|unix)\()/g,

@@ -28,6 +28,9 @@ export function escapedForms(value: string): string[] {
     ascii,
     ascii.replaceAll('/', '\\/'),
     json.replace(/[<>&]/g, unicodeEscape),
+    Buffer.from(value)
+      .toString('latin1')
+      .replace(/[^ -~]/g, (byte) => `\\x${hex(byte, 2)}`),
     value.replaceAll('\\', '\\\\'),
     value.replace(/[\\']/g, '\\$&'),
     html,

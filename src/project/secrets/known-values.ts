@@ -9,7 +9,8 @@ const DISTINCT = 12;
 /** So much of a value beside an ellipsis is what a cut has left of it. */
 const MIN_PIECE = 8;
 const CUT_AFTER = /^\s?\[?(…|\.{3})/;
-const CUT_BEFORE = /(?:…\]?\s?|\.{3})(?=(\S{8}))/g;
+/** Also a line of a diff, which may leave out what both sides start with. */
+const CUT_BEFORE = /(?:…\]?\s?|\.{3}|(?:^|\s)[-+] )(?=(\S{8}))/g;
 /** Lines as `base64` and `xxd -p` break them. */
 const WRAPPED = /(?<![A-Za-z\d+/])(?:[A-Za-z\d+/]{60,76}\r?\n){1,5000}[A-Za-z\d+/=]*/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{2,60})(?:["']? ?(?:=>|[:=]) ?["']|=|: )(?=([^\s"',;&]{1,20})(?:["'&\r\n]|$))/g;

@@ -18,6 +18,8 @@ const QUOTED_PAIR = new RegExp(
   String.raw`(?<![\w.-])([\w.-]+)(?:["']\]?\s*(?:=>|[:=,])|\s*(?:=>|:=|[:=]))\s*[rb]?(${QUOTED})`,
   'g',
 );
+/** A name, and all that it is given on its line: `a: str = 'b'`, `a = ('b', 'c')`, `a: env.A || 'b'`. */
+const ASSIGNED = /^[ \t]*(?:(?:export|const|let|var) )*["']?([\w.$-]+)["']?[ \t]*[:=](.*)/gm;
 const INLINE_PAIR = /[{,]\s*([\w.-]+)\s*[:=]\s*([^\s"'{[,}][^,}]*)/g;
 const LINE_PAIR = /^(?:export |set |- )?\s*["']?((?:\/\/\S+:)?[\w.@/-]+(?: \w+)?)["']?\s*(?:=|:(?!\/\/))\s*(.*)$/;
 const MARKUP_PAIRS = [
@@ -36,8 +38,15 @@ export function settingsIn(name: string, content: string): Setting[] {
   if (/netrc$/i.test(name)) return pairs(/\b(password|account)\s+("[^"]*"|\S+)/g);
   if (/pgpass$/i.test(name)) return pairs(/^(?:[^:\n]*:){4}()(.+)/gm).map((each) => ({ ...each, name: 'password' }));
   if (/^\s*</.test(text)) return [...MARKUP_PAIRS.flatMap(pairs), ...pairs(QUOTED_PAIR)].flatMap(withoutEntities);
-  return inJson(text) ?? [...byLine(text, isScript(name)), ...pairs(QUOTED_PAIR)];
+  return inJson(text) ?? [...byLine(text, isScript(name)), ...pairs(QUOTED_PAIR), ...defaultsIn(text)];
 }
+
+/** The last string in an expression is its default, or the password after a user. Capitals alone name a variable. */
+const defaultsIn = (text: string): Setting[] =>
+  [...text.matchAll(ASSIGNED)].flatMap(([, name = '', expression = '']) => {
+    const last = /^\s*["'`{]/.test(expression) ? undefined : expression.match(STRINGS)?.at(-1);
+    return last && !/^.[A-Z\d_]+.$/.test(last) ? readings(last).map((value) => ({ name, value, parent: '' })) : [];
+  });
 
 function inJson(text: string): Setting[] | undefined {
   const flatten = (value: unknown, name: string, parent: string): Setting[] => {
@@ -94,7 +103,8 @@ const itemsOf = (collection: string): string[] =>
 /** Every value that some program would take this for. */
 function readings(written: string): string[] {
   const [, quote, inner = ''] = /^("""|'''|["'`])([^]*)\1$/.exec(written) ?? [];
-  if (quote) return [...new Set([inner, unescaped(inner), inner.replaceAll("''", "'")])];
+  // Some programs end it at the first quotation mark, escaped or not.
+  if (quote) return [...new Set([inner, unescaped(inner), inner.replaceAll("''", "'"), inner.split(quote)[0]!])];
   const value = written
     .replace(/\s[#;].*/, '')
     .replace(/^[&!]\S+ /, '')

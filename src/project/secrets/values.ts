@@ -8,6 +8,8 @@ import { isPlaceholder, isReference, kindOfName, looksRandom, type NameKind } fr
 
 const FILE_PATH = /^(\.{0,2}|~)\/[\w./ -]*\.\w+$|^\/run\/secrets\/|^[\w./-]+\.(pem|key|json|p12)$/;
 const CERTIFICATE = /-----BEGIN (CERTIFICATE|PUBLIC KEY)-----[^-]*/g;
+/** A path, a hash or an id. */
+const NOT_A_KEY = /^\/|^[\da-f-]+$/i;
 const ADDRESS = /^[a-z][\w+.:-]*:\/\/([^/?#\s]*)(\S*)$/i;
 const HARMLESS = anyOf([
   /^[-+v^~]?\d[\d.,:_/ TZ-]{0,24}(?<!\d{12})[a-zA-Z%]{0,3}$/,
@@ -22,6 +24,8 @@ const HARMLESS = anyOf([
 export const secretValues = (variables: Record<string, string | undefined>): string[] =>
   Object.entries(variables).flatMap(([name, value = '']) => {
     const kind = kindOfName(name);
+    const isKey = kind === 'neutral' && /^[\w+/-]{32,}=*$/.test(value) && !NOT_A_KEY.test(value) && looksRandom(value);
+    if (isKey) return [value];
     return kind === 'secret' || kind === 'doubtful' ? secretsOf(name, value, kind) : credentialsIn(name, value);
   });
 
@@ -42,7 +46,7 @@ export function valuesOfFile(path: string, text: string): { secrets: string[]; o
   for (const setting of settingsIn(fileName, text.replace(CERTIFICATE, ''))) {
     const { name, value } = setting;
     const found = secretsOf(name, value, kindOf(setting));
-    secrets.push(...found, ...found.flatMap((secret) => decoded(name, secret)));
+    secrets.push(...found, ...found.flatMap((secret) => [...decoded(name, secret), ...partsOf(secret)]));
     if (!found.length && /(name|db|database|host|schema)$/i.test(name) && !/user/i.test(name)) ordinary.push(value);
   }
   return { secrets, ordinary };
@@ -82,6 +86,14 @@ function credentialsIn(name: string, value: string): string[] {
     ...found.map((each) => unescape(each)),
     ...(keys.length ? [value, ...keys.filter((key) => key.length >= 8)] : []),
   ];
+}
+
+/** What a program gets when it takes a value apart: a list, `user:password`, or JSON. */
+function partsOf(value: string): string[] {
+  if (/^[{[]/.test(value)) return valuesOfFile('value.json', value).secrets.filter((part) => part !== value);
+  if (ADDRESS.test(value)) return [];
+  const parts = value.includes(',') ? value.split(/\s*,\s*/) : [value];
+  return parts.map((part) => part.replace(/^[\w.@-]+:/, '')).filter((part) => part !== value && part.length >= 6);
 }
 
 /** npm, Docker and Kubernetes store a password, or `user:password`, in base64. */

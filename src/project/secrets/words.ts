@@ -41,11 +41,11 @@ export const looksRandom = (value: string): boolean =>
   });
 
 const SECRET_ENDING =
-  /(secrets?|tokens?|passwords?|passwd|passphrase|passcode|credentials?|(api|access|secret|private|account|master|signing|encryption)keys?|. key|(api|secret) keys|\b(pass|pw|psw|pswd|creds|salt|pepper|pin)|. pwd)( (key|base|value|hash|base 64|b 64|\d+|dev|test|live|staging|prod|production|old|new))*$/;
+  /(secrets?|tokens?|passwords?|passwd|passphrase|passcode|(ssh|pg|db|smtp|mail)pass|credentials?|(api|access|secret|private|account|master|signing|encryption)keys?|. key|(api|secret) keys|\b(pass|pw|psw|pswd|creds|salt|pepper|pin)|. pwd)( (key|base|value|hash|base 64|b 64|\d+|dev|test|live|staging|prod|production|old|new))*$/;
 const LOOKUP_KEY =
   /\b(sort|partition|range|hash|row|foreign|primary|unique|cache|storage|routing|object|group|project|config|context|message|hot|meta|public) key( \d+)?$/;
 const DOUBTFUL_ENDING =
-  /\b(keys?|auth|authorization|dsn|pat|sig|signature|cookie|seed|mnemonic|license)( (data|\d+))?$/;
+  /\b(keys?|auth|authorization|dsn|pat|sig|signature|cookie|seed|mnemonic|license|login)( (data|\d+))?$|\bsession\b(?!.* (id|type|class|desktop|address|manager)$)/;
 const DESCRIPTIVE_ENDING =
   /(name|host|hosts|server|domain|region|zone|model|env|environment|mode|level|bucket|queue|topic|path|dir|folder|file|locale|lang|tz|version|user|\bdatabase|schema|table|title|description|type|format|driver|engine|provider|backend|runtime|image|tag|branch|prefix|project|module|class|scopes?|origins?|options|opts|flags|charset|encoding|algorithm|email|from|\bid|\bcurrency|theme)$/;
 

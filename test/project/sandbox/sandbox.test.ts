@@ -1,8 +1,10 @@
 // The real sandbox, on scratch folders and the tests' own servers.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
-import { tempFolder } from '../../support/folders';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { tempFolder, writeFiles } from '../../support/folders';
 import { userService } from '../../support/services';
 import { overlay, sandboxedCopyOf, snapshot } from '../copy/support';
 import { sh } from '../shell';
@@ -20,7 +22,9 @@ function scene(files = {}) {
     '.new-tool/token': 'tool-key',
     '.new-tool/bin/tool': '',
     '.npmrc': 'fund=false\n//registry.test/:_authToken=registry-key\n',
-    'code/other/.env': 'other-key',
+    'code/other/api/config/.env': 'other-key',
+    'work/client/notes.txt': 'other-key',
+    '.gitconfig': '[url "https://registry-key@git.test/"]\n insteadOf = https://git.test/\n',
     'code/rates/eur.txt': '1.1',
     'code/cart/dev.db': 'rows',
     ...files,
@@ -56,7 +60,7 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     symlinkSync(join(home, '.aws'), join(home, 'aws'));
     vi.stubEnv('PATH', `${join(home, '.new-tool/bin')}:${process.env.PATH}`);
     const { run } = await sandboxedCopyOf(project);
-    const files = `"${home}/.aws/credentials" ~/aws/credentials ~/.new-tool/token ~/code/other/.env ~/.npmrc`;
+    const files = `"${home}/.aws/credentials" ~/aws/credentials ~/.new-tool/token ~/code/other/api/config/.env ~/work/client/notes.txt ~/.gitconfig ~/.npmrc`;
     const { output } = await run(`cat ${files} /proc/*/environ; ls ~/.new-tool/bin`);
     expect(output).not.toMatch(/(cloud|tool|other|registry)-key/);
     expect(output).toMatch(/fund=false[^]*tool\n$/);
@@ -66,8 +70,11 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     const { project } = scene({
       'code/cart/pay.js': 'process.env.PAY_TOKEN',
       'code/cart/README.md': 'AWS_SECRET_ACCESS_KEY',
+      'code/cart/deploy.sh': 'echo $AWS_SECRET_ACCESS_KEY',
+      'code/cart/old.js': '// Once used AWS_SECRET_ACCESS_KEY.',
     });
     for (const name of ['AWS_SECRET_ACCESS_KEY', 'PAY_TOKEN', 'SHIP_TOKEN']) vi.stubEnv(name, `${name}-value`);
+    for (const name of ['ORDERS_SESSION', 'ORDERS_X']) vi.stubEnv(name, 'q7Zk3Vb9Lm1Xc5Rt8Yw2Np6Hd4Gf0Js7Ua==');
     vi.stubEnv('ORDERS', 'postgres://shop:hunter2hunter2@db/orders');
     const { print } = await sandboxedCopyOf(project);
     const names = await print('env | cut -d= -f1 | grep -E "^(AWS_SECRET|PAY_|SHIP_|ORDERS)" | sort', {
@@ -83,8 +90,8 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     const [byPort, bySocket] = [await userService(), await userService(socket)];
     const { run, print } = await sandboxedCopyOf(project);
     const command = request(`{ host: '127.0.0.1', port: ${byPort.port}, method: 'DELETE' }`);
-    const { output, needsIn } = await run(command);
-    expect(await needsIn(output)).toEqual([{ kind: 'network', what: `localhost:${byPort.port}` }]);
+    const { output, refusals } = await run(command);
+    expect(await refusals.shownBy(output)).toEqual([{ kind: 'network', what: `localhost:${byPort.port}` }]);
     await run(request(`{ socketPath: '${socket}' }`), NETWORK);
     expect([byPort.requests, bySocket.requests]).toEqual([[], []]);
     expect(await print(command, NETWORK)).toBe('10');
@@ -105,8 +112,8 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
   ])('is seen to want to %s %s, and can be let', async ([kind, path, commandIn]) => {
     const { home, project } = scene();
     const { run, print } = await sandboxedCopyOf(project);
-    const { output, needsIn } = await run(commandIn(home));
-    const granted = await needsIn(output);
+    const { output, refusals } = await run(commandIn(home));
+    const granted = await refusals.shownBy(output);
     expect(granted).toEqual([{ kind, what: join(home, path) }]);
     await print(commandIn(home), { granted });
   });
@@ -120,8 +127,8 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
         `echo "connect ECONNREFUSED 127.0.0.1:${port}; getaddrinfo ENOTFOUND shop.test"; false`,
         'cat ~/.config/absent absent /absent',
       ]) {
-        const { output, needsIn } = await run(command);
-        expect(await needsIn(output)).toEqual([]);
+        const { output, refusals } = await run(command);
+        expect(await refusals.shownBy(output)).toEqual([]);
       }
     },
   );
@@ -129,14 +136,35 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
   test.runIf(ON_LINUX)('is seen to want a service whose port only the project names', async () => {
     const { port } = await userService();
     const { run } = await sandboxedCopyOf(scene({ 'code/cart/port': String(port) }).project);
-    const { output, needsIn } = await run(
+    const { output, refusals } = await run(
       `python3 -c "import socket; socket.create_connection(('127.0.0.1', int(open('port').read())))"`,
     );
-    expect(await needsIn(output)).toEqual([{ kind: 'network', what: `localhost:${port}` }]);
+    expect(await refusals.shownBy(output)).toEqual([{ kind: 'network', what: `localhost:${port}` }]);
   });
 });
 
 describe.runIf(ON_LINUX)('at the project’s own path', () => {
+  test('a folder elsewhere in the home folder is there if the project or its environment names it', async () => {
+    const { home, project } = scene({ 'libs/tax/rate': '20 ', 'data/set one/rows': '3 ', 'Documents/mine': '' });
+    writeFiles(project, {
+      '.gitignore': '.venv',
+      '.venv/lib/python3/site-packages/tax.pth': `${home}/libs/tax\n`,
+      'settings.py': `DATA = "${home}/data/set one"`,
+    });
+    const { print } = await sandboxedCopyOf(project);
+    expect(await print('cat ~/libs/tax/rate ~/data/*/rows; touch ~/Documents/own; ls ~/Documents')).toBe('20 3 own');
+  });
+
+  test('a socket that was bound by a relative path is closed too', async () => {
+    const { home, project } = scene();
+    const serve = `require('http').createServer((q, r) => r.end('reached')).listen('api.sock', () => console.log())`;
+    const server = spawn(process.execPath, ['-e', serve], { cwd: join(home, 'code/rates') });
+    onTestFinished(() => void server.kill());
+    await once(server.stdout, 'data');
+    const { run } = await sandboxedCopyOf(project);
+    expect((await run(request(`{ socketPath: '../rates/api.sock' }`))).output).toMatch(/EACCES|ECONNREFUSED|ENOTSOCK/);
+  });
+
   test('an environment outside it imports the edited code, whatever the layout', async () => {
     const { home, project } = scene({ 'code/cart/python/cart.py': 'total = 5\n' });
     const environment = join(home, '.envs/cart');
