@@ -7,7 +7,7 @@ import folderOrder from './scripts/eslint-folder-order.mjs';
 const FOLDERS = `
   src  src/schemas
   src/models  src/providers/anthropic  src/providers
-  src/project/secrets  src/project  src/project/commands  src/project/copy
+  src/project/secrets  src/project  src/project/commands  src/project/sandbox  src/project/copy
   src/runners/adapters  src/runners
   src/runs  src/wording  src/draft
   src/evidence/code  src/evidence/trace  src/evidence/failure  src/evidence/suspects  src/evidence
