@@ -1,9 +1,8 @@
 import * as z from 'zod';
 import { randomUUID } from 'node:crypto';
-import { posix } from 'node:path';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
-import { launchIn, selectionIn } from '../runners/command-line';
+import { launchIn } from '../runners/command-line';
 import { failedTests } from '../runners/failed-tests';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
@@ -18,6 +17,7 @@ import { examine } from './examine';
 import { onePerCommand } from './one-per-command';
 import { Sides, type RunManner } from './sides';
 import { planChecks, scheduledSchema } from './stages';
+import { hasRunTestsOf } from './stages/stage';
 import type { Case, CheckFacts } from './verdict/facts';
 import { isBuild, ranOldBuild } from './verdict/flags';
 import { loadedBy } from './verdict/loading';
@@ -176,11 +176,7 @@ export class Prover {
       let facts = await examined();
       const build = earlier.find((each) => isBuild(each.check) && each.after[0]?.started)?.check;
       if (build && isLate && ranOldBuild(about.files, facts).length) facts = await examined(build);
-      const typed = otherwise && selectionIn(otherwise.command)?.files;
-      const ranThem = typed?.every((file) =>
-        facts.after[0]?.results.some((result) => result.file?.endsWith(posix.normalize(file))),
-      );
-      return otherwise && !ranThem && wanted.source !== 'user'
+      return otherwise && wanted.source !== 'user' && !hasRunTestsOf(otherwise, facts)
         ? await this.runCheck({ ...otherwise, isLate }, hasProof)
         : facts;
     } catch (error) {

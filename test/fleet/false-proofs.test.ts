@@ -285,6 +285,19 @@ describe('luck is no proof', () => {
   });
 });
 
+test('a package whose own test script is broken is tested from the top', async () => {
+  const files = {
+    ...Object.fromEntries(Object.entries(withTests(COUNTS)).map(([path, text]) => [`cart/${path}`, text])),
+    'cart/package.json': '{"scripts":{"test":"node gone/run.js"}}',
+    'package.json': '{"workspaces":["cart"],"scripts":{"test":"node --test"}}',
+  };
+  const spec = ownFix([{ ...FIX, at: 'cart/src/cart.js' }], { chain: ['cart/src/cart.js:1 adds up'] });
+  const run = await (await setUp({ files, brain: [spec], allow: ['npm test'] })).finish();
+  const [early] = run.log.state.proofs;
+  expect(early.checks[0]).toMatchObject({ verdict: 'proven', only: [{ file: 'cart/test/cart.test.js' }] });
+  expect(run.view.status).toBe('proven');
+});
+
 describe('the rest of the project counts', () => {
   const workspace = {
     'package.json': '{"workspaces":["packages/*"]}',

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import type { Project } from '../../project/project';
+import { selectionIn } from '../../runners/command-line';
 import { ruleFor } from '../../runners/permission';
 import { testCommand } from '../../runners/test-command';
 import type { RunLog } from '../../runs/log';
@@ -7,9 +9,20 @@ import type { Work } from '../../schemas/documents';
 import type { Check } from '../../schemas/proof';
 import type { Command } from '../../schemas/task';
 import type { ChangedFile } from '../change/change';
+import type { CheckFacts, CheckRun } from '../verdict/facts';
 
 /** A check that a stage wants, and the one to run in its place if it turns out to run none of its tests. */
 export type PlannedCheck = Check & { otherwise?: Check };
+
+/** Whether a check has left nothing for the one that would take its place. */
+export function hasRunTestsOf({ command, only }: Check, { original, after: [after] }: CheckFacts): boolean {
+  const hasRunAny = (run?: CheckRun): boolean =>
+    !!run?.results.some(({ kind, status }) => kind !== 'step' || status === 'passed');
+  if (only) return hasRunAny(original) || hasRunAny(after);
+  const hasRun = (file: string): boolean =>
+    !!after?.results.some((result) => result.file?.endsWith(posix.normalize(file)));
+  return !!selectionIn(command)?.files.every(hasRun);
+}
 
 export interface Planning {
   project: Project;

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import { readObservation } from '../../round/commands';
 import { selectionIn } from '../../runners/command-line';
-import type { Check } from '../../schemas/proof';
 import { hasFailed, type Selected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { isTestData } from '../change/harness';
@@ -23,9 +22,14 @@ export const tests: Stage = {
     const edited = files
       .filter((file) => isTestEdit(file) && file.role !== 'config' && isCode(file.path) && !isTestData(file.path))
       .map(({ path }) => path);
-    const narrowed = async (paths: string[]): Promise<Check | undefined> => {
+    const narrowed = async (paths: string[]): Promise<PlannedCheck | undefined> => {
       const suite = await suiteFor(planning, paths[0]);
-      return suite && { ...suite, only: [...new Set(paths)].map((file) => ({ file })) };
+      const only = [...new Set(paths)].map((file) => ({ file }));
+      // Where everyone tests from the top of a monorepo, a package's own script may long have been broken.
+      const outer = suite?.cwd ? await suiteFor(planning, posix.dirname(suite.cwd)) : undefined;
+      return (
+        suite && { ...suite, only, otherwise: outer && !sameCommand(outer, suite) ? { ...outer, only } : undefined }
+      );
     };
 
     const checks: PlannedCheck[] = ran ? [ran] : [];
@@ -98,11 +102,12 @@ function merged(checks: PlannedCheck[]): PlannedCheck[] {
     const only = alike.every((each) => each.only)
       ? [...new Map(alike.flatMap((each) => each.only!).map((each) => [JSON.stringify(each), each])).values()]
       : undefined;
+    const otherwise = alike.find((each) => each.otherwise)?.otherwise;
     return {
       ...check,
       only,
       failsWith: alike.find((each) => each.failsWith)?.failsWith,
-      otherwise: alike.find((each) => each.otherwise)?.otherwise,
+      otherwise: otherwise?.only ? { ...otherwise, only } : otherwise,
     };
   });
 }
