@@ -45,6 +45,7 @@ export class Run {
   private readonly progress = new Progress(() => this.changed());
   private comparing = Promise.resolve();
   private isComparisonQueued = false;
+  private isWriting = false;
   private readonly watchers = new Set<() => void>();
 
   private constructor(
@@ -156,6 +157,17 @@ export class Run {
     void this.compareWithProofs();
   }
 
+  /** Between a hunk's write and its decision the files match no proof, so nothing is compared until the task ends. */
+  async whileWriting<Result>(task: () => Promise<Result>): Promise<Result> {
+    this.isWriting = true;
+    try {
+      return await task();
+    } finally {
+      this.isWriting = false;
+      void this.compareWithProofs();
+    }
+  }
+
   /** Puts hunks of earlier rounds that the user has taken back to them again, along with those that still wait. */
   async offerAgain(hunks: string[]): Promise<void> {
     const { log } = this;
@@ -193,6 +205,7 @@ export class Run {
       const { log } = this;
       const isSettled = (): boolean =>
         log.state.proofs.length > 0 &&
+        !this.isWriting &&
         (!this.round || !!log.state.openProposal) &&
         (!!this.round || (!log.isOutdated && !['running', 'interrupted'].includes(this.view.status)));
       if (!isSettled()) return;

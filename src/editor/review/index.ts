@@ -176,7 +176,7 @@ export class InlineReview implements vscode.Disposable {
 
   /** False if something stood in the way, which the user is then told. */
   private async bring(errand: Omit<Errand, 'undo' | 'typing'>): Promise<boolean> {
-    const troubles = await bring({ ...errand, undo: this.undo, typing: this.typing });
+    const troubles = await errand.run.whileWriting(() => bring({ ...errand, undo: this.undo, typing: this.typing }));
     if (!troubles.length) return true;
     warn(troubles.join(' '));
     this.refresh();
