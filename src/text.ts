@@ -13,3 +13,10 @@ export function shorten(text: string, limit: number, headShare = 0.7): string {
 }
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
+
+/** In the largest unit that does not round it to nothing. */
+export function formatBytes(bytes: number): string {
+  const units = ['KB', 'MB', 'GB'];
+  const power = Math.max(1, units.findLastIndex((_, index) => bytes >= 1024 ** (index + 1)) + 1);
+  return `${(bytes / 1024 ** power).toFixed(1)} ${units[power - 1]}`;
+}

@@ -32,6 +32,9 @@ export const intentSchema = z.discriminatedUnion('type', [
   intent('stopWorker', { id: z.string() }),
   intent('skipCheck', {}),
   intent('resume', {}),
+  intent('retry', {}),
+  /** Goes on here with a run that another window has. */
+  intent('takeOver', {}),
   intent('strongerBrain', {}),
   /** A new run from what this one has ruled out, with the same brain. */
   intent('continueAfresh', {}),
@@ -48,18 +51,19 @@ export const intentSchema = z.discriminatedUnion('type', [
   intent('stillBroken', {}),
   intent('recheck', {}),
 
+  intent('closeHistory', {}),
   intent('openRun', { id: z.string() }),
   intent('exportRun', { id: z.string() }),
   intent('deleteRun', { id: z.string() }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;
 
-export type ListedRun = RunSummary & { isAsking?: boolean };
-
 export interface SidebarState {
   run?: RunView;
+  /** Another window is at work on it, so its questions cannot be answered here. */
+  isElsewhere?: boolean;
   /** Shown in place of the run while it is set. */
-  history?: ListedRun[];
+  history?: RunSummary[];
   /** The open run's pending hunks that no longer fit the user's files. */
   conflicts: string[];
   /** The open run has put something in the user's files, in this round or an earlier one. */

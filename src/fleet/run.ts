@@ -12,11 +12,11 @@ import type { Host } from '../round/host';
 import { openJob } from '../round/job';
 import { propose } from '../round/propose';
 import { Round, type Ending } from '../round/round';
-import { storeSummary } from '../runs/history';
-import { hold, isHeldElsewhere, refuseIfHeld } from '../runs/holder';
+import { markIfInterrupted, storeSummary } from '../runs/history';
+import { hold, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
 import { Progress } from '../runs/progress';
-import { firstView, reduce, settle, showVerdict } from '../runs/reducer';
+import { firstView, reduce, showVerdict } from '../runs/reducer';
 import type { RunState } from '../runs/state';
 import type { Live, RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
@@ -88,10 +88,7 @@ export class Run {
     const log = host.history.open(id);
     log.secrets = host.projectSecrets;
     const run = new Run(log, host, log.state.task);
-    if (run.view.status === 'running' && !isHeldElsewhere(log.folder)) {
-      settle(run.view);
-      run.view.status = 'interrupted';
-    }
+    markIfInterrupted(run.view, log.folder);
     return run;
   }
 
@@ -135,6 +132,13 @@ export class Run {
     if (!this.round && this.log.state.works.length) this.begin('recheck');
   }
 
+  /** Takes up a round that failed or was stopped. The brain keeps its conversation, and is asked to go on. */
+  retry(): void {
+    if (this.round || !['failed', 'stopped'].includes(this.view.status)) return;
+    if (this.log.state.isRecheck) this.recheck();
+    else this.say(t('Go on from where you stopped.'));
+  }
+
   stop(): void {
     this.round?.stop();
   }
@@ -153,7 +157,7 @@ export class Run {
     if (!hunks.length) return;
     this.refuseIfElsewhere();
     this.log.append('decided', { hunks, state });
-    storeSummary(this.log.folder, this.view);
+    storeSummary(this.log, this.view);
     void this.compareWithProofs();
   }
 
@@ -226,7 +230,7 @@ export class Run {
       )
         return;
       log.append('covered', { proof });
-      storeSummary(log.folder, this.view);
+      storeSummary(log, this.view);
     }));
   }
 
@@ -251,12 +255,12 @@ export class Run {
 
   private begin(kind: 'work' | 'recheck' | 'resume'): void {
     this.refuseIfElsewhere();
-    const letGo = hold(this.log.folder);
+    const letGo = hold(this.log.folder, () => this.abandon());
     // Checking again is no reason to take up what the user said to a run that was then stopped.
     const setAside = kind === 'recheck' ? this.log.state.unheard.length : 0;
     if (kind === 'resume' && this.log.state.round) this.log.append('resumed', {});
     else this.log.append('roundStarted', { kind: kind === 'recheck' ? kind : 'work' });
-    storeSummary(this.log.folder, this.view);
+    storeSummary(this.log, this.view);
     const { log, view, host, given, progress } = this;
     const round = (this.round = new Round(log));
     const since = log.events.length;
@@ -268,13 +272,19 @@ export class Run {
       await this.compareWithProofs();
       this.round = undefined;
       this.log.append('roundEnded', ending);
-      storeSummary(this.log.folder, this.view);
+      storeSummary(this.log, this.view);
       letGo();
       const goesOn = !['stopped', 'failed', 'contextFull', 'handedOver'].includes(ending.outcome);
       if (!goesOn || this.log.state.unheard.length <= setAside) return;
       this.begin('work');
       return this.idle;
     });
+  }
+
+  /** Leaves the stored run as a crash would, for the window that wants it to resume. */
+  private abandon(): void {
+    this.log.isAbandoned = true;
+    this.round?.stop({ outcome: 'stopped', cause: t('Another window has taken this run over.') });
   }
 
   private changed(): void {

@@ -7,13 +7,14 @@ import type { Root } from '../project/roots';
 import { Refusal } from '../refusal';
 import { isHeldElsewhere, refuseIfHeld, withoutFailing } from './holder';
 import { digest, RunLog } from './log';
-import { firstView, reduce, showVerdict } from './reducer';
+import { firstView, reduce, settle, showVerdict } from './reducer';
 import type { RunView } from './view';
 
 export interface RunSummary extends Pick<RunView, 'id' | 'startedAt' | 'mode' | 'title' | 'status'> {
   spend: Spend;
   /** Hunks that wait for the user. */
   pending: number;
+  isAsking?: boolean;
 }
 
 /** The stored runs of one workspace, a folder each. */
@@ -57,9 +58,8 @@ export class History {
         const view = firstView(log);
         for (const event of log.events) reduce(view, event);
         showVerdict(view, log.state.proof);
-        return summarise(
-          view.status === 'running' && !isHeldElsewhere(folder) ? { ...view, status: 'interrupted' } : view,
-        );
+        markIfInterrupted(view, folder);
+        return summarise(view);
       } catch (error) {
         if (!(error instanceof Refusal)) return undefined;
         return {
@@ -81,15 +81,23 @@ export class History {
   }
 }
 
-export function summarise({ id, startedAt, mode, title, status, agents, proposal }: RunView): RunSummary {
+/** A log that stops in mid-round, with no process at work on it. */
+export function markIfInterrupted(view: RunView, folder: string): void {
+  if (view.status !== 'running' || isHeldElsewhere(folder)) return;
+  settle(view);
+  view.status = 'interrupted';
+}
+
+export function summarise({ id, startedAt, mode, title, status, agents, proposal, questions }: RunView): RunSummary {
   const pending = (proposal?.files ?? [])
     .flatMap((file) => file.hunks)
     .filter((hunk) => hunk.state === 'pending').length;
-  return { id, startedAt, mode, title, status, pending, spend: spendOf(agents) };
+  return { id, startedAt, mode, title, status, pending, isAsking: questions.length > 0, spend: spendOf(agents) };
 }
 
 /** A summary spares the list from reading the log. It exists only while no round is under way. */
-export function storeSummary(folder: string, view: RunView): void {
+export function storeSummary({ folder, isAbandoned }: RunLog, view: RunView): void {
+  if (isAbandoned) return;
   const file = join(folder, 'summary.json');
   withoutFailing(() =>
     view.status === 'running' || view.status === 'interrupted'

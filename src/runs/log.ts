@@ -14,6 +14,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
+import { whyUnwritable } from '../project/disk-trouble';
 import { messageOf, Refusal } from '../refusal';
 import { eventSchema, FORMAT, type EventOf, type EventType, type Fields, type RunEvent } from '../schemas/events';
 import { fromFormat1, type StoredEvent } from './format-1';
@@ -34,6 +35,8 @@ export class RunLog {
   unsavedBecause?: string;
   /** They stay off the disk wherever they turn up, as in a command that the user typed. */
   secrets?: Masks;
+  /** Another window has taken the run over, so nothing more is stored from here. */
+  isAbandoned = false;
 
   private readonly byKey = new Map<string, RunEvent>();
   private readonly listeners = new Set<(event: RunEvent) => void>();
@@ -77,6 +80,7 @@ export class RunLog {
 
   /** Whether another window has written to this run since it was read. */
   get isOutdated(): boolean {
+    if (this.isAbandoned) return true;
     return !this.unsavedBecause && (statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) !== this.knownSize;
   }
 
@@ -118,6 +122,7 @@ export class RunLog {
 
   /** Blobs go first, so that no stored event names one that is missing. */
   save(): void {
+    if (this.isAbandoned) return;
     try {
       if (!this.savedBytes) mkdirSync(join(this.folder, 'blobs'), { recursive: true, mode: 0o700 });
       for (const [name, bytes] of this.unsavedBlobs) {
@@ -127,7 +132,7 @@ export class RunLog {
       this.saveEvents();
       this.unsavedBecause = undefined;
     } catch (error) {
-      this.unsavedBecause = messageOf(error);
+      this.unsavedBecause = whyUnwritable(error, this.folder);
     }
   }
 

@@ -92,5 +92,5 @@ export function formatTokens({ usage: { input, cacheWrite, longCacheWrite, cache
     cacheRead && t('{0} cache read', figure(cacheRead)),
     output && t('{0} output', figure(output)),
   ];
-  return counts.filter(Boolean).join(', ') || '0';
+  return counts.filter(Boolean).join(t(', ')) || '0';
 }

@@ -53,7 +53,7 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
     case 'plan':
       return paragraphs(
         `## ${t('Plan')}`,
-        list(card.plan.parts.map(({ read, question }) => `${read.map(code).join(', ')}: ${plain(question)}`)),
+        list(card.plan.parts.map(({ read, question }) => `${read.map(code).join(t(', '))}: ${plain(question)}`)),
       );
     case 'crew':
       return list(
@@ -87,12 +87,19 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
 export function briefingAsMarkdown({ status, cause, mode, agents, rulings }: RunView): string {
   const total = spendOf(agents);
   const lines = agents.map(({ id, model, spend, state }, index) => {
-    const ended = index && state !== 'done' ? `, ${stateName(state)}` : '';
-    return `${agentName(id)} (${plain(model.label)}${ended}): ${formatCost(spend)}. ${t('Requests: {0}. Tokens: {1}.', spend.requests, formatTokens(spend))}`;
+    const ended = index && state !== 'done' ? t(', ') + stateName(state) : '';
+    return t(
+      '{0} ({1}): {2}. Requests: {3}. Tokens: {4}.',
+      agentName(id),
+      plain(model.label) + ended,
+      formatCost(spend),
+      spend.requests,
+      formatTokens(spend),
+    );
   });
   return paragraphs(
     `## ${t('Briefing')}`,
-    `${modeName(mode)}: **${statusName(status)}**, ${formatCost(total)}. ${plain(cause ?? '')}`.trim(),
+    t('{0}: {1}, {2}. {3}', modeName(mode), `**${statusName(status)}**`, formatCost(total), plain(cause ?? '')).trim(),
     list(lines),
     section(t('Key rulings'), [...new Set(rulings)].map(plain)),
   );

@@ -51,7 +51,7 @@ function outcomeOf({ verdict, before, oldFailures, byExitStatus, isBlocked }: Ch
 
 /** Old failures are one line, however many there are. */
 export function describeOldFailures(names: string[]): string {
-  const listed = names.slice(0, NAMES_IN_A_LINE).join('; ') + (names.length > NAMES_IN_A_LINE ? '; …' : '');
+  const listed = names.slice(0, NAMES_IN_A_LINE).join(t('; ')) + (names.length > NAMES_IN_A_LINE ? `${t('; ')}…` : '');
   return t('Failed before as well ({0}): {1}', names.length, listed);
 }
 

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { parseUsd } from '../schemas/dollars';
 import type { Answer, Estimate, Question } from '../schemas/questions';
+import { formatBytes } from '../text';
 import { describeMissing, formatUsd, modeName } from './labels';
 import { describeNeeds, describeObstacle } from './sandbox';
 
@@ -67,11 +68,7 @@ export function wordQuestion(question: Question): WordedQuestion {
       };
     case 'largeCopy':
       return {
-        title: t(
-          'Checks need a private copy of {0} files ({1} GB).',
-          question.files,
-          (question.bytes / 2 ** 30).toFixed(1),
-        ),
+        title: t('Checks need a private copy of {0} files ({1}).', question.files, formatBytes(question.bytes)),
         detail: t('Only the first copy takes long.'),
         choices: choices({ yes: t('Make the copy'), no: t('Go on without checks') }),
       };
@@ -179,9 +176,8 @@ function wordCrew({ workers, earlier, budgetUsd }: Extract<Question, { kind: 'cr
     : undefined;
   const lines = workers
     .slice(0, LISTED_WORKERS)
-    .map(
-      ({ model, task, estimate }, index) =>
-        `${earlier + index + 1}. ${model}, ${range(estimate)}: ${task.replace(/\s+/g, ' ').slice(0, 100)}`,
+    .map(({ model, task, estimate }, index) =>
+      t('{0}. {1}, {2}: {3}', earlier + index + 1, model, range(estimate), task.replace(/\s+/g, ' ').slice(0, 100)),
     );
   if (workers.length > LISTED_WORKERS) lines.push(t('and {0} more', workers.length - LISTED_WORKERS));
   if (budgetUsd) lines.push('', t('Going ahead raises the budget to {0}.', formatUsd(budgetUsd)));

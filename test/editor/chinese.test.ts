@@ -32,8 +32,10 @@ test('Chinese from the palette to a proven fix', async () => {
 
   await sidebar.getByRole('region', { name: '建议的更改' }).getByText('已验证').waitFor();
   await editor.page.locator('.statusbar').getByText('处待审阅').waitFor();
+  await sidebar.getByRole('article', { name: '运行简报' }).waitFor();
   const shown = await sidebar.locator('body').textContent();
   for (const term of ['大脑', '苦力', '修改说明书', '根因', '验收标准']) expect(shown).toContain(term);
+  expect(await sidebar.getByRole('article', { name: '运行简报' }).innerText()).not.toMatch(/\p{Script=Han} \d+, /u);
 });
 
 test('Chinese in the walkthrough and its pictures', async () => {

@@ -1,7 +1,10 @@
 // The other two modes, runs side by side, the history, and what is left after a reload or a crash.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { hold } from '../../src/runs/holder';
+import { RunLog } from '../../src/runs/log';
 import { call, hang, lastText, say, together } from '../server/script';
 import { FILLING } from '../support/faults';
 import { assignment, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP } from '../support/shop';
@@ -9,11 +12,11 @@ import { openEditor } from './harness';
 import * as user from './support';
 
 const { button, messageBox, newRun, send, soon, titleButton } = user;
-const pidFile = join(user.fileFolder(), 'pid');
+const WAITER = `wait${process.pid}`;
 const folder = user.fileFolder({
   ...SHOP,
   '旧 docs (2024)/logs.md': '# Logs\n\nLogs are kept for ever.\n',
-  'wait.js': `require('fs').writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));\nsetTimeout(() => {}, 120_000);\n`,
+  'wait.js': `process.title = '${WAITER}';\nsetTimeout(() => {}, 120_000);\n`,
 });
 let editor, page, server;
 
@@ -177,6 +180,8 @@ test('a run goes on behind another, and calls for the user with a badge and a no
   await server.opening();
   await send(await newRun(editor), 'Second');
   await sidebar.getByText('The second is answered.').waitFor();
+  await titleButton(editor, 'History');
+  await sidebar.getByRole('button', { name: /^First.*Working/ }).waitFor();
   await editor.command('View: Show Explorer');
   await page.getByRole('treeitem', { name: 'wait.js' }).waitFor();
   release(call('ask', { question: 'Which cart?' }));
@@ -186,10 +191,15 @@ test('a run goes on behind another, and calls for the user with a badge and a no
   await page.locator('.activitybar').getByLabel('Fleet - Waiting for you').first().waitFor();
   await editor.screenshot('attention');
   expect(await toast.locator('.notification-list-item-message a').count()).toBe(0);
+  await editor.sidebar();
+  await sidebar.getByRole('button', { name: /^First.*Waiting for you.*\$0\.0*[1-9]/ }).waitFor();
   await button(toast, 'Show').click();
   await sidebar.getByLabel('Your answer').waitFor();
+
   await titleButton(editor, 'History');
-  await sidebar.getByRole('button', { name: /^First.*Waiting for you/ }).waitFor();
+  await sidebar.locator('.history button:focus').waitFor();
+  await page.keyboard.press('Escape');
+  await sidebar.locator('.question .buttons:focus').waitFor();
 
   // The question has a box of its own, but the usual one is where people type.
   await send(sidebar, 'The empty one.');
@@ -221,13 +231,8 @@ test('the history opens, continues, exports and deletes a run', async () => {
   await sidebar.getByRole('button', { name: /^First/ }).waitFor();
 });
 
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+/** A command in the sandbox has process ids of its own, and can write them nowhere, so it is known by its title. */
+const isWaiting = () => execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).includes(WAITER);
 
 test('a reload leaves the run interrupted and no process, and Resume pays for nothing twice', async () => {
   let sidebar = await start('Wait for it.', {
@@ -237,10 +242,10 @@ test('a reload leaves the run interrupted and no process, and Resume pays for no
     ],
   });
   await button(sidebar, 'Run').click();
-  await soon(() => existsSync(pidFile) && readFileSync(pidFile, 'utf8')).toMatch(/\d/);
+  await soon(isWaiting).toBe(true);
   await editor.reload();
 
-  await soon(() => isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false);
+  await soon(isWaiting).toBe(false);
   await editor.command('Fleet: Focus on Fleet View');
   sidebar = await user.revealed(editor);
   await button(sidebar, 'Resume').click();
@@ -263,6 +268,24 @@ test('after a crash the cards and the waiting hunks are back', async () => {
   await page.locator('.part.editor').getByText('expected 10, got 5').waitFor();
   await button(sidebar, 'Accept all').click();
   await soon(cart).toBe(FIXED_CART);
+});
+
+test('a run whose window lives on out of reach is taken over', async () => {
+  const sidebar = await start('Hold on.', { brain: [say('Held.'), say('Taken over.')] });
+  await sidebar.getByRole('heading', { name: 'Briefing' }).waitFor();
+  const [workspace] = readdirSync(join(editor.home, 'runs'));
+  const runs = join(editor.home, 'runs', workspace);
+  const log = RunLog.open(join(runs, readdirSync(runs).sort().at(-1)));
+  const letGo = hold(log.folder, () => letGo());
+  log.append('userSaid', { text: 'And then?' });
+  log.append('roundStarted', { kind: 'work' });
+
+  await titleButton(editor, 'History');
+  await sidebar.getByRole('button', { name: /^Hold on/ }).click();
+  await button(sidebar, 'Take it over').waitFor();
+  await editor.screenshot('elsewhere');
+  await button(sidebar, 'Take it over').click();
+  await sidebar.getByText('Taken over.').waitFor();
 });
 
 test('allowed commands can be forgotten, and the private copies cleared', async () => {

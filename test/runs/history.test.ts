@@ -5,9 +5,10 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { spendOf } from '../../src/models/ledger';
 import { digest, RunLog } from '../../src/runs/log';
+import { formatBytes } from '../../src/text';
 import { call, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
-import { proposed, setUp } from '../support/fleet';
+import { proposed, setUp, until } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
 import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 import { CHECK, ownFix } from '../support/shop';
@@ -108,7 +109,7 @@ test('two windows do not harm one run', async () => {
   here.decide([here.view.proposal.files[0].hunks[0].id], 'rejected');
   expect(() => there.say('Go on.')).toThrow('changed in another window');
 
-  const script = `(await import('./src/runs/holder')).hold(process.argv[1]); console.log(); setInterval(() => {}, 1000)`;
+  const script = `(await import('./src/runs/holder')).hold(process.argv[1], () => {}); console.log(); setInterval(() => {}, 1000)`;
   const other = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', script, here.log.folder]);
   onTestFinished(() => void other.kill());
   await once(other.stdout, 'data');
@@ -122,6 +123,39 @@ test('two windows do not harm one run', async () => {
   utimesSync(join(here.log.folder, 'lock'), 0, 0);
   fleet.host.history.delete(here.view.id);
   expect(fleet.host.history.list()).toEqual([]);
+});
+
+test('a run that another window asks for is left as interrupted, and is resumed there', async () => {
+  const answer = new Promise(() => {});
+  const fleet = await setUp({ brain: [{ fault: { status: 402 } }, say('Fine.')], answers: { retry: () => answer } });
+  const there = fleet.start();
+  await until(there, ({ questions }) => questions.length > 0);
+  writeFileSync(join(there.log.folder, 'wanted'), '');
+  await there.idle;
+  expect(() => there.say('Go on.')).toThrow('changed in another window');
+  expect(fleet.host.history.list()).toMatchObject([{ status: 'interrupted', isAsking: false }]);
+
+  const here = fleet.open(there.view.id);
+  here.resume();
+  await here.idle;
+  expect(here.view.status).toBe('answered');
+});
+
+test('a failed run is retried in the same conversation', async () => {
+  const fleet = await setUp({ brain: [{ fault: { status: 402 } }, say('Fine.')] });
+  const run = await fleet.finish();
+  expect(run.view.status).toBe('failed');
+  run.retry();
+  await run.idle;
+  expect(run.view.status).toBe('answered');
+  expect(JSON.stringify(fleet.requests()[1].messages)).toContain('The total is wrong.');
+});
+
+test('a run that cannot be stored names the folder and the cure', () => {
+  const log = new RunLog(join(import.meta.filename, 'run'));
+  log.append('noted', { text: 'Hello.' });
+  expect(log.unsavedBecause).toMatch(/history\.test\.ts.run is read-only, or is not a folder.*FLEET_HOME/);
+  expect([0, 40_000, 3e7, 6 * 2 ** 30].map(formatBytes)).toEqual(['0.0 KB', '39.1 KB', '28.6 MB', '6.0 GB']);
 });
 
 test('a run stored by a newer Fleet is left alone, with a message', async () => {

@@ -50,6 +50,9 @@ test('each button sends its intent, from the keyboard', async () => {
     ['partial', 'Revert', { type: 'revert' }],
     ['partial', 'Still broken', { type: 'stillBroken' }],
     ['checksFail', 'Try a stronger brain', { type: 'strongerBrain' }],
+    ['failed', 'Retry', { type: 'retry' }],
+    ['stopped', 'Go on', { type: 'retry' }],
+    ['elsewhere', 'Take it over', { type: 'takeOver' }],
     ['interrupted', 'Resume', { type: 'resume' }],
     ['contextFull', 'Continue in a new run', { type: 'continueAfresh' }],
     ['reported', 'Open report', { type: 'openReport' }],
@@ -190,6 +193,36 @@ test('in a short view, what is wanted of the user needs no scrolling', async () 
     });
     expect(onTop, name).toBe(true);
   }
+});
+
+test('every decision is Escape, Tab and Enter away, and no fewer keys make it', async () => {
+  const first = { proven: 'accept', asking: 'answer', failed: 'retry', interrupted: 'resume', obstacle: 'fixObstacle' };
+  await open(empty);
+  for (const [state, type] of Object.entries(first)) {
+    await sidebar.page.getByRole('textbox', { name: 'Message' }).focus();
+    await show(STATES[state]);
+    for (const key of ['Escape', 'Enter', 'Space']) await sidebar.page.keyboard.press(key);
+    expect(await intents(), state).toEqual([]);
+    for (const key of ['Tab', 'Enter']) await sidebar.page.keyboard.press(key);
+    expect(await intents(), state).toMatchObject([{ type }]);
+  }
+});
+
+test('the focus stays in the view when its button goes, and typing always reaches the box', async () => {
+  const { keyboard } = sidebar.page;
+  const box = sidebar.page.getByRole('textbox', { name: 'Message' });
+  await open(STATES.asking);
+  await button('Run').focus();
+  await keyboard.type('wait a bit');
+  expect([await box.inputValue(), await intents()]).toEqual(['wait a bit', []]);
+
+  await button('Run').focus();
+  await show(STATES.thinking);
+  expect(await box.evaluate((box) => box.matches(':focus'))).toBe(true);
+
+  await show(STATES.history);
+  for (const key of ['Enter', 'Escape']) await keyboard.press(key);
+  expect(await intents()).toEqual([{ type: 'openRun', id: 'run-0' }, { type: 'closeHistory' }]);
 });
 
 test('a double click does not answer the next question too', async () => {

@@ -261,6 +261,7 @@ export const STATES = {
     budgetUsd: 0.2,
     next: { lowUsd: 0.07, highUsd: 0.67, leastBudgetUsd: 0.11 },
   }),
+  elsewhere: { ...asking({ kind: 'amend' }), isElsewhere: true },
   wrongKey: asking({ kind: 'retry', failure: 'key', cause: 'The API key was not accepted.' }),
   spec: withRun({ cards: [{ kind: 'spec', spec: spec() }] }),
   crew: withRun({

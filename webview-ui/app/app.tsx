@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Composer } from '../composer/composer';
+import { Elsewhere } from '../dock/elsewhere';
 import { Obstacle } from '../dock/obstacle';
 import { Applied, Proposal } from '../dock/proposal';
 import { Questions } from '../dock/questions';
@@ -38,7 +39,7 @@ export function App(): ReactNode {
           )}
           {hasApplied && run && !run.proposal && !history && <Applied run={run} />}
           <div aria-live="polite">
-            {run && <Questions key={run.id} questions={run.questions} />}
+            {state?.isElsewhere ? <Elsewhere /> : run && <Questions key={run.id} questions={run.questions} />}
             {obstacle && <Obstacle {...obstacle} />}
           </div>
         </div>

@@ -1,12 +1,13 @@
 import { t } from '@vscode/l10n';
-import type { ReactNode } from 'react';
-import type { ListedRun } from '../../src/editor/protocol';
+import { useEffect, type ReactNode } from 'react';
+import type { RunSummary } from '../../src/runs/history';
 import { formatCost, modeName, statusName } from '../../src/wording/labels';
 import { post } from '../host';
 import { IconButton } from '../parts/buttons';
 import { memoByValue } from '../parts/memo';
 import { Paged } from '../parts/paged';
 import { StatusIcon } from '../parts/status';
+import { focusDecision } from './focus';
 
 const time = new Intl.DateTimeFormat(document.documentElement.lang || undefined, {
   month: 'short',
@@ -15,7 +16,8 @@ const time = new Intl.DateTimeFormat(document.documentElement.lang || undefined,
   minute: 'numeric',
 });
 
-export function History({ runs, openId }: { runs: ListedRun[]; openId?: string }): ReactNode {
+export function History({ runs, openId }: { runs: RunSummary[]; openId?: string }): ReactNode {
+  useEffect(focusDecision, []);
   return (
     <main className="history">
       <h1>{t('History')}</h1>
@@ -27,7 +29,7 @@ export function History({ runs, openId }: { runs: ListedRun[]; openId?: string }
   );
 }
 
-const Row = memoByValue(({ run, open }: { run: ListedRun; open: boolean }) => {
+const Row = memoByValue(({ run, open }: { run: RunSummary; open: boolean }) => {
   const { id, status, isAsking } = run;
   const title = run.title || modeName(run.mode);
   return (

@@ -18,7 +18,7 @@ export function BriefCard({ brief }: { brief: Brief }): ReactNode {
       <Points title={t('Hard constraints')} points={brief.constraints} />
       {brief.frozen.length > 0 && (
         <Section title={t('Must not change')}>
-          <p>{brief.frozen.join(', ')}</p>
+          <p>{brief.frozen.join(t(', '))}</p>
         </Section>
       )}
       <Fold summary={t('Modules, contracts and data flow')}>

@@ -18,7 +18,7 @@ export function PlanCard({ plan: { background, parts } }: { plan: Plan }): React
           <li key={index}>
             <Markdown text={question} />
             <p className="muted clipped" title={read.join('\n')}>
-              {read.join(', ')}
+              {read.join(t(', '))}
             </p>
           </li>
         )}

@@ -37,7 +37,7 @@ export function useMentions(beforeCaret: string, replace: (start: number, text: 
     const move = (step: number) => () => setSelected((selected + step + paths.length) % paths.length);
     const accept = (): void => pick(paths[selected]!);
     const keys = { ArrowDown: move(1), ArrowUp: move(-1), Enter: accept, Tab: accept, Escape: () => setFound([]) };
-    if (!paths.length || !(event.key in keys) || event.shiftKey || isComposing(event)) return false;
+    if (!paths.length || !(event.key in keys) || event.shiftKey || isComposing(event.nativeEvent)) return false;
     event.preventDefault();
     keys[event.key as keyof typeof keys]();
     return true;

@@ -44,6 +44,11 @@ export function Briefing({ run, strongerBrain }: { run: RunView; strongerBrain?:
         </Fold>
       </Section>
       <div className="buttons">
+        {(status === 'failed' || status === 'stopped') && (
+          <Button look={status === 'failed' ? 'primary' : 'secondary'} intent={{ type: 'retry' }}>
+            {status === 'failed' ? t('Retry') : t('Go on')}
+          </Button>
+        )}
         {status === 'contextFull' && (
           <Button look="primary" intent={{ type: 'continueAfresh' }}>
             {t('Continue in a new run')}

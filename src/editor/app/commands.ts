@@ -45,7 +45,7 @@ export function commandTable(parts: EditorParts): Record<CommandName, (...args: 
     'fleet.paste': async () => {
       await Promise.all([launcher.cancel(), page.compose({ text: await vscode.env.clipboard.readText() })]);
     },
-    'fleet.stop': () => runs.all.forEach((run) => run.stop()),
+    'fleet.stop': () => Promise.all(runs.all.map((run) => runs.stop(run))),
     'fleet.answer': (run: string, question: string, answer: Answer) => runs.answer(run, question, answer),
     'fleet.aid': (run: string, question: string) => aid(runs, models, run, question),
     'fleet.openRun': (id: string) => {

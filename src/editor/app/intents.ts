@@ -53,10 +53,16 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
 
     answer: ({ id, answer }) => runs.shown && runs.answer(runs.shown.view.id, id, answer),
     aid: ({ id }) => runs.shown && aid(runs, models, runs.shown.view.id, id),
-    stop: () => runs.shown?.stop(),
+    stop: () => runs.shown && runs.stop(runs.shown),
     stopWorker: ({ id }) => runs.shown?.stopWorker(id),
     skipCheck: () => runs.shown?.skipCheck(),
     resume: () => runs.shown?.resume(),
+    async retry() {
+      const run = runs.shown;
+      await caughtUp();
+      run?.retry();
+    },
+    takeOver: async () => runs.shown && (await runs.takeOver(runs.shown)).resume(),
     strongerBrain: () =>
       runs.shown && presenter.strongerBrain && runs.handOver(runs.shown, { brain: presenter.strongerBrain.id }),
     continueAfresh: () => runs.shown && runs.handOver(runs.shown, { brain: runs.shown.view.agents[0]!.model.id }),
@@ -80,6 +86,7 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
       run?.recheck();
     },
 
+    closeHistory: () => presenter.showHistory(false),
     openRun: ({ id }) => runs.open(id),
     exportRun: ({ id }) => saveMarkdown(`fleet-run-${id.slice(0, 14)}.md`, runAsMarkdown(runs.find(id).view)),
     async deleteRun({ id }) {

@@ -2,12 +2,13 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Run } from '../../fleet/run';
 import { Refusal } from '../../refusal';
-import { summarise } from '../../runs/history';
+import { summarise, type RunSummary } from '../../runs/history';
+import { askHolderToLeave } from '../../runs/holder';
 import type { Answer } from '../../schemas/questions';
 import type { Mode, Task } from '../../schemas/task';
 import type { Models } from '../models/models';
+import { VIEW } from '../names';
 import type { Attempt } from '../notify';
-import type { ListedRun } from '../protocol';
 import type { SavedState } from '../saved-state';
 import { readSettings } from '../settings';
 import { createHost, workspaceHistory } from './host';
@@ -79,7 +80,7 @@ export class Runs implements vscode.Disposable {
     this.shown = run;
     for (const other of this.all) if (other !== run && !isBusy(other)) this.kept.delete(other);
     clearTimeout(this.rereading);
-    if (run && isElsewhere(run))
+    if (run && (isElsewhere(run) || run.log.isAbandoned))
       this.rereading = setTimeout(() => void this.attempt(() => this.show(this.find(run.view.id), true)), ELSEWHERE_MS);
     this.remember();
     this.showed.fire({ isRereading });
@@ -95,6 +96,19 @@ export class Runs implements vscode.Disposable {
     if (this.shown === from) this.show(run);
   }
 
+  /** Gets a run from the window that has it, as a run that was interrupted. */
+  async takeOver({ log }: Run): Promise<Run> {
+    await vscode.window.withProgress({ location: { viewId: VIEW } }, () => askHolderToLeave(log.folder));
+    const run = this.find(log.id);
+    if (this.shown?.view.id === log.id) this.show(run, true);
+    return run;
+  }
+
+  async stop(run: Run): Promise<void> {
+    if (isElsewhere(run)) await this.takeOver(run);
+    else run.stop();
+  }
+
   successorOf(run: Run): Run | undefined {
     return this.successors.get(run);
   }
@@ -104,8 +118,8 @@ export class Runs implements vscode.Disposable {
   }
 
   /** Newest first. */
-  list(): ListedRun[] {
-    const busy = this.all.filter(isBusy).map(({ view }) => ({ ...summarise(view), isAsking: !!view.questions.length }));
+  list(): RunSummary[] {
+    const busy = this.all.filter(isBusy).map(({ view }) => summarise(view));
     return workspaceHistory()
       .list()
       .map((stored) => busy.find(({ id }) => id === stored.id) ?? stored);
@@ -139,6 +153,7 @@ export class Runs implements vscode.Disposable {
   private afterRound(run: Run): void {
     // What the user typed during one round begins the next at once.
     if (run.isWorking) return;
+    if (run.log.isAbandoned) return run === this.shown ? this.show(run, true) : undefined;
     if (run.successor) this.handOver(run, run.successor);
     else this.ended.fire(run);
   }
@@ -155,4 +170,4 @@ export class Runs implements vscode.Disposable {
 /** Such a run exists only in this window's memory. */
 const isBusy = (run: Run): boolean => run.isWorking || !!run.log.unsavedBecause;
 
-const isElsewhere = (run: Run): boolean => run.view.status === 'running' && !run.isWorking;
+export const isElsewhere = (run: Run): boolean => run.view.status === 'running' && !run.isWorking;

@@ -38,7 +38,9 @@ const verdictIn = ({ status, verdict }: RunView): string =>
 function describe({ title, status, budgetUsd, agents }: RunView): string {
   const lines = agents
     .slice(0, AGENTS_LISTED)
-    .map(({ id, model, spend }) => `${agentName(id)} (${model.label}): ${formatCost(spend)}; ${formatTokens(spend)}`);
+    .map(({ id, model, spend }) =>
+      t('{0} ({1}): {2}; {3}', agentName(id), model.label, formatCost(spend), formatTokens(spend)),
+    );
   if (agents.length > AGENTS_LISTED) lines.push(t('and {0} more', agents.length - AGENTS_LISTED));
-  return [`${statusName(status)}: ${title}`, ...lines, t('Budget: {0}', formatUsd(budgetUsd))].join('\n');
+  return [t('{0}: {1}', statusName(status), title), ...lines, t('Budget: {0}', formatUsd(budgetUsd))].join('\n');
 }

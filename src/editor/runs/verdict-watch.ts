@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
 import { Refusal } from '../../refusal';
+import type { RunSummary } from '../../runs/history';
 import { verdictSchema } from '../../schemas/proof';
 import type { Attempt } from '../notify';
-import type { ListedRun } from '../protocol';
 import type { Runs } from './runs';
 
 const SOON_MS = 150;
@@ -15,7 +15,7 @@ const NEVER_COMPARED = /(^|\/)(\.git|node_modules)\//;
 
 /** Has the runs in sight compare their proofs with the user's files, whenever those may have changed. */
 export class VerdictWatch implements vscode.Disposable {
-  private listed: ListedRun[] = [];
+  private listed: RunSummary[] = [];
   private timer?: NodeJS.Timeout;
   private dueAt = Infinity;
   private restsUntil = 0;
@@ -44,7 +44,7 @@ export class VerdictWatch implements vscode.Disposable {
   }
 
   /** The rows that History shows, or none once it is closed. */
-  list(rows: ListedRun[]): void {
+  list(rows: RunSummary[]): void {
     this.listed = rows;
     if (rows.length) this.compareIn(0);
   }
@@ -108,5 +108,5 @@ const isInProject = (uri: vscode.Uri): boolean =>
   uri.scheme === 'file' && !NEVER_COMPARED.test(vscode.workspace.asRelativePath(uri));
 
 /** A verdict that has lapsed is looked for again only while hunks wait, or when its run is opened. */
-const mayChange = ({ status, pending }: ListedRun): boolean =>
+const mayChange = ({ status, pending }: RunSummary): boolean =>
   status in verdictSchema.enum || (status === 'outdated' && pending > 0);

@@ -48,7 +48,7 @@ export class Attention implements vscode.Disposable {
 
     for (const run of this.runs.all) {
       const [first] = run.view.questions;
-      if (!first || this.announced.has(first)) continue;
+      if (!first || !run.isWorking || this.announced.has(first)) continue;
       this.announced.add(first);
       if (!this.isInSight(run)) void this.offer(run, t('Fleet needs your answer: {0}', run.view.title));
     }

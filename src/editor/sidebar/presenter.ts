@@ -1,13 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
 import { providerNameOf } from '../../models/catalogue';
-import { summarise } from '../../runs/history';
+import { summarise, type RunSummary } from '../../runs/history';
 import type { RunView } from '../../runs/view';
 import type { ModelInfo } from '../../schemas/model';
 import { groupOf, type Models, type UsableModel } from '../models/models';
-import type { ListedRun, SidebarState } from '../protocol';
+import type { SidebarState } from '../protocol';
 import type { InlineReview } from '../review';
-import type { Runs } from '../runs/runs';
+import { isElsewhere, type Runs } from '../runs/runs';
 import type { VerdictWatch } from '../runs/verdict-watch';
 import { readSettings } from '../settings';
 import { throttle } from '../throttle';
@@ -22,7 +23,7 @@ export class Presenter implements vscode.Disposable {
   strongerBrain?: ModelInfo;
 
   /** Set while it is shown. Listing reads the disk, so it is not done for each event of a run. */
-  private history?: ListedRun[];
+  private history?: RunSummary[];
   private brains: UsableModel[] = [];
   private listing?: Promise<UsableModel[]>;
   private isStale = true;
@@ -65,7 +66,7 @@ export class Presenter implements vscode.Disposable {
 
   private updateRow({ view }: Run): void {
     const row = this.history?.find(({ id }) => id === view.id);
-    if (!row || row.status === view.status) return;
+    if (!row || isDeepStrictEqual(row, summarise(view))) return;
     Object.assign(row, summarise(view));
     this.refresh();
   }
@@ -101,6 +102,7 @@ export class Presenter implements vscode.Disposable {
     const current = { id: brain, label: this.models.catalogue.describe(brain).label };
     return {
       run: run && this.review.placed(run.view),
+      isElsewhere: run && isElsewhere(run),
       history: this.history,
       conflicts: this.review.conflicts,
       hasApplied: this.review.hasApplied,

@@ -1,6 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../refusal';
+import { formatBytes } from '../../text';
 import type { Layout } from './layout';
 import type { Size } from './sources';
 import type { Lease } from './store';
@@ -19,16 +20,18 @@ export async function approveFirstCopy(layout: Layout, { folder, thread }: Lease
   const disk = await statfs(folder);
   const [needed, free] = [size.bytes + (size.files * disk.bsize) / 2, disk.bavail * disk.bsize];
   if (needed > free) {
-    const [neededGb, freeGb] = [gigabytes(needed), gigabytes(free)];
     throw new Refusal(
-      t('A private copy needs {0} GB, and the disk that holds {1} has {2} GB free.', neededGb, folder, freeGb),
+      t(
+        'A private copy needs {0}, and the disk that holds {1} has {2} free.',
+        formatBytes(needed),
+        folder,
+        formatBytes(free),
+      ),
     );
   }
   if ((size.files > LARGE.files || size.bytes > LARGE.bytes) && !(await approver.confirmLarge(size)))
     throw new Refusal(
-      t('No private copy was made: the project is very large ({0} files, {1} GB).', size.files, gigabytes(size.bytes)),
+      t('No private copy was made: the project is very large ({0} files, {1}).', size.files, formatBytes(size.bytes)),
     );
   return size;
 }
-
-const gigabytes = (bytes: number): string => (bytes / 2 ** 30).toFixed(1);

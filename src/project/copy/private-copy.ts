@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
-import { errorCode, messageOf, Refusal } from '../../refusal';
+import { errorCode, Refusal } from '../../refusal';
+import { whyUnwritable } from '../disk-trouble';
 import type { Obstacle } from '../../schemas/access';
 import { ProjectSecrets } from '../project-secrets';
 import type { Root } from '../roots';
@@ -117,7 +118,7 @@ export class PrivateCopy {
         if (!earlier) this.secrets.refresh();
       } catch (error) {
         if (options.signal.aborted || !errorCode(error)) throw error;
-        throw new Refusal(t('Fleet could not make its private copy in {0}: {1}', this.home, messageOf(error)));
+        throw new Refusal(t('Fleet could not make its private copy: {0}', whyUnwritable(error, this.home)));
       }
     });
   }
