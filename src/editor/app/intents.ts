@@ -91,8 +91,10 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
     exportRun: ({ id }) => saveMarkdown(`fleet-run-${id.slice(0, 14)}.md`, runAsMarkdown(runs.find(id).view)),
     async deleteRun({ id }) {
       const detail = runs.list().find((run) => run.id === id)?.title;
-      if (!(await vscode.window.showWarningMessage(t('Delete this run?'), { modal: true, detail }, t('Delete'))))
-        return;
+      // The first button is the one that a stray Enter presses.
+      const buttons = [t('Keep it'), t('Delete')];
+      const picked = await vscode.window.showWarningMessage(t('Delete this run?'), { modal: true, detail }, ...buttons);
+      if (picked !== t('Delete')) return;
       runs.delete(id);
       presenter.showHistory(true);
     },
