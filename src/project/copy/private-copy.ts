@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { errorCode, Refusal } from '../../refusal';
-import { whyUnwritable } from '../disk-trouble';
 import type { Obstacle } from '../../schemas/access';
+import { whyUnwritable } from '../disk-trouble';
 import { ProjectSecrets } from '../project-secrets';
 import type { Root } from '../roots';
 import { findSandbox } from '../sandbox/detect';
