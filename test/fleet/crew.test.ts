@@ -216,6 +216,7 @@ test('half of the work, which the brain has not accepted, is no success', async 
   const fleet = await setUp({
     brain: [delegated(), say('This is not finished.')],
     workers: { Multiply: [call('edit', { edits: [FIX] }), { fault: { status: 403 } }] },
+    answers: { retry: 'skip' },
   });
   expect((await fleet.finish()).view).toMatchObject({
     status: 'failed',
