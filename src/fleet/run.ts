@@ -184,7 +184,7 @@ export class Run {
     this.refuseIfElsewhere();
     log.append('takenAfresh', fresh);
     propose(draft);
-    storeSummary(log.folder, this.view);
+    storeSummary(log, this.view);
     void this.compareWithProofs();
   }
 
