@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Refusal } from '../refusal';
 import type { Thread } from '../runs/thread';
 import type { ToolDefinition } from '../schemas/model';
+import { parseMended } from './mend-input';
 import { toJsonSchema } from './tool-schema';
 
 export interface Caller {
@@ -37,7 +38,7 @@ export function tool<Schema extends z.ZodType, Delivery = never>(
     delivery,
     define: (isTerse) => ({ name, description, inputSchema: toJsonSchema(schema, isTerse) }),
     async execute(input, caller) {
-      const parsed = schema.safeParse(input);
+      const parsed = parseMended(schema, input);
       if (!parsed.success) throw new Refusal(z.prettifyError(parsed.error));
       return execute(parsed.data, caller);
     },
