@@ -3,6 +3,23 @@ import { build } from 'esbuild';
 
 const common = { bundle: true, minify: true, logLevel: 'warning' };
 
+/** Few runs use these, so each is a file of its own that the editor and the command line load only then. */
+const SDKS = {
+  'sdk-openai': 'openai',
+  'sdk-bedrock': '@anthropic-ai/bedrock-sdk',
+  'sdk-vertex': '@anthropic-ai/vertex-sdk',
+};
+const sdksApart = {
+  name: 'sdks-apart',
+  setup(bundle) {
+    for (const [file, name] of Object.entries(SDKS)) {
+      bundle.onResolve({ filter: new RegExp(`^${name}$`) }, ({ kind }) =>
+        kind === 'entry-point' ? undefined : { path: `./${file}.cjs`, external: true },
+      );
+    }
+  },
+};
+
 // These two ship a binary and grammars that are found beside their own code, so they stay packages.
 const node = {
   ...common,
@@ -11,6 +28,7 @@ const node = {
   external: ['@vscode/ripgrep', '@vscode/tree-sitter-wasm'],
   // proper-lockfile uses none of the calls that graceful-fs retries, and loading that slows every start.
   alias: { 'graceful-fs': 'node:fs' },
+  plugins: [sdksApart],
 };
 
 const commonJs = {
@@ -22,6 +40,7 @@ const commonJs = {
 };
 
 const builds = [
+  { ...commonJs, entryPoints: SDKS, mainFields: ['module', 'main'] },
   {
     ...commonJs,
     entryPoints: { 'copy-worker': 'src/project/copy/worker.ts', 'pdf-worker': 'src/reading/pdf-worker.ts' },

@@ -6,7 +6,7 @@ import folderOrder from './scripts/eslint-folder-order.mjs';
 /** Lowest first. A file imports only from its own folder and those before it. */
 const FOLDERS = `
   src  src/schemas
-  src/models  src/providers/anthropic  src/providers
+  src/models  src/providers/common  src/providers/anthropic  src/providers/openai  src/providers
   src/project/secrets  src/project  src/project/commands  src/project/sandbox  src/project/copy
   src/runners/adapters  src/runners
   src/runs  src/wording  src/draft

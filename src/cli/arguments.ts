@@ -1,15 +1,16 @@
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
-import { FIRST_BRAIN } from '../providers';
+import { FIRST_BRAIN, SERVICES } from '../providers';
 import { messageOf, Refusal } from '../refusal';
 import type { Need } from '../schemas/access';
+import { tierSchema, type Tier } from '../schemas/model';
 import { refuseIfUnfit, type Task } from '../schemas/task';
 import { readTraceFile } from './trace-file';
 
 export interface TaskRequest {
   task: Task;
   brain: string;
-  worker?: string;
+  workers: Partial<Record<Tier, string>>;
   budgetUsd?: number;
   timeLimitSeconds?: number;
   allowed: string[];
@@ -24,7 +25,7 @@ const OPTIONS = {
   check: { type: 'string', multiple: true },
   allow: { type: 'string', multiple: true },
   brain: { type: 'string' },
-  worker: { type: 'string' },
+  worker: { type: 'string', multiple: true },
   budget: { type: 'string' },
   timeout: { type: 'string' },
   yes: { type: 'boolean' },
@@ -35,11 +36,17 @@ const OPTIONS = {
   version: { type: 'boolean' },
 } as const;
 
+const PROVIDERS_HELP = SERVICES.map(({ name, label, keyVariable, urlVariable, options = {} }) => {
+  const variables = [keyVariable, ...Object.keys(options), urlVariable].join(', ');
+  return `  ${(name ? `${name}/MODEL` : 'MODEL').padEnd(17)} ${label}: ${variables}`;
+});
+
 export const OPTIONS_HELP = `
   --check COMMAND   a command that fails because of the problem; this allows it
   --allow COMMAND   allows a command (repeatable)
   --brain MODEL     the brain (default ${FIRST_BRAIN})
   --worker MODEL    one model for every worker (default: by tier)
+  --worker TIER=MODEL  the model for one tier: mechanical, routine or hard (repeatable)
   --budget USD      the most that the run may cost (default 2)
   --timeout SECONDS the time limit for each command (default 300)
   --network         lets commands reach the network and your local services
@@ -47,7 +54,9 @@ export const OPTIONS_HELP = `
   --yes             confirms a large crew or private copy
   --json            prints one JSON object, however the run ends
 
-Reads ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.
+A model's id says whose it is, and so which variables are read:
+${PROVIDERS_HELP.join('\n')}
+
 Exit status: 0 done, 1 no result, failing checks or a check that could not run, 2 wrong usage or set-up, 130 interrupted.
 `;
 
@@ -101,7 +110,7 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   return {
     task,
     brain: values.brain?.trim() || FIRST_BRAIN,
-    worker: values.worker?.trim(),
+    workers: workersIn(values.worker),
     budgetUsd,
     timeLimitSeconds,
     allowed: [...(check ? [check] : []), ...(values.allow ?? []).map((command) => command.trim())],
@@ -109,4 +118,20 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     wantsSandbox: !values['no-sandbox'],
     granted: values.network ? [{ kind: 'network', what: '' }] : [],
   };
+}
+
+/** A model for one tier comes before one for all, in whichever order they are given. */
+export function workersIn(given: string[] = []): TaskRequest['workers'] {
+  const workers: TaskRequest['workers'] = {};
+  let forAll: string | undefined;
+  for (const each of given.filter((text) => text.trim())) {
+    const [, name, model = each.trim()] = /^\s*([\w-]*)\s*=\s*(.*?)\s*$/.exec(each) ?? [];
+    const tier = tierSchema.safeParse(name?.toLowerCase()).data;
+    if (!model || (name !== undefined && !tier))
+      throw wrongUsage('--worker takes MODEL or TIER=MODEL, where TIER is mechanical, routine or hard.');
+    if (tier) workers[tier] = model;
+    else forAll = model;
+  }
+  if (forAll) for (const tier of tierSchema.options) workers[tier] ??= forAll;
+  return workers;
 }

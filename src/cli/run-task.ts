@@ -1,10 +1,9 @@
 import { DEFAULT_BUDGET_USD, Run } from '../fleet/run';
-import { providerNameOf } from '../models/catalogue';
-import { keyInEnvironment, SERVICES } from '../providers';
 import { Refusal } from '../refusal';
 import { briefingAsMarkdown } from '../wording/markdown';
 import { describeObstacle } from '../wording/sandbox';
 import { readRequest, type Arguments } from './arguments';
+import { checkedAddress, prepareModels } from './models';
 import { narrate } from './narrate';
 import { progress, type CliResult } from './output';
 import { resultOf } from './result';
@@ -12,12 +11,7 @@ import { terminalHost } from './terminal-host';
 
 export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
   const request = await readRequest(args, signal);
-  const service = SERVICES.find(({ name }) => name === providerNameOf(request.brain)) ?? SERVICES[0];
-  const { keyVariable, urlVariable = '' } = service;
-  if (keyVariable && !keyInEnvironment(service)) throw new Refusal(`Set ${keyVariable} to your API key.`);
-  const address = process.env[urlVariable]?.trim();
-  if (address) checked(urlVariable, address);
-  void service.preload?.();
+  prepareModels(request);
   await honourProxy();
   signal.throwIfAborted();
   const budgetUsd = request.budgetUsd ?? DEFAULT_BUDGET_USD;
@@ -38,16 +32,11 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
   return resultOf(runs, request.task);
 }
 
-function checked(name: string, address: string): string {
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return address;
-  throw new Refusal(`${name} must be an address that starts with http:// or https://.`);
-}
-
 function proxyIn(variable: string): string | undefined {
   const name = [variable, variable.toUpperCase()].find((each) => process.env[each]?.trim());
   const address = name && process.env[name]!.trim();
   // curl and git take a bare host and port, so that is how many people set it.
-  return address && checked(name, address.includes('://') ? address : `http://${address}`);
+  return address && checkedAddress(name, address.includes('://') ? address : `http://${address}`);
 }
 
 async function honourProxy(): Promise<void> {

@@ -62,19 +62,25 @@ export interface Provider {
   send(model: string, request: ModelRequest, listener: Listener): Promise<Reply>;
 }
 
+/** Reads a variable of the environment, or the setting that stands in for it. One that is blank is not set. */
+export type Variables = (name: string) => string | undefined;
+
 /** How a provider is set up, by the editor or the command line. */
 export interface Service {
   name: string;
   label: string;
   /** The address of an endpoint that the user added. */
   url?: string;
-  /** Absent where no key may be needed. */
   keyVariable?: string;
   urlVariable?: string;
+  /** Its other variables, each with the words that ask for it. None is a secret or an address. */
+  options?: Record<string, () => string>;
   keyHint(): string;
+  /** A variable that has to be set before it can be used. */
+  lacks?(hasKey: boolean, read: Variables): string | undefined;
   /** Begins to load its SDK. */
   preload?(): Promise<unknown>;
-  open(key: () => Promise<string | undefined>): Provider;
+  open(key: () => Promise<string | undefined>, read: Variables): Provider;
 }
 
 export class ModelError extends Error {
@@ -84,6 +90,16 @@ export class ModelError extends Error {
     readonly retryAfterSeconds?: number,
   ) {
     super(message);
+  }
+}
+
+/** The key is of no use until this one of the service's `options` is given, or corrected. */
+export class OptionError extends ModelError {
+  constructor(
+    readonly variable: string,
+    message: string,
+  ) {
+    super('key', message);
   }
 }
 

@@ -10,6 +10,15 @@ export function costOf(usage: Usage, price: Price): number {
   return USAGE_KINDS.reduce((sum, kind) => sum + usage[kind] * (rates[kind] ?? rates.input), 0) / 1e6;
 }
 
+/** Every rate times a factor, without the noise of floating point. */
+export function scaled({ above, ...rates }: Price, factor: number): Price {
+  const each = Object.entries(rates).map(([kind, rate]) => [kind, Number((rate * factor).toPrecision(12))]);
+  const price = Object.fromEntries(each) as Price;
+  if (!above) return price;
+  const { tokens, ...dearer } = above;
+  return { ...price, above: { ...scaled(dearer, factor), tokens } };
+}
+
 /** Errs high, for reserving money and room: Anthropic gives 2.5 characters to a token of prose, and code is denser. */
 export const estimateTokens = (text: string): number => Math.ceil(Buffer.byteLength(text) / 2);
 

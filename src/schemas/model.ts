@@ -43,8 +43,9 @@ export type Call = z.infer<typeof callSchema>;
 export const replyBlockSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   callSchema,
-  // A provider's own block, such as signed thinking, which must go back to it untouched.
-  z.object({ type: z.literal('opaque'), block: z.unknown() }),
+  // A provider's own block, such as signed thinking, which must go back to it untouched. It is for the API that
+  // wrote it, which is Anthropic's unless named.
+  z.object({ type: z.literal('opaque'), api: z.string().optional(), block: z.unknown() }),
 ]);
 export type ReplyBlock = z.infer<typeof replyBlockSchema>;
 

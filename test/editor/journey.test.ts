@@ -49,7 +49,7 @@ test('first use offers three ways in, tests the key, and then starts what was as
   await sidebar.getByText('A script answers.').waitFor();
   await button(sidebar, 'Connect a model').click();
   await soon(() => quickInput(editor).locator('.monaco-list-row').allTextContents()).toEqual([
-    expect.stringContaining('billed apart from a Claude subscription'),
+    expect.stringContaining('include monthly API credit'),
     expect.stringContaining('own models'),
     expect.stringContaining('compatible endpoint'),
   ]);

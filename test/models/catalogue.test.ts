@@ -52,3 +52,8 @@ test('an id that names no provider is sent nowhere, unless one is the fallback',
   await expect(send({})).rejects.toMatchObject({ kind: 'missingModel' });
   expect(await send({ fallback: provider })).toBe('maker/model');
 });
+
+test.for(['octopus-v2', 'qwen3.5-27b-claude-4.6-opus', 'coder-haiku-distilled', 'sonnetizer', 'haiku-team/gpt-oss'])(
+  '%s is no Claude, and has no tier',
+  (id) => expect(gateway().providers[0].describe(id).tier).toBeUndefined(),
+);

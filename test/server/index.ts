@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { PromptCache } from './cache';
 import { Refused, refuseIf } from './errors';
+import { listen } from './listen';
 import { describeModel, findModel, modelInfo, MODELS, modelsPage } from './models';
 import { type Answer, newId, usageOf } from './reply';
 import { countRequest, messagesRequest } from './request-schema';
@@ -48,7 +47,7 @@ function wellFormed(_, value) {
   return value;
 }
 
-function parseBody(body: Buffer) {
+export function parseBody(body: Buffer) {
   refuseIf(body.length > MAX_BODY_BYTES, 'Request exceeds the maximum size', 413);
   try {
     return JSON.parse(body.toString(), wellFormed);
@@ -95,7 +94,7 @@ export async function startServer({
     await respond(response, exchange, { answer, checked, lookup, onChange });
   }
 
-  const server = createServer((incoming, response) => {
+  const { url, close } = await listen((incoming, response) => {
     response.setHeader('request-id', newId('req'));
     route(incoming, response).catch((error) => {
       if (response.destroyed) return;
@@ -103,17 +102,7 @@ export async function startServer({
       refused.push(fault);
       sendError(response, fault);
     });
-  });
-  // Closing idle connections would race with a busy client's next request.
-  server.keepAliveTimeout = 0;
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}`;
-
-  async function close() {
-    const closed = new Promise((resolve) => server.close(resolve));
-    server.closeAllConnections();
-    await closed;
-  }
+  }, port);
 
   return { url, key, env: { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url }, exchanges, refused, close };
 }

@@ -3,11 +3,14 @@ import type { HttpFault } from './errors';
 import { countTokens, cutToTokens } from './tokens';
 import { forcesTool } from './validate';
 
+/** The reply is whole, but its last event never comes. */
+type AfterStop = 'noStop' | 'dropAtStop' | 'stallAtStop';
+
 export type Answer = {
   text?: string;
   calls?: { name: string; input: unknown }[];
   stopReason?: string;
-  fault?: HttpFault | 'drop' | 'stall' | 'errorEvent' | 'noStop' | 'brokenJson';
+  fault?: HttpFault | 'drop' | 'stall' | 'errorEvent' | 'endsEarly' | 'brokenJson' | AfterStop;
   chunkDelayMs?: number;
 };
 

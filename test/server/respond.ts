@@ -23,11 +23,14 @@ export function sendError(response, fault: HttpFault) {
   sendJson(response, body, fault.status);
 }
 
-const BREAK_OFF = {
+export const BREAK_OFF = {
   drop: (response) => response.socket.end(),
   stall: () => {},
+  endsEarly: (response) => response.end(),
   errorEvent: (response) => sendError(response, { status: 529 }),
 };
+
+export const AFTER_STOP = { noStop: BREAK_OFF.endsEarly, dropAtStop: BREAK_OFF.drop, stallAtStop: BREAK_OFF.stall };
 
 /** Answers one valid request, and keeps its exchange up to date. */
 export async function respond(response, exchange, { answer, checked, lookup, onChange }) {
@@ -98,6 +101,7 @@ export async function respond(response, exchange, { answer, checked, lookup, onC
   }
   if (breakOff) return breakOff(response);
   sendEvent(response, { type: 'message_delta', delta: ending, usage: complete().usage });
-  if (fault !== 'noStop') sendEvent(response, { type: 'message_stop' });
+  if (AFTER_STOP[fault]) return AFTER_STOP[fault](response);
+  sendEvent(response, { type: 'message_stop' });
   response.end();
 }

@@ -79,7 +79,7 @@ function checkNoPrefill({ role, blocks }) {
   );
 }
 
-function checkToolPairs(turns) {
+export function checkToolPairs(turns) {
   const callsIn = (turn) => turn?.blocks.flatMap((block) => (block.type === 'tool_use' ? block.id : [])) ?? [];
   const resultsIn = (turn) => turn?.blocks.flatMap((block) => block.tool_use_id ?? []) ?? [];
   refuseIf(repeated(turns.flatMap(callsIn)), 'messages: `tool_use` ids must be unique');

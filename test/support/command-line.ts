@@ -7,7 +7,9 @@ export const FLEET = join(import.meta.dirname, '../../dist/fleet.js');
 
 /** Starts the built command line with only the API settings that `env` gives. `done` has how it ended. */
 export function startFleet(args, { cwd, env, input = '', nodeArgs = [] }) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^ANTHROPIC_|_proxy$/i.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(ANTHROPIC|OPENAI|AWS|CLOUDSDK|CLOUD_ML)_|_proxy$/i.test(name),
+  );
   const child = spawn(process.execPath, [...nodeArgs, FLEET, ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },

@@ -15,7 +15,7 @@ export const TRANSIENT = {
   529: http(529),
   'a dropped connection': broken('drop'),
   'an error in mid-stream': broken('errorEvent'),
-  'a stream that ends early': broken('noStop'),
+  'a stream that ends early': broken('endsEarly'),
   'broken tool JSON': (answer) => (answer.calls?.length ? { ...answer, fault: 'brokenJson' } : answer),
   'an unknown tool': () => call('teleport', {}),
   'output cut at the limit': (answer) => ({ ...answer, text: answer.text && 'Cut', stopReason: 'max_tokens' }),

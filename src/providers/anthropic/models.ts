@@ -32,6 +32,11 @@ export const CLAUDE_MODELS = new Map<string, ModelFacts>(
   ),
 );
 
+/** The newest of each tier. */
+export const CURRENT_MODELS = TABLE.filter(([tier], row) => tier !== TABLE[row - 1]?.[0]).map(
+  ([, , , , name]) => `claude-${name}`,
+);
+
 /** "Opus 5.6" for `claude-opus-5-6`. */
 export function shortName(id: string): string | undefined {
   const [, initial, rest, version] = /^claude-([a-z])([a-z]+)-(\d+(?:-\d)?)(?:-\d{8})?$/.exec(id) ?? [];

@@ -1,30 +1,49 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
 import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
-import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
-import { createClient, preloadSdk, type Endpoint } from './client';
-import { notTheApi, refusalOf, toModelError } from './errors';
-import { Extras } from './extras';
+import { OptionError, type ModelError, type ModelFacts, type Provider, type Service } from '../../models/model';
+import { answerOf } from '../common/answer';
+import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
+import { toModelError, type Site } from '../common/errors';
+import { createClient, HEADERS_VARIABLE, preloadSdk } from './client';
 import { CLAUDE_MODELS, shortName } from './models';
-import { toParams } from './request';
-import { readStream } from './stream';
-import { InputCounting } from './usage';
+import { messagesSender } from './send';
+
+const WORKSPACE = { variable: 'ANTHROPIC_WORKSPACE_ID', header: 'anthropic-workspace-id' };
 
 export const anthropic: Service = {
   name: '',
   label: 'Anthropic',
   keyVariable: 'ANTHROPIC_API_KEY',
   urlVariable: 'ANTHROPIC_BASE_URL',
-  keyHint: () => t('Make one at console.anthropic.com. API use is billed apart from a Claude subscription.'),
+  options: {
+    [WORKSPACE.variable]: () => t('The id of a workspace, from Settings › Workspaces at platform.claude.com'),
+  },
+  keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include monthly API credit.'),
+  lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
   preload: preloadSdk,
-  open: (key) => anthropicProvider({ name: '', baseUrl: process.env.ANTHROPIC_BASE_URL?.trim(), key }),
+  open(key, read) {
+    const headers = headersIn(read, HEADERS_VARIABLE);
+    const workspace = read(WORKSPACE.variable);
+    if (workspace) headers[WORKSPACE.header] = workspace;
+    return anthropicProvider({ name: '', baseUrl: read('ANTHROPIC_BASE_URL'), key, headers });
+  },
 };
 
-/** Anthropic's API, or an endpoint that speaks it. */
+/** Anthropic's API, or with a name an endpoint that speaks it. */
 export function anthropicProvider(endpoint: Endpoint): Provider {
   const isGateway = !!endpoint.name;
   const listed = new Map<string, Partial<Anthropic.ModelInfo>>();
-  const learnt = new Map<string, { extras: Extras; counting: InputCounting }>();
+  const send = messagesSender(() => createClient(endpoint), describe);
+  const site: Site = {
+    account: endpoint.name || (hostOf(endpoint.baseUrl) ?? anthropic.label),
+    notTheApi: (said) =>
+      t(
+        'This address does not answer as Anthropic’s API does. Many providers serve that under /anthropic. It said: {0}',
+        said,
+      ),
+    recognise: isGateway ? undefined : workspaceError,
+  };
 
   /** From the table, else from the Models API once it has been read, else from the id. */
   function describe(model: string): ModelFacts {
@@ -51,29 +70,8 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
     return models.map(({ id, display_name: label }) => ({ id, label: label || id }));
   }
 
-  async function send(model: string, request: ModelRequest, listener: Listener): Promise<Reply> {
-    const [client, sdk] = await Promise.all([createClient(endpoint), preloadSdk()]);
-    if (!learnt.has(model)) learnt.set(model, { extras: new Extras(describe(model)), counting: new InputCounting() });
-    const { extras, counting } = learnt.get(model)!;
-
-    const { data: events, response } = await extras.negotiate(
-      (allows) => {
-        const { params, headers } = toParams(model, request, allows);
-        return client.messages.create(params, { headers, signal: listener.signal }).withResponse();
-      },
-      (error) => refusalOf(error, sdk),
-    );
-    // Some servers answer any path with a page, or an error with status 200.
-    if (/html|json/.test(response.headers.get('content-type') ?? '')) throw notTheApi(await response.text());
-    return readStream(events, {
-      ...listener,
-      onUsage: (usage, isFinal) => listener.onUsage(counting.correct(usage, request), isFinal),
-    });
-  }
-
-  async function fail(error: unknown, model?: string): Promise<never> {
-    const host = URL.canParse(endpoint.baseUrl ?? '') && new URL(endpoint.baseUrl!).host;
-    throw toModelError(error, await preloadSdk(), endpoint.name || host || anthropic.label, model);
+  function fail(error: unknown, model?: string): never {
+    throw toModelError(error, site, model);
   }
 
   return {
@@ -87,4 +85,13 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
       return describe(model).tier ? newestFirst(await list()) : [];
     },
   };
+}
+
+/** A key that was made for no single workspace must name one in every request. */
+function workspaceError(error: unknown): ModelError | undefined {
+  const answer = answerOf(error);
+  const isNamed = answer?.said.includes(WORKSPACE.header);
+  if (!isNamed && !(answer?.status === 404 && /^workspace\b/i.test(answer.said))) return undefined;
+  const advice = t('This key needs the id of its workspace, in {0}.', WORKSPACE.variable);
+  return new OptionError(WORKSPACE.variable, `${advice} ${answer!.said}`);
 }

@@ -1,12 +1,10 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { UNSEEN_IMAGE, type ModelRequest, type PromptBlock } from '../../models/model';
 import type { Effort, ReplyBlock } from '../../schemas/model';
-import type { Allows } from './extras';
+import { outputLimit, type Allows } from '../common/extras';
 
 /** Lets effort change in mid-conversation. Changing the request's own effort would lose the cached history. */
 const EFFORT_BETA = 'mid-conversation-output-config-2026-07-01';
-/** No model's own output limit is lower. */
-const LEAST_OUTPUT_TOKENS = 4096;
 
 type Mark = Anthropic.CacheControlEphemeral;
 type Block = Anthropic.ContentBlockParam & { cache_control?: Mark | null };
@@ -56,9 +54,6 @@ export function toParams(
 const changeTo = (effort: Effort): Anthropic.MessageParam =>
   ({ role: 'system', content: [], output_config: { effort } }) as Anthropic.MessageParam;
 
-const outputLimit = (tokens: number, allows: Allows): number =>
-  tokens <= LEAST_OUTPUT_TOKENS || allows('outputLimit', tokens) ? tokens : outputLimit(Math.floor(tokens / 2), allows);
-
 /** Cutting text to a length can leave half an emoji, for which the API refuses the whole request. */
 function fromPrompt(block: PromptBlock, mark: Mark, allows: Allows): Block {
   switch (block.type) {
@@ -85,6 +80,6 @@ function fromReply(block: ReplyBlock, allows: Allows): Block[] {
     case 'call':
       return [{ type: 'tool_use', id: block.id, name: block.name, input: block.input ?? {} }];
     case 'opaque':
-      return allows('thinking', block) ? [block.block as Block] : [];
+      return !block.api && allows('thinking', block) ? [block.block as Block] : [];
   }
 }

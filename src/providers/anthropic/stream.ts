@@ -1,7 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
-import { t } from '@vscode/l10n';
-import { contextFull, ModelError, type Listener, type Reply } from '../../models/model';
+import type { Listener, Reply } from '../../models/model';
 import type { ReplyBlock } from '../../schemas/model';
+import { follow, isCutOff, textBlocks, toCall, type Events } from '../common/reply';
 import { toUsage, updateCounts, type Counts } from './usage';
 
 interface Arriving {
@@ -10,36 +10,32 @@ interface Arriving {
 }
 
 /** Collects a reply. The SDK's own collector would pass off half a tool call as a whole one. */
-export async function readStream(
-  events: AsyncIterable<Anthropic.RawMessageStreamEvent>,
-  listener: Listener,
-): Promise<Reply> {
+export async function readStream(events: Events<Anthropic.RawMessageStreamEvent>, listener: Listener): Promise<Reply> {
   const arriving: Arriving[] = [];
   let counts: Counts = {};
   let ending: Anthropic.RawMessageDeltaEvent['delta'] | undefined;
-  let isWhole = false;
   const count = (update: object | undefined): void => {
     counts = updateCounts(counts, update);
     listener.onUsage(toUsage(counts), !!ending);
   };
 
-  for await (const event of events) {
+  await follow(events, (event) => {
     if (event.type === 'message_start') count(event.message.usage);
     if (event.type === 'content_block_start') arriving[event.index] = { block: event.content_block, json: '' };
     if (event.type === 'content_block_delta') extend(arriving[event.index]!, event.delta, listener);
     if (event.type === 'message_delta') {
-      ending = event.delta;
+      if (event.delta?.stop_reason) ending = event.delta;
       count(event.usage);
     }
-    isWhole ||= event.type === 'message_stop';
-  }
-  // The SDK ends quietly both on an abort and on a stream that stops short.
-  if (!isWhole || !ending) throw new ModelError('transient', t('The model’s reply broke off.'));
-  const cutOff = isCutOff(ending);
+    if (!ending) return 'writing';
+    return event.type === 'message_stop' ? 'counted' : 'stopped';
+  });
+  const cutOff = isCutOff(ending!.stop_reason!, ending!.stop_details?.explanation);
   // Anthropic signs a block as it ends, and refuses one that was cut off. Others sign none, and need theirs back.
   const last = arriving.at(-1)?.block;
   if (cutOff && last?.type === 'thinking' && !last.signature) arriving.pop();
-  return { cutOff, blocks: arriving.flatMap(toBlock) };
+  const callIds = new Set<string>();
+  return { cutOff, blocks: arriving.flatMap((each) => toBlocks(each, callIds)) };
 }
 
 function extend(arriving: Arriving, delta: Anthropic.RawContentBlockDelta, listener: Listener): void {
@@ -53,35 +49,9 @@ function extend(arriving: Arriving, delta: Anthropic.RawContentBlockDelta, liste
   }
 }
 
-/** Throws for a reply that is of no use at all. */
-function isCutOff({ stop_reason: reason, stop_details: details }: Anthropic.RawMessageDeltaEvent['delta']): boolean {
-  switch (reason) {
-    case 'end_turn':
-    case 'stop_sequence':
-    case 'tool_use':
-      return false;
-    case 'max_tokens':
-      return true;
-    case 'model_context_window_exceeded':
-      throw contextFull();
-    case 'refusal':
-      throw new ModelError('other', `${t('The model declined to answer.')} ${details?.explanation ?? ''}`.trim());
-    default:
-      throw new ModelError('other', t('The model stopped for a reason that Fleet does not know: {0}', String(reason)));
-  }
-}
-
-function toBlock({ block, json }: Arriving): ReplyBlock[] {
-  if (block.type === 'text') return block.text.trim() ? [{ type: 'text', text: block.text }] : [];
+function toBlocks({ block, json }: Arriving, callIds: Set<string>): ReplyBlock[] {
+  if (block.type === 'text') return textBlocks(block.text);
   if (block.type === 'tool_use')
-    return [{ type: 'call', id: block.id, name: block.name, input: parseInput(json || JSON.stringify(block.input)) }];
+    return [toCall(block.id, block.name, json || JSON.stringify(block.input ?? {}), callIds)];
   return [{ type: 'opaque', block }];
-}
-
-function parseInput(json: string): Record<string, unknown> | undefined {
-  try {
-    return json.trimStart().startsWith('{') ? (JSON.parse(json) as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
 }
