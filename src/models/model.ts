@@ -65,6 +65,8 @@ export interface Provider {
 /** Reads a variable of the environment, or the setting that stands in for it. One that is blank is not set. */
 export type Variables = (name: string) => string | undefined;
 
+export const inEnvironment: Variables = (name) => process.env[name]?.trim() || undefined;
+
 /** How a provider is set up, by the editor or the command line. */
 export interface Service {
   name: string;
@@ -80,7 +82,7 @@ export interface Service {
   lacks?(hasKey: boolean, read: Variables): string | undefined;
   /** Begins to load its SDK. */
   preload?(): Promise<unknown>;
-  open(key: () => Promise<string | undefined>, read: Variables): Provider;
+  open(key: () => Promise<string | undefined>, read?: Variables): Provider;
 }
 
 export class ModelError extends Error {

@@ -1,7 +1,14 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
 import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
-import { OptionError, type ModelError, type ModelFacts, type Provider, type Service } from '../../models/model';
+import {
+  inEnvironment,
+  OptionError,
+  type ModelError,
+  type ModelFacts,
+  type Provider,
+  type Service,
+} from '../../models/model';
 import { answerOf } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
 import { toModelError, type Site } from '../common/errors';
@@ -22,7 +29,7 @@ export const anthropic: Service = {
   keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include monthly API credit.'),
   lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
   preload: preloadSdk,
-  open(key, read) {
+  open(key, read = inEnvironment) {
     const headers = headersIn(read, HEADERS_VARIABLE);
     const workspace = read(WORKSPACE.variable);
     if (workspace) headers[WORKSPACE.header] = workspace;

@@ -1,7 +1,15 @@
 import { t } from '@vscode/l10n';
 import type { OpenAI } from 'openai';
 import { guessFromId, newestFirst } from '../../models/guess-from-id';
-import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
+import {
+  inEnvironment,
+  type Listener,
+  type ModelFacts,
+  type ModelRequest,
+  type Provider,
+  type Reply,
+  type Service,
+} from '../../models/model';
 import { expectStream, failureWith } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
 import { toModelError, type Site } from '../common/errors';
@@ -24,7 +32,7 @@ export const openai: Service = {
   // A local server takes no key.
   lacks: (hasKey, read) => (hasKey || read(ADDRESS) ? undefined : openai.keyVariable),
   preload: preloadSdk,
-  open(key, read) {
+  open(key, read = inEnvironment) {
     const headers = {
       'openai-organization': read('OPENAI_ORG_ID'),
       'openai-project': read('OPENAI_PROJECT_ID'),
