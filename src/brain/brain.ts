@@ -63,7 +63,12 @@ export class Brain {
       const own = inner.branch('brain', this.job.round.thread.signal);
       const prompt = { text: `Worker ${worker} asks: ${question}\n\nAnswer in plain words, which it gets verbatim.` };
       const turn = { agent: BRAIN, prompt, tools: this.basics, isAside: true };
-      return { worker, question, text: (await this.floor(() => converse<never>(this.job, own, turn))).text };
+      const answer = await this.floor(() => {
+        // No answer is bought for a worker that was stopped while it waited its turn.
+        inner.signal.throwIfAborted();
+        return converse<never>(this.job, own, turn);
+      });
+      return { worker, question, text: answer.text };
     });
     return text;
   }

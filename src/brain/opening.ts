@@ -1,4 +1,5 @@
 import { unseenInstructions } from '../agent/instructions';
+import { sinceEarlyEnding } from '../crew/unfinished';
 import type { Draft } from '../draft/draft';
 import type { Host } from '../round/host';
 import { BRAIN } from '../runs/view';
@@ -36,6 +37,7 @@ export function followUp(draft: Draft): Prompt {
   const { news, proposals } = draft.log.state;
   const pending = draft.changes.map(({ path }) => path).join(', ');
   const lines = [
+    ...sinceEarlyEnding(draft.log.state),
     news.trim(),
     pending && `Your edits to ${pending} still stand, awaiting the user.`,
     proposals.length && 'In files that have changed, place edits with old, not by line.',

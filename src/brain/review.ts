@@ -35,6 +35,10 @@ export function reviewTool(itemsToJudge?: () => string[]): Tool<Reviewed> {
       const corrections = input.corrections.map(({ worker, text }) => ({ worker: String(worker), text }));
       const stranger = corrections.find(({ worker }) => !thread.state.agents.has(worker));
       if (stranger) throw new Refusal(`There is no worker ${stranger.worker}.`);
+      const lapsed = corrections
+        .map(({ worker }) => thread.state.agent(worker))
+        .find(({ history, round }) => !history.length && round < thread.state.round);
+      if (lapsed) throw new Refusal(`Worker ${lapsed.agent} never started, and its round is over. Assign its work anew.`);
       const items = itemsToJudge?.() ?? [];
       const given = 'verdicts' in input ? (input as z.output<typeof verdictsInput>).verdicts : [];
       if (given.length !== items.length)
@@ -92,4 +96,5 @@ const ENDED = {
   done: 'concludes:',
   stopped: 'was stopped by the user, and its edits were taken back.',
   failed: 'failed:',
+  unstarted: 'is waiting, and starts once the work before it is mended.',
 };

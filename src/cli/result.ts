@@ -1,15 +1,13 @@
 import { gitPatch } from '../draft/patch';
 import type { Run } from '../fleet/run';
 import type { AgentView, RunView } from '../runs/view';
+import { endedEarly, isReported } from '../schemas/documents';
 import { EFFECTS } from '../schemas/flag-effects';
 import type { Proof } from '../schemas/proof';
 import type { Task } from '../schemas/task';
 import { inert } from '../wording/markdown-text';
 import { describeCheck, describeFlag } from '../wording/proof';
 import { EXIT, printable, progress, type CliResult } from './output';
-
-/** Half-finished work is not printed, where a pipe would apply it. */
-const UNFINISHED: RunView['status'][] = ['stopped', 'failed', 'contextFull'];
 
 /** What the last run delivered. The others handed the job over, and count only toward the cost. */
 export async function resultOf(runs: Run[], task: Task): Promise<CliResult> {
@@ -79,7 +77,8 @@ function aboutPatch({ cards }: RunView, proof: Proof | undefined): object {
 
 async function patchOf({ view, proposals }: Run): Promise<string> {
   const proposal = proposals.at(-1);
-  if (!proposal || !view.proposal || UNFINISHED.includes(view.status)) return '';
+  // Half-finished work is not printed, where a pipe would apply it.
+  if (!proposal || !view.proposal || endedEarly(view.status)) return '';
   const files = proposal.files.map((file) => ({
     ...file,
     before: proposal.base(file)?.bytes,
@@ -90,7 +89,7 @@ async function patchOf({ view, proposals }: Run): Promise<string> {
 
 function lastWords({ cards, status }: RunView): string {
   const last = cards.findLast((card) => card.kind === 'report' || card.kind === 'said');
-  return last && (status === 'reported' || status === 'answered') ? inert(last.text) : '';
+  return last && (isReported(status) || status === 'answered') ? inert(last.text) : '';
 }
 
 /** A path that names nothing, a key that is not accepted, or a model that is not there. */

@@ -5,7 +5,7 @@ import { ModelError } from '../models/model';
 import type { Job } from '../round/job';
 import { endingFor } from '../round/round';
 import type { Thread } from '../runs/thread';
-import type { Fields, Role } from '../schemas/events';
+import type { AgentState, EditedFile, Fields, Role } from '../schemas/events';
 
 /** What makes a kind of worker. Its tools are all that it can do. */
 export interface WorkerRole<Delivery> {
@@ -16,8 +16,9 @@ export interface WorkerRole<Delivery> {
 
 const workerReportSchema = z.object({
   worker: z.string(),
-  state: z.enum(['done', 'stopped', 'failed']),
+  state: z.enum(['done', 'stopped', 'failed', 'unstarted']),
   conclusion: z.string(),
+  changedNothing: z.boolean().optional(),
   /** Its conclusion is that the work it was to test is wrong, perhaps by this rule of the project's. */
   fault: z.object({ rule: z.string().optional() }).optional(),
 });
@@ -47,7 +48,8 @@ export function supervise(
   return thread.remember('shift', workerReportSchema, async (inner) => {
     const since = await inner.mark();
     const own = inner.branch('work', round.partSignal(worker));
-    let report: WorkerReport;
+    const edited = (): EditedFile[] => draft.before((agent) => agent === worker, since);
+    let report: WorkerReport & { state: AgentState };
     try {
       await own.record('stateChanged', { agent: worker, state: 'working' });
       const result = await work(own);
@@ -55,7 +57,7 @@ export function supervise(
     } catch (error) {
       inner.signal.throwIfAborted();
       if (own.signal.aborted) {
-        await inner.record('edited', { agent: worker, files: draft.before((agent) => agent === worker, since) });
+        await inner.record('edited', { agent: worker, files: edited() });
         report = { worker, state: 'stopped', conclusion: '' };
       } else if (error instanceof Stuck || error instanceof ModelError) {
         report = { worker, state: 'failed', conclusion: error.message };
@@ -64,6 +66,6 @@ export function supervise(
       }
     }
     await inner.record('stateChanged', { agent: worker, state: report.state, conclusion: report.conclusion });
-    return report;
+    return { ...report, changedNothing: edited().every(({ path, blob }) => blob === draft.entry(path).blob) };
   });
 }

@@ -112,7 +112,7 @@ export class Verification {
         };
       });
       const hasGivenUp = thread.state.answersTo('retry').some(({ answer }) => !agreed(answer));
-      if (report.state !== 'done') return hasGivenUp ? 'stopped' : report.state;
+      if (report.state !== 'done') return hasGivenUp || report.state === 'stopped' ? 'stopped' : 'failed';
       const proof = await this.prove();
       const fails = proof.checks.some(({ verdict }) => verdict === 'checksFail');
       if (report.fault && (fails || report.fault.rule)) {

@@ -39,7 +39,11 @@ export async function workerBrief(
   }
   return [
     `Your assignment:\n${changes.join('\n')}`,
-    ...earlier.map((report) => `Worker ${report.worker} has finished before you: ${report.conclusion}`),
+    ...earlier.map((report) =>
+      report.state === 'done'
+        ? `Worker ${report.worker} has finished before you: ${report.conclusion}`
+        : `Worker ${report.worker} was to go before you, and did not finish.`,
+    ),
     ...draft.log.state.rulings.map(({ question, text }) => `The brain was asked: ${question}\nIt ruled: ${text}`),
     await unseenInstructions(draft, worker, filesOf(assignment)),
     ...code,

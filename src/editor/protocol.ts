@@ -41,7 +41,7 @@ export const intentSchema = z.discriminatedUnion('type', [
 
   intent('openPlace', { place: placeSchema }),
   intent('openOutput', { blob: z.string(), title: z.string() }),
-  intent('openReport', {}),
+  intent('openReport', { index: z.number() }),
 
   intent('showHunk', { id: z.string() }),
   intent('showDiff', { path: z.string() }),

@@ -1,3 +1,4 @@
+import { takeBackUnfinished } from '../crew/unfinished';
 import { advise } from '../modes/advise';
 import { diagnoseAndFix } from '../modes/diagnose';
 import { orchestrate } from '../modes/orchestrate';
@@ -5,6 +6,7 @@ import { recheck } from '../proof/prover';
 import type { Job } from '../round/job';
 import { propose, takeAfresh } from '../round/propose';
 import { endingFor, type Round, type Ending } from '../round/round';
+import { endedEarly } from '../schemas/documents';
 import type { Mode } from '../schemas/task';
 
 const MODES: Record<Mode, (job: Job) => Promise<Ending>> = {
@@ -30,7 +32,10 @@ export async function play(round: Round, opening: Promise<Job>): Promise<Ending>
   }
   round.stop(ending);
   try {
-    if (job && !job.state.isRecheck) propose(job.draft);
+    if (job && !job.state.isRecheck) {
+      if (endedEarly(ending.outcome)) takeBackUnfinished(job.draft);
+      propose(job.draft);
+    }
     await job?.commands.release();
   } catch (error) {
     return endingFor(error);

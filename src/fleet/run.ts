@@ -18,7 +18,7 @@ import type { RunLog } from '../runs/log';
 import { Progress } from '../runs/progress';
 import { firstView, reduce, showVerdict } from '../runs/reducer';
 import type { RunState } from '../runs/state';
-import type { Live, RunView } from '../runs/view';
+import { isActive, type Live, type RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
 import { agreed } from '../schemas/questions';
@@ -144,7 +144,10 @@ export class Run {
   }
 
   stopWorker(id: string): void {
-    this.round?.stopPart(id);
+    if (!this.round || !this.view.agents.slice(1).some((agent) => agent.id === id && isActive(agent))) return;
+    this.round.stopPart(id);
+    // One that waits for another worker or for the brain would show it only when its turn came.
+    this.log.append('stateChanged', { agent: id, state: 'stopped' });
   }
 
   /** Skips the check that is running while the hunks are open. */

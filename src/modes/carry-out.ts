@@ -87,6 +87,7 @@ class Attempts {
         return { outcome: 'failed', cause: t('A worker did not finish, and the brain did not accept the rest.') };
       }
     }
+    if (!hasFailed && (await this.isUnchanged())) return { outcome: 'unchanged' };
     return hasFailed || !this.prover.isWaiting ? { outcome: proof.verdict } : this.runLateStages(isLast);
   }
 
@@ -101,7 +102,10 @@ class Attempts {
       back < HAND_BACKS && proof.verdict === 'checksFail' && proof.needsBrain && reports.length && isFinished(reports);
       back++
     ) {
-      reports.push(await this.crew.handBack(thread, proof, reports));
+      const report = await this.crew.handBack(thread, proof, reports);
+      reports.push(report);
+      // It holds that the fault is not its own, which is for the brain to hear. The failure would only be the same.
+      if (report.changedNothing) break;
       proof = await this.prove();
     }
     return { reports, proof };
@@ -110,9 +114,8 @@ class Attempts {
   private async correct({ corrections }: Reviewed): Promise<Done> {
     const { thread } = this.job.round;
     const ofTester = corrections.find(({ worker }) => worker === this.verification.worker);
-    const reports: WorkerReport[] = [];
-    for (const { worker, text } of corrections.filter(({ worker }) => thread.state.agent(worker).role === 'builder'))
-      reports.push(await this.crew.sendBack(thread, worker, text));
+    const ofBuilders = corrections.filter(({ worker }) => thread.state.agent(worker).role === 'builder');
+    const reports = await this.crew.correct(thread, ofBuilders);
     return {
       reports,
       ...(ofTester ? await this.verification.correct(thread, ofTester.text) : { proof: await this.prove() }),
@@ -151,6 +154,12 @@ class Attempts {
       { text: await thread.remember('forReview', z.string(), describe), effort: EFFORTS[this.failedProofs] ?? 'high' },
       tools,
     );
+  }
+
+  /** Once the hunks have been open, a change that has left the draft may be in the user's files. */
+  private isUnchanged(): Promise<boolean> {
+    const { round, draft, state } = this.job;
+    return round.thread.remember('isUnchanged', z.boolean(), () => !draft.entries.length && !state.proposals.length);
   }
 
   private prove(): Promise<Proof> {

@@ -3,14 +3,17 @@ import { tool, type Tool } from '../agent/tool';
 import { readTool } from '../agent/tools/read';
 import { searchTool } from '../agent/tools/search';
 import { Brain } from '../brain/brain';
+import { sinceEarlyEnding } from '../crew/unfinished';
+import { accountForBrain } from '../reading/account';
 import { Material } from '../reading/material';
 import { planTool } from '../reading/plan';
-import { writeReport } from '../reading/report';
+import { writeUp } from '../reading/report';
 import { readWave } from '../reading/wave';
 import type { Job } from '../round/job';
 import type { Ending } from '../round/round';
 import { askUserTool, switchTool } from '../round/tools';
 import type { User } from '../round/user';
+import type { RunState } from '../runs/state';
 import { promptSchema, type Prompt } from '../schemas/events';
 import type { Task } from '../schemas/task';
 
@@ -45,16 +48,23 @@ export async function orchestrate(job: Job): Promise<Ending> {
 
   const prompt = (await brain.isFresh(thread))
     ? await thread.remember('opening', promptSchema, () => opening(state.task, material))
-    : { text: '' };
+    : followUp(state);
   let turn = await brain.converse(thread, prompt, [plan, alone, elsewhere]);
   for (let wave = 1; turn.kind === 'wave'; wave++) {
     const text = await readWave(job, material, turn);
     turn = await brain.converse(thread, { text }, wave < MAX_WAVES ? [plan] : []);
   }
   const { text } = turn;
-  if (!state.hasPlan && !user.letsGoAlone) return { outcome: 'answered' };
-  await thread.step('report', async () => ({ report: { text: await writeReport(state, material, text) } }));
-  return { outcome: 'reported' };
+  const { report } = await thread.step('report', async () => ({
+    report: await writeUp(state, material, text, user.letsGoAlone),
+  }));
+  return { outcome: report.outcome ?? 'reported', cause: report.cause };
+}
+
+/** What a wave that was cut short had found. The user's own words follow it as mail. */
+function followUp(state: RunState): Prompt {
+  const account = state.untold.length && state.hasUnreportedWave ? state.waves.slice(-1).map(accountForBrain) : [];
+  return { text: [...sinceEarlyEnding(state), ...account].join('\n') };
 }
 
 async function opening(task: Task, material: Material): Promise<Prompt> {

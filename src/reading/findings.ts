@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
-import { asPattern } from '../text';
+import { NOT_FOUND } from '../schemas/documents';
 import type { Material } from './material';
+import { QuotationCheck, type Lookup } from './quotation-check';
 import type { Piece } from './shares';
 
 const MAX_QUOTE = 400;
-export const NOT_FOUND = '[quotation not found]';
 
 const findingsInput = z.object({
   findings: z.array(z.object({ source: z.string(), quote: z.string().min(1).max(MAX_QUOTE), means: z.string() })),
@@ -24,52 +24,34 @@ export const findingsTool: Tool<Findings> = tool(
   findingsSchema,
 );
 
-/** The worker's words, unchanged, with each quotation's line added by Fleet or a mark that it is not there. */
+/** The worker's words, with each quotation's place put before it by Fleet, or a mark that it is not there. */
 export async function verified(material: Material, pieces: Piece[], answer: Findings | string): Promise<string> {
-  // Findings come in the order of the text, which tells the places of a repeated quotation apart.
-  const reached = new Map(pieces.toReversed().map(({ source, start }) => [source, start]));
-  const mark = async (source: string, quote: string): Promise<string> => {
-    const text =
-      reached.has(source) || material.files.includes(source) ? await material.text(source).catch(() => '') : '';
-    const at = find(text, quote, reached.get(source) ?? 0);
-    if (at === undefined) return `${NOT_FOUND} ${source}`;
-    reached.set(source, at + 1);
-    return `[${source}:${text.slice(0, at).split('\n').length}]`;
-  };
+  const firstLines = new Map<string, number>();
+  for (const { source, start } of pieces.toReversed())
+    firstLines.set(source, (await material.text(source)).slice(0, start).split('\n').length);
+  const check = new QuotationCheck(material, [...firstLines.keys()].reverse(), firstLines);
+  if (typeof answer === 'string') return withMarks(check, answer);
   const lines: string[] = [];
-  if (typeof answer !== 'string') {
-    for (const { source, quote, means } of answer.findings)
-      lines.push(`${await mark(source, quote)} "${quote}" ${means}`);
-    return [...lines, answer.note].filter(Boolean).join('\n') || 'Nothing found.';
-  }
-  const longestFirst = [...new Set([...pieces.map(({ source }) => source), ...material.files])].sort(
-    (a, b) => b.length - a.length,
-  );
-  for (const line of answer.split('\n')) {
-    const [, lead = '', rest = ''] = /^([^"“]*)(["“].*["”].*)$/.exec(line) ?? [];
-    const source = longestFirst.find((name) => lead.includes(name)) ?? /[\w-]+[./][\w./-]*\w/.exec(lead)?.[0];
-    if (!source) {
-      lines.push(line);
-      continue;
-    }
-    // A quotation can hold quotation marks, so the longest that is really there counts.
-    const quotes = [...rest.matchAll(/["”](?=[\s.,;:)]|$|\P{ASCII})/gu)]
-      .map(({ index }) => rest.slice(1, index))
-      .reverse();
-    let marked = `${NOT_FOUND} ${source}`;
-    for (const quote of quotes) if (marked.startsWith(NOT_FOUND)) marked = await mark(source, quote);
-    const saysMore = /\p{L}/u.test(lead.replace(source, ''));
-    lines.push(`${marked} ${saysMore ? line : rest}`);
-  }
-  return lines.join('\n');
+  for (const { source, quote, means } of answer.findings)
+    lines.push(`${markFor(await check.inSource(source, quote), source)} "${quote}" ${means}`);
+  return [...lines, await withMarks(check, answer.note ?? '')].filter(Boolean).join('\n') || 'Nothing found.';
 }
 
-/** Where a quotation starts, at or after `from` if it can be. Only white space may differ. */
-function find(text: string, quote: string, from: number): number | undefined {
-  if (!quote.trim()) return undefined;
-  const words = quote.trim().split(/\s+|(?<=\p{Script=Han})(?=\S)/u);
-  const pattern = new RegExp(words.map(asPattern).join('\\s*'), 'g');
-  pattern.lastIndex = from;
-  // A search that fails starts the next one at the top.
-  return (pattern.exec(text) ?? pattern.exec(text))?.index;
+async function withMarks(check: QuotationCheck, answer: string): Promise<string> {
+  let text = answer.replaceAll('\r\n', '\n').replace(/^```\w*\n((?:(?!```)[^])*)\n```$/, '$1');
+  for (const lookup of (await check.inText(text)).reverse()) {
+    const lineStart = text.slice(0, lookup.start).lastIndexOf('\n') + 1;
+    const source = lookup.result === 'found' ? lookup.place.source : lookup.named;
+    // The mark names the source, so a lead that says no more would be paid for twice.
+    const lead = text.slice(lineStart, lookup.start);
+    const isRedundant = !!source && lead.includes(source) && !/[\p{L}|]/u.test(lead.replace(source, ''));
+    text = `${text.slice(0, isRedundant ? lineStart : lookup.start)}${markFor(lookup)} ${text.slice(lookup.start)}`;
+  }
+  return text;
+}
+
+function markFor(lookup: Lookup, given = ''): string {
+  if (lookup.result === 'found') return `[${lookup.place.source}:${lookup.place.line}]`;
+  const elsewhere = lookup.result === 'notFound' && lookup.place && `(→ ${lookup.place.source}:${lookup.place.line})`;
+  return [NOT_FOUND, lookup.named ?? given, elsewhere].filter(Boolean).join(' ');
 }

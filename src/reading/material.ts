@@ -5,13 +5,22 @@ import { pathMatcher } from '../draft/search';
 import { folderMap } from '../project/folder-map';
 import { ripgrep } from '../project/ripgrep';
 import { isSecretFile } from '../project/secrets';
+import type { TextFile } from '../project/text-file';
 import { Refusal } from '../refusal';
 import type { Job } from '../round/job';
+import { BRAIN } from '../runs/view';
+import { parsePlace } from '../schemas/place';
 import { agreed } from '../schemas/questions';
 import { isPdf, pdfText } from './pdf';
 import { isAddress, pageText } from './web-page';
 
 const MAP_LINES = 150;
+
+const OFFICE_FILE = /\.(docx?|xlsx?|pptx?|od[tsp]|epub)$/i;
+const TEXT_FILE = /\.(txt|md|[ct]sv|log|jsonl?|xml|html?|ya?ml|sql|ini)$/i;
+
+/** Why a file is no part of the material, so that a report lacks nothing without it. */
+export class NoMaterial extends Refusal {}
 
 type MaterialJob = Pick<Job, 'draft' | 'round' | 'state' | 'user' | 'mask'>;
 
@@ -72,9 +81,28 @@ export class Material {
     return this.texts.get(source)!;
   }
 
-  /** For rereading a PDF or a page, which the read tool cannot open by itself. */
-  linesOfDocument(source: string): Promise<string[]> | undefined {
-    return isAddress(source) || isPdf(source) ? this.text(source).then((text) => text.split('\n')) : undefined;
+  /** For rereading a PDF or a page, which the read tool cannot open by itself. Rejects for text that does not decode. */
+  async linesOfDocument(source: string): Promise<string[] | undefined> {
+    if (isAddress(source) || isPdf(source)) return (await this.text(source)).split('\n');
+    const file = await this.job.draft.project.read(source).catch(() => undefined);
+    if (file && !file.isBinary) refuseIfGarbled(file);
+    return undefined;
+  }
+
+  /** The sources of which the brain has read some itself, in any round. */
+  async openedByBrain(): Promise<string[]> {
+    const { draft, state } = this.job;
+    const { history } = state.agent(BRAIN);
+    const answered = new Set(history.flatMap((event) => (event.type === 'called' && !event.failed ? event.callId : [])));
+    const documents = history
+      .flatMap((event) => (event.type === 'replied' ? event.blocks : []))
+      .flatMap((block) => (block.type === 'call' && answered.has(block.id) ? (block.input?.places ?? []) : []))
+      .map((place) => parsePlace(String(place)).file)
+      .filter((source) => isAddress(source) || isPdf(source));
+    const files = draft.log.events.flatMap((event) => (event.type === 'shown' && event.agent === BRAIN ? event.path : []));
+    const opened: string[] = [];
+    for (const source of new Set([...files, ...documents])) if (await this.text(source).catch(() => '')) opened.push(source);
+    return opened;
   }
 
   private async load(source: string): Promise<string> {
@@ -82,11 +110,13 @@ export class Material {
       if (!(await this.allows(source))) throw new Refusal(t('the address was not allowed'));
       return pageText(source, this.job.round.thread.signal, (address) => this.allows(address));
     }
-    if (isSecretFile(source)) throw new Refusal(t('it may hold secrets'));
+    if (isSecretFile(source)) throw new NoMaterial(t('it may hold secrets'));
     const file = await this.job.draft.project.read(source);
     if (!file) throw new Refusal(t('it no longer exists'));
     if (isPdf(source)) return pdfText(file.bytes, this.job.round.thread.signal);
-    if (file.isBinary) throw new Refusal(t('it is binary'));
+    if (OFFICE_FILE.test(source)) throw new Refusal(t('Fleet cannot read this format. Export it as PDF or text'));
+    if (file.isBinary && !TEXT_FILE.test(source)) throw new NoMaterial(t('it is binary'));
+    refuseIfGarbled(file);
     return file.text;
   }
 
@@ -99,4 +129,15 @@ export class Material {
     const earlier = state.answersTo('page').find(({ question }) => question.url === address)?.answer;
     return agreed(earlier ?? (await user.ask(round.thread.branch(`page-${address}`), { kind: 'page', url: address })));
   }
+}
+
+/** Fleet guesses no encoding, and a model would read on through the damage without a word. */
+function refuseIfGarbled(file: TextFile): void {
+  if (!file.text.includes('\ufffd') && !file.text.includes('\0')) return;
+  const line = file.rawLines.findIndex((raw) => raw.includes('\0') || !file.decodes(raw)) + 1;
+  if (!line) return;
+  const encoding = file.encoding === 'utf8' ? 'UTF-8' : file.encoding;
+  throw new Refusal(
+    t('line {0} is not {1} text, so the file has another encoding. Save it as UTF-8, or set files.encoding in the editor', line, encoding),
+  );
 }

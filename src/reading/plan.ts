@@ -11,7 +11,7 @@ import { BRAIN } from '../runs/view';
 import { planSchema, type Plan } from '../schemas/documents';
 import { unreadSchema } from '../schemas/events';
 import { tierSchema, modelInfoSchema } from '../schemas/model';
-import type { Material } from './material';
+import { NoMaterial, type Material } from './material';
 import { cutIntoShares, shareTokens, shareSchema } from './shares';
 
 /** The room that one worker's findings need at least, and may take at most, in the brain's context. */
@@ -69,11 +69,12 @@ function joinAlike(parts: Plan['parts']): Plan['parts'] {
 }
 
 async function cutToSize(
-  { state, signal }: Thread,
+  thread: Thread,
   models: Catalogue,
   material: Material,
   { background, parts }: Plan,
 ): Promise<z.infer<typeof cutSchema>> {
+  const { state, signal } = thread;
   const named = parts.map(({ read }) => [...new Set(read.flatMap((pattern) => material.expand(pattern)))]);
   const sizes = await material.sizes(named.flat());
   const megabytes = named.flat().reduce((sum, source) => sum + sizes.get(source)!, 0) / 2 ** 20;
@@ -85,11 +86,14 @@ async function cutToSize(
   await pLimit(LOADS_AT_ONCE).map(new Set(named.flat()), async (source) => {
     signal.throwIfAborted();
     await material.text(source).then(
-      (content) => (content.trim() ? texts.set(source, content) : skipped.push({ source, why: t('it is empty') })),
-      (error: unknown) => skipped.push({ source, why: messageOf(error) }),
+      (content) => (content.trim() ? texts.set(source, content) : skipped.push({ source, why: t('it is empty'), isNoMaterial: true })),
+      (error: unknown) => skipped.push({ source, why: messageOf(error), isNoMaterial: error instanceof NoMaterial }),
     );
   });
-  if (!texts.size) throw new Refusal(`Nothing in the plan can be read. ${skipped[0]!.source}: ${skipped[0]!.why}`);
+  if (!texts.size) {
+    await thread.record('accounted', { read: [], skipped, failed: [] });
+    throw new Refusal(`Nothing in the plan can be read. ${skipped[0]!.source}: ${skipped[0]!.why}`);
+  }
 
   const jobTokens = named.flat().reduce((sum, source) => sum + estimateTokens(texts.get(source) ?? ''), 0);
   const shares: Wave['shares'] = [];

@@ -10,6 +10,7 @@ import { estimateTokens } from '../models/prices';
 import type { Job } from '../round/job';
 import type { Thread } from '../runs/thread';
 import type { Prompt } from '../schemas/events';
+import { accountForBrain, type Account } from './account';
 import { findingsTool, verified, type Findings } from './findings';
 import type { Material } from './material';
 import type { Wave } from './plan';
@@ -25,7 +26,6 @@ const SHORTEN = 'Shorten the quotations and group findings that are alike.';
 
 const AT_ONCE = 12;
 const SMALL_CREW = 6;
-const NAMES_LISTED = 10;
 
 const sourcesOf = ({ pieces }: Share): string[] => [...new Set(pieces.map(({ source }) => source))];
 
@@ -80,32 +80,27 @@ export async function readWave(job: Job, material: Material, wave: Wave): Promis
       return report.state === 'failed' ? attempt(() => ({ text: 'Start again, and answer now.' })) : report;
     }).finally(onStart);
   });
-  await Promise.allSettled(reading);
-  return account(thread, wave, await Promise.all(reading));
-}
+  const settled = await Promise.allSettled(reading);
+  const account = accountOf(wave, settled.map((each) => (each.status === 'fulfilled' ? each.value : undefined)));
+  // A round that has been stopped takes no more steps, but what was read by then still counts.
+  if (thread.signal.aborted) thread.log.append('accounted', account);
+  await thread.record('accounted', account);
 
-/** Logs what became of each source, and words the findings for the brain. */
-async function account(thread: Thread, { plan, shares, skipped }: Wave, reports: WorkerReport[]): Promise<string> {
-  const failed = reports.flatMap(({ state, conclusion }, index) =>
-    state === 'done'
-      ? []
-      : sourcesOf(shares[index]!).map((source) => ({ source, why: conclusion || t('its worker was stopped') })),
-  );
-  const unfinished = new Set(failed.map(({ source }) => source));
-  const read = [...new Set(shares.flatMap(sourcesOf))].filter((source) => !unfinished.has(source));
-  await thread.record('accounted', { read, skipped, failed });
-
+  const reports = await Promise.all(reading);
   const findings = plan.parts.flatMap((_, part) => {
     const done = reports.filter(({ state }, index) => state === 'done' && shares[index]!.part === part);
     return [`Part ${part + 1}:`, ...new Set(done.map(({ conclusion }) => conclusion))];
   });
-  const unread = Object.entries({ 'were skipped': skipped, 'FAILED and were not read': failed }).flatMap(
-    ([fate, all]) => {
-      const names = all.slice(0, NAMES_LISTED).map(({ source, why }) => `${source} (${why})`);
-      return all.length ? `${all.length} ${fate}: ${names.join(', ')}` : [];
-    },
-  );
-  return [...findings, `${read.length} sources were read.`, ...unread].join('\n');
+  return [...findings, accountForBrain(account)].join('\n');
+}
+
+function accountOf({ shares, skipped }: Wave, reports: (WorkerReport | undefined)[]): Account {
+  const failed = reports.flatMap((report, index) => {
+    const why = report?.conclusion || t('its worker was stopped');
+    return report?.state === 'done' ? [] : sourcesOf(shares[index]!).map((source) => ({ source, why }));
+  });
+  const unfinished = new Set(failed.map(({ source }) => source));
+  return { read: [...new Set(shares.flatMap(sourcesOf))].filter((source) => !unfinished.has(source)), skipped, failed };
 }
 
 async function briefFor(

@@ -42,7 +42,7 @@ async function textOf(response: Response, signal: AbortSignal): Promise<string> 
   const type = response.headers.get('content-type') ?? 'text/plain';
   if (type.includes('pdf')) return pdfText(Buffer.concat(chunks), signal);
   if (!/text|json|xml/.test(type)) throw new Refusal(t('it is {0}, not text', type));
-  const text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(Buffer.concat(chunks));
+  const text = decode(Buffer.concat(chunks), type);
   if (!type.includes('html')) return text;
   const { convert } = await import('html-to-text');
   const asWritten = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({
@@ -53,4 +53,15 @@ async function textOf(response: Response, signal: AbortSignal): Promise<string> 
     wordwrap: false,
     selectors: [{ selector: 'a', options: { ignoreHref: true } }, { selector: 'img', format: 'skip' }, ...asWritten],
   });
+}
+
+/** By the encoding that the server or the page itself declares, else as UTF-8. */
+function decode(bytes: Buffer, type: string): string {
+  const head = bytes.toString('latin1', 0, 1024).match(/<meta[^>]+>/gi) ?? [];
+  const [, encoding = 'UTF-8'] = /charset=["']?([\w-]+)/i.exec([type, ...head].join(' ')) ?? [];
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal(t('it is not {0} text. Save a copy as UTF-8 in the project', encoding));
+  }
 }

@@ -1,8 +1,9 @@
 import { NO_SPEND, NO_USAGE, totalSpend, type Spend } from '../models/ledger';
-import type { EventOf, ProposedFile, RunEvent } from '../schemas/events';
+import { isReported, NOT_FOUND, type Report } from '../schemas/documents';
+import { isAside, type EventOf, type ProposedFile, type RunEvent } from '../schemas/events';
 import type { Call } from '../schemas/model';
 import { verdictSchema, type Proof } from '../schemas/proof';
-import { takesWords } from '../schemas/questions';
+import { agreed, takesWords } from '../schemas/questions';
 import type { RunLog } from './log';
 import { BRAIN, isActive, type Action, type AgentView, type Card, type ProposalView, type RunView } from './view';
 
@@ -48,6 +49,9 @@ export function reduce(view: RunView, event: RunEvent): void {
     case 'roundEnded':
       settle(view);
       for (const agent of view.agents.slice(1)) if (isActive(agent)) agent.state = 'stopped';
+      // Checks that pass on the code as it was say nothing.
+      if (event.outcome === 'unchanged')
+        view.cards = view.cards.filter((card) => card.kind !== 'proof' || card.proof.verdict === 'checksFail');
       return void Object.assign(view, { status: event.outcome, cause: event.cause });
     case 'noted':
       return show(view, { kind: 'note', text: event.text });
@@ -58,6 +62,7 @@ export function reduce(view: RunView, event: RunEvent): void {
     case 'answered': {
       const asked = view.questions.find(({ id }) => id === event.id);
       view.questions = view.questions.filter((question) => question !== asked);
+      if (asked?.question.kind === 'crew' && event.answer && !agreed(event.answer)) decline(view);
       if (asked?.question.kind === 'brain') show(view, { kind: 'said', text: asked.question.text });
       if (event.answer?.text && asked && takesWords(asked.question))
         show(view, { kind: 'user', text: clip(event.answer.text), images: 0 });
@@ -71,6 +76,7 @@ export function reduce(view: RunView, event: RunEvent): void {
       view.rulings.push(event.spec.cause);
       return show(view, { kind: 'spec', spec: event.spec });
     case 'brief':
+      for (const card of view.cards) if (card.kind === 'brief') card.setAside ??= 'replaced';
       return show(view, { kind: 'brief', brief: event.brief });
     case 'plan':
       return show(view, { kind: 'plan', plan: event.plan });
@@ -87,9 +93,7 @@ export function reduce(view: RunView, event: RunEvent): void {
       );
       return show(view, { kind: 'proof', proof: event.proof, holds: false });
     case 'report':
-      // It is the brain's last words, with links and the account of the files added.
-      if (view.cards.at(-1)?.kind === 'said') view.cards.pop();
-      return show(view, { kind: 'report', text: event.report.text });
+      return showChecked(view, event.report);
     case 'commandStarted':
       // Nobody waits for a baseline, and any other command ends it.
       if (event.purpose === 'baseline') return;
@@ -145,10 +149,8 @@ function reduceAgent(view: RunView, event: Extract<RunEvent, { agent: string }>)
     case 'modelChanged':
       return void (agent.model = event.model);
     case 'stateChanged':
-      return void Object.assign(agent, {
-        state: event.state,
-        conclusion: event.conclusion?.slice(0, CONCLUSION_KEPT) ?? agent.conclusion,
-      });
+      if (event.conclusion !== undefined) Object.assign(agent, abridge(event.conclusion));
+      return void (agent.state = event.state);
     case 'requested':
       return void Object.assign(agent, { thinking: true, retry: undefined });
     case 'requestFailed':
@@ -161,7 +163,7 @@ function reduceAgent(view: RunView, event: Extract<RunEvent, { agent: string }>)
       agent.spend = totalSpend([agent.spend, billOf(event)]);
       for (const block of event.blocks) {
         if (block.type === 'call') addAction(view, agent, block);
-        if (block.type === 'text' && agent.role === 'brain') show(view, { kind: 'said', text: block.text });
+        if (block.type === 'text' && agent.role === 'brain' && !isAside(event)) show(view, { kind: 'said', text: block.text });
       }
       return;
     case 'called': {
@@ -201,7 +203,32 @@ function addAction(view: RunView, agent: AgentView, call: Call): void {
 }
 
 function show(view: RunView, card: Card): void {
-  if (view.cards.push(card) > CARDS_KEPT) view.cards.splice(1, 1);
+  if (view.cards.push(card) <= CARDS_KEPT) return;
+  view.cards.splice(view.cards.findIndex(({ kind }, index) => index > 0 && kind !== 'report'), 1);
+}
+
+/** The brain's last words give way to the same words as Fleet has checked them. The user may have spoken meanwhile. */
+function showChecked(view: RunView, { text, outcome }: Report): void {
+  const end = view.cards.findLastIndex(({ kind }) => kind !== 'user') + 1;
+  const start = view.cards.slice(0, end).findLastIndex(({ kind }) => kind !== 'said') + 1;
+  const index = view.cards.filter(({ kind }) => kind === 'report').length;
+  view.cards.splice(start, end - start, isReported(outcome) ? { kind: 'report', text, index } : { kind: 'said', text });
+}
+
+function decline({ cards }: RunView): void {
+  const last = cards.findLast(({ kind }) => kind !== 'user');
+  if (last?.kind === 'plan' || last?.kind === 'brief') last.setAside = 'declined';
+}
+
+/** The first lines of a long conclusion, and each later one whose quotation was not found. */
+function abridge(conclusion: string): Pick<AgentView, 'conclusion' | 'unfound'> {
+  let room = CONCLUSION_KEPT;
+  const lines = conclusion.split('\n');
+  const kept = lines.filter((line, index) => (room -= line.length) >= 0 || !index || line.includes(NOT_FOUND));
+  return {
+    conclusion: clip([...kept, ...(kept.length < lines.length ? ['…'] : [])].join('\n')),
+    unfound: conclusion.split(NOT_FOUND).length - 1,
+  };
 }
 
 function newAgent({

@@ -1,5 +1,5 @@
-import type { Brief, Work } from '../schemas/documents';
-import type { EventOf, Fields, HunkState, RunEvent, FirstRun } from '../schemas/events';
+import { endedEarly, isReported, type Brief, type Work } from '../schemas/documents';
+import { isAside, type AgentState, type EventOf, type Fields, type HunkState, type RunEvent, type FirstRun } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
 import type { Proof } from '../schemas/proof';
 import type { Answer, Question } from '../schemas/questions';
@@ -10,6 +10,10 @@ export interface Agent extends Fields<'joined'> {
   history: EventOf<'told' | 'replied' | 'called'>[];
   /** The characters that its tools have returned in this round. */
   readThisRound: number;
+  /** The round in which it joined. */
+  round: number;
+  state: AgentState;
+  conclusion?: string;
 }
 
 type Answered<Kind> = { question: Extract<Question, { kind: Kind }>; answer: Answer };
@@ -40,10 +44,10 @@ export class RunState {
   covering?: number;
   /** The tests whose fix was proven before the latest spec or brief's round. They say nothing about that work. */
   provenEarlier: string[] = [];
-  hasPlan = false;
   readonly waves: Fields<'accounted'>[] = [];
-  readonly conclusions: string[] = [];
-  report?: string;
+  hasUnreportedWave = false;
+  /** Oldest first. A later one never replaces an earlier one. */
+  readonly reports: string[] = [];
 
   readonly startedCommands = new Set<string>();
   /** Of the commands that agents wait for. A suite runs beside them, or after their last request. */
@@ -55,7 +59,10 @@ export class RunState {
   decisions = 0;
   /** What became of the brain's change since it was last told anything. */
   news = '';
+  /** How the last round was cut short, until the brain has been told. */
+  earlyEnding?: Fields<'roundEnded'>;
 
+  private readonly movedOn = new Set<string>();
   private heard = 0;
   private readonly unawaited = new Set<string>();
   private provenAtRoundStart: string[] = [];
@@ -63,6 +70,11 @@ export class RunState {
 
   get workers(): Agent[] {
     return [...this.agents.values()].filter(({ role }) => role !== 'brain');
+  }
+
+  /** The workers of whom the brain has not had the latest. */
+  get untold(): Agent[] {
+    return this.workers.filter(({ agent }) => this.movedOn.has(agent));
   }
 
   get proof(): Proof | undefined {
@@ -101,6 +113,7 @@ export class RunState {
           successor: undefined,
         });
       case 'roundEnded':
+        if (!this.isRecheck && endedEarly(event.outcome)) this.earlyEnding = event;
         return (this.successor = event.successor);
       case 'noted':
         return (this.lastNote = event.text);
@@ -111,11 +124,13 @@ export class RunState {
       case 'answered':
         return (this.asked.get(event.id)!.answer = event.answer);
       case 'joined':
-        return this.agents.set(event.agent, { ...event, history: [], readThisRound: 0 });
+        this.movedOn.add(event.agent);
+        return this.agents.set(event.agent, { ...event, history: [], readThisRound: 0, round: this.round, state: 'waiting' });
       case 'modelChanged':
         return (this.agent(event.agent).model = event.model);
       case 'stateChanged':
-        return event.conclusion && this.conclusions.push(event.conclusion);
+        this.movedOn.add(event.agent);
+        return Object.assign(this.agent(event.agent), { state: event.state, conclusion: event.conclusion });
       case 'told':
       case 'replied':
       case 'called':
@@ -128,16 +143,16 @@ export class RunState {
         return this.addWork(event.spec);
       case 'brief':
         return this.addWork((this.brief = event.brief));
-      case 'plan':
-        return (this.hasPlan = true);
       case 'ruling':
         return this.rulings.push(event);
       case 'proof':
         return this.proofs.push(event.proof);
       case 'accounted':
+        this.hasUnreportedWave = true;
         return this.waves.push(event);
       case 'report':
-        return (this.report = event.report.text);
+        this.hasUnreportedWave = false;
+        return isReported(event.report.outcome) && this.reports.push(event.report.text);
       case 'commandStarted':
         if (['baseline', 'suite', 'gate'].includes(event.purpose)) this.unawaited.add(event.id);
         return this.startedCommands.add(event.id);
@@ -188,5 +203,8 @@ export class RunState {
     if (event.type !== 'told' || agent.role !== 'brain') return;
     this.heard = event.heard ?? this.heard;
     this.news = '';
+    if (isAside(event)) return;
+    this.earlyEnding = undefined;
+    this.movedOn.clear();
   }
 }

@@ -33,10 +33,15 @@ export interface AgentView {
   fileCount: number;
   lastAction?: Action;
   conclusion?: string;
+  /** How many of a reader's quotations are not in their source. */
+  unfound?: number;
   spend: Spend;
 }
 
 export const isActive = ({ state }: AgentView): boolean => ['waiting', 'working', 'asking'].includes(state);
+
+/** Why a brief or plan is not the one that counts. */
+export type SetAside = 'replaced' | 'declined';
 
 export type Card =
   | { kind: 'user'; text: string; trace?: string; images: number }
@@ -46,14 +51,15 @@ export type Card =
   /** The brain's own words, as Markdown. */
   | { kind: 'said'; text: string }
   | { kind: 'spec'; spec: Spec }
-  | { kind: 'brief'; brief: Brief }
-  | { kind: 'plan'; plan: Plan }
+  | { kind: 'brief'; brief: Brief; setAside?: SetAside }
+  | { kind: 'plan'; plan: Plan; setAside?: SetAside }
   | { kind: 'crew'; workers: string[] }
   | { kind: 'ruling'; worker: string; question: string; text: string }
   /** `holds`: it is of exactly what is now accepted or waiting. */
   | { kind: 'proof'; proof: Proof; holds: boolean }
   | { kind: 'review'; review: Review }
-  | { kind: 'report'; text: string }
+  /** A run's reports count from 0. */
+  | { kind: 'report'; text: string; index: number }
   | { kind: 'note'; text: string };
 
 export interface ProposalView {

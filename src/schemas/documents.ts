@@ -98,14 +98,14 @@ export const reviewSchema = z.object({
 });
 export type Review = z.infer<typeof reviewSchema>;
 
-export const reportSchema = z.object({
-  /** Markdown, with sources as links to `path#Lline` relative to the project. */
-  text: z.string(),
-});
+/** What Fleet puts before a quotation in a worker's findings that is not in its source. */
+export const NOT_FOUND = '[quotation not found]';
 
 export const outcomeSchema = z.enum([
   ...verdictSchema.options,
   'reported',
+  'partlyRead',
+  'unchanged',
   'answered',
   'handedOver',
   'contextFull',
@@ -113,3 +113,18 @@ export const outcomeSchema = z.enum([
   'failed',
 ]);
 export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** The round was cut short, so what it delivered is not whole. */
+export const endedEarly = (outcome: string): boolean => ['stopped', 'failed', 'contextFull'].includes(outcome);
+
+export const isReported = (outcome = 'reported'): boolean => outcome === 'reported' || outcome === 'partlyRead';
+
+/** The brain's last words in an Orchestrator's round, once Fleet has checked them. */
+export const reportSchema = z.object({
+  /** Markdown, with sources as links to `path#Lline` relative to the project. */
+  text: z.string(),
+  /** How the round ends. Unless that `isReported`, these words are a reply and no document. */
+  outcome: outcomeSchema.optional(),
+  cause: z.string().optional(),
+});
+export type Report = z.infer<typeof reportSchema>;

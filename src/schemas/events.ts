@@ -57,7 +57,7 @@ const proposedFileSchema = z.object({
 });
 export type ProposedFile = z.infer<typeof proposedFileSchema>;
 
-export const unreadSchema = z.array(z.object({ source: z.string(), why: z.string() }));
+export const unreadSchema = z.array(z.object({ source: z.string(), why: z.string(), isNoMaterial: z.boolean().optional() }));
 
 /** `seen` names the blob of its observation, and `tree` is a digest of the project that it ran on. */
 const firstRunSchema = commandSchema.extend({
@@ -183,6 +183,9 @@ export const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 export type RunEvent = z.infer<typeof eventSchema>;
+/** It is part of the brain's answer to a worker's question, and of no turn of the brain's own. */
+export const isAside = ({ key }: RunEvent): boolean => !!key?.includes('/ruling.');
+
 export type EventType = RunEvent['type'];
 export type EventOf<Type extends EventType> = Extract<RunEvent, { type: Type }>;
 export type Fields<Type extends EventType> = Omit<EventOf<Type>, 'type' | 'at' | 'key'>;

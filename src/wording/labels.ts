@@ -1,7 +1,7 @@
 // Words that the sidebar, the chat and the command line share. This file also runs in the page.
 import { t } from '@vscode/l10n';
 import type { Spend } from '../models/ledger';
-import { BRAIN, type Action, type RunView } from '../runs/view';
+import { BRAIN, type Action, type RunView, type SetAside } from '../runs/view';
 import type { AgentState } from '../schemas/events';
 import type { Tier } from '../schemas/model';
 import type { Mode } from '../schemas/task';
@@ -32,6 +32,8 @@ export const statusName = (status: RunView['status']): string =>
     unchecked: t('Could not check'),
     outdated: t('Not checked'),
     reported: t('Report ready'),
+    partlyRead: t('Partial report'),
+    unchanged: t('Nothing changed'),
     answered: t('Answered'),
     handedOver: t('Handed over'),
     contextFull: t('Context full'),
@@ -48,6 +50,8 @@ export const stateName = (state: AgentState): string =>
     stopped: t('Stopped'),
     failed: t('Failed'),
   })[state];
+
+export const setAsideName = (why: SetAside): string => ({ replaced: t('Replaced'), declined: t('Declined') })[why];
 
 export function describeAction({ tool, subject }: Action): string {
   const lines: Record<string, string> = {
@@ -80,7 +84,7 @@ export function formatUsd(usd: number): string {
 /** Dollars as far as they are known. An unknown price never reads as $0. */
 export function formatCost({ usd, requests, unpriced, atLeast }: Spend): string {
   if (unpriced && unpriced === requests) return t('price unknown');
-  return atLeast || unpriced ? t('at least {0}', formatUsd(usd)) : formatUsd(usd);
+  return atLeast || unpriced ? t('at least {0}', formatUsd(usd < 0.001 ? 0 : usd)) : formatUsd(usd);
 }
 
 /** Counts of zero are left out. */

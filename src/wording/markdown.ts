@@ -1,11 +1,11 @@
 // A run as Markdown, for the chat, the command line and export.
 import { t } from '@vscode/l10n';
 import { spendOf } from '../models/ledger';
-import type { Card, RunView } from '../runs/view';
+import type { Card, RunView, SetAside } from '../runs/view';
 import type { Work } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
 import { formatSelected } from '../schemas/results';
-import { agentName, describeAction, formatCost, formatTokens, modeName, stateName, statusName } from './labels';
+import { agentName, describeAction, formatCost, formatTokens, modeName, setAsideName, stateName, statusName } from './labels';
 import { code, fenced, inert, plain } from './markdown-text';
 import { describeCheck, describeOldFailures, describeFlag } from './proof';
 import { describeSandbox } from './sandbox';
@@ -15,6 +15,8 @@ const FAILURES_LISTED = 10;
 const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
 const paragraphs = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
 const section = (title: string, items: string[]): string => (items.length ? `**${title}**\n\n${list(items)}` : '');
+const heading = (title: string, setAside?: SetAside): string =>
+  `## ${title}${setAside ? ` (${setAsideName(setAside)})` : ''}`;
 const at = (place: Place): string => code(formatPlace(place));
 
 export function runAsMarkdown(view: RunView): string {
@@ -41,7 +43,7 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
       );
     case 'brief':
       return paragraphs(
-        `## ${t('Architecture brief')}`,
+        heading(t('Architecture brief'), card.setAside),
         section(t('Decisions'), card.brief.decisions.map(plain)),
         section(t('Modules'), card.brief.modules.map(plain)),
         section(t('Contracts'), card.brief.contracts.map(plain)),
@@ -52,7 +54,7 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
       );
     case 'plan':
       return paragraphs(
-        `## ${t('Plan')}`,
+        heading(t('Plan'), card.setAside),
         list(card.plan.parts.map(({ read, question }) => `${read.map(code).join(t(', '))}: ${plain(question)}`)),
       );
     case 'crew':

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { briefingAsMarkdown } from '../../src/wording/markdown';
-import { allText, call, lastText, say } from '../server/script';
+import { allText, call, hang, lastText, say } from '../server/script';
 import { lastEvent } from '../support/events';
-import { proofOf, proposed, setUp } from '../support/fleet';
+import { proofOf, proposed, setUp, until } from '../support/fleet';
 import { assignment, CHECK, edit, FIX, FIXED_CART, WITH_CHECK } from '../support/shop';
 
 const TASK = { mode: 'advise', problem: 'Add CSV export.' };
@@ -88,6 +88,7 @@ test('a ruling resumes the same worker, and reaches later workers and the briefi
   expect(allText(resumed)).toMatch(/Write the exporter[^]*How are commas[^]*Quote every cell/);
   expect(lastText(later)).toContain(ruling);
   expect(briefingAsMarkdown(run.view)).toContain(ruling);
+  expect(run.view.cards.filter(({ text }) => text === ruling)).toMatchObject([{ kind: 'ruling' }]);
 });
 
 test('a cycle is sent back to the brain', async () => {
@@ -114,4 +115,44 @@ test('R6: the lowest tier is not given architecture unasked', async () => {
   const fleet = await setUp({ answers: { strongerBrain: 'yes' } });
   const run = await fleet.finish(TASK, { brain: 'claude-haiku-5-5' });
   expect([run.successor, fleet.requests()]).toEqual([{ mode: 'advise', brain: 'claude-fable-5-2' }, []]);
+});
+
+test('an amendment counts even with "Build it", and the brain gives only what changes', async () => {
+  const fleet = await setUp({
+    brain: [brief(), call('brief', { decisions: ['Semicolons between cells.'] }), verdicts],
+    workers,
+    answers: { amend: { choice: 'no', text: 'Use semicolons.' } },
+  });
+  const run = await fleet.finish(TASK);
+  expect(lastText(fleet.requests()[1])).toContain('Use semicolons.');
+  expect(lastText(fleet.requests('haiku')[0])).toMatch(/Semicolons between cells[^]*Write the exporter/);
+  expect(fleet.asked.filter(({ kind }) => kind === 'amend')).toHaveLength(1);
+  expect(run.view.cards.flatMap((card) => (card.kind === 'brief' ? [card.setAside] : []))).toEqual([
+    'replaced',
+    undefined,
+  ]);
+});
+
+test('words that only approve pay for no other brief', async () => {
+  const amend = { choice: 'yes', text: 'Looks good, go ahead' };
+  const fleet = await setUp({ brain: [brief(), verdicts], workers, answers: { amend } });
+  expect(Object.keys(proposed(await fleet.finish(TASK)))).toHaveLength(2);
+});
+
+test('a stop keeps finished work, takes back what is half made, and the brain hears of both', async () => {
+  const fleet = await setUp({
+    brain: [brief(), say('Only the exporter.')],
+    workers: { ...workers, 'Count quantities': [call('edit', { edits: [FIX] }), hang] },
+  });
+  const run = fleet.start(TASK);
+  await until(run, ({ agents }) => agents[2]?.spend.requests === 1 && agents[2].thinking);
+  run.stop();
+  await run.idle;
+  expect(proposed(run)).toEqual({ 'src/csv.js': CSV.new });
+  run.say('What is done?');
+  await run.idle;
+  expect(lastText(fleet.requests('fable')[1])).toMatch(
+    /The user stopped it[^]*Exporter written[^]*Worker 2 did not finish.*taken back.*Count quantities/,
+  );
+  expect(proposed(run)).toEqual({ 'src/csv.js': CSV.new });
 });

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { call, hang, lastText, say, together } from '../server/script';
 import { proposed, setUp, until } from '../support/fleet';
 import { isRunning, uniqueTitle } from '../support/processes';
-import { accept, assignment, delegated, edit, FIX, FIXED_CART, SHOP } from '../support/shop';
+import { accept, assignment, CHECK, delegated, edit, FIX, FIXED_CART, SHOP, WITH_CHECK } from '../support/shop';
 
 const TAX = { at: 'src/tax.js', old: '20', new: '21' };
 const raiseTax = (fields = {}) => assignment('Raise the tax.', 'src/tax.js:1', fields);
@@ -218,10 +218,9 @@ test('half of the work, which the brain has not accepted, is no success', async 
     workers: { Multiply: [call('edit', { edits: [FIX] }), { fault: { status: 403 } }] },
     answers: { retry: 'skip' },
   });
-  expect((await fleet.finish()).view).toMatchObject({
-    status: 'failed',
-    cause: expect.stringContaining('did not finish'),
-  });
+  const run = await fleet.finish();
+  expect(run.view).toMatchObject({ status: 'failed', cause: expect.stringContaining('did not finish') });
+  expect(proposed(run)).toEqual({});
 });
 
 test("what the user types waits out a worker's question, for a turn in which the brain can act on it", async () => {
@@ -247,4 +246,51 @@ test('a worker that is stopped as it asks the brain does not take the run with i
   run.log.follow((event) => event.state === 'asking' && run.stopWorker('2'));
   await run.idle;
   expect([run.view.status, proposed(run)]).toEqual(['unchecked', { 'src/cart.js': FIXED_CART }]);
+});
+
+const correct = (...workers) =>
+  call('review', { note: 'Again.', corrections: workers.map((worker) => ({ worker, text: `Try again, ${worker}.` })) });
+
+test.for([[[2, 1]], [[1]]])(
+  'a worker that never started gets its whole brief once the work before it is mended, on corrections for %j',
+  async ([corrected]) => {
+    const fleet = await setUp({
+      brain: [delegated(assignment('Multiply.'), raiseTax({ after: [1] })), correct(...corrected), accept()],
+      workers: { Multiply: [...Array(3).fill({ ...edit(), stopReason: 'max_tokens' }), edit([FIX], 'Multiplied.')], Raise: [edit([TAX])] },
+    });
+    const run = await fleet.finish();
+    expect(lastText(fleet.requests('fable')[1])).not.toContain('stopped by the user');
+    const brief = lastText(fleet.requests('haiku').at(-1));
+    expect(brief).toMatch(/Root cause[^]*Raise the tax[^]*finished before you: Multiplied[^]*exports\.rate/);
+    expect(brief.includes('Try again, 2.')).toBe(corrected.includes(2));
+    expect(Object.keys(proposed(run))).toHaveLength(2);
+  },
+);
+
+test('a worker that waits or asks shows as stopped at once', async () => {
+  const fleet = await setUp({
+    brain: [delegated(assignment('Multiply.'), raiseTax({ after: [1] })), hang],
+    workers: { Multiply: [call('ask', { question: 'Unit?' })] },
+  });
+  const run = fleet.start();
+  await until(run, ({ agents }) => agents[1]?.state === 'asking');
+  for (const worker of ['1', '2']) run.stopWorker(worker);
+  expect(run.view.agents.slice(1).map(({ state }) => state)).toEqual(['stopped', 'stopped']);
+});
+
+test('a worker that holds the brief at fault is not handed the failure again, and the brain hears it', async () => {
+  const fleet = await setUp({
+    allow: [CHECK],
+    brain: [delegated(raiseTax()), say('I was wrong.')],
+    workers: { Raise: [edit([TAX]), say('The brief is at fault: the tax is not used.')] },
+  });
+  await fleet.finish(WITH_CHECK);
+  expect(fleet.requests('haiku')).toHaveLength(2);
+  expect(lastText(fleet.requests('fable')[1])).toContain('The brief is at fault');
+});
+
+test('a run that changes nothing says so', async () => {
+  const fleet = await setUp({ brain: [delegated(), accept()], workers: { Multiply: [say('It already does.')] } });
+  const { view } = await fleet.finish();
+  expect([view.status, view.cards.some(({ kind }) => kind === 'proof')]).toEqual(['unchanged', false]);
 });

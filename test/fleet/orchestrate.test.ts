@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
+import { runAsMarkdown } from '../../src/wording/markdown';
 import { MODELS } from '../server';
-import { allText, call, lastText, say } from '../server/script';
+import { allText, call, hang, lastText, say } from '../server/script';
 import { eventsOf, lastEvent } from '../support/events';
-import { setUp, snapshot } from '../support/fleet';
+import { setUp, snapshot, until } from '../support/fleet';
 import { BREACH, findBreaches, library, pdf, plan, reading } from '../support/library';
 
 const TASK = { mode: 'orchestrate', problem: 'Which documents contradict the retention policy?' };
@@ -54,7 +55,7 @@ test('R17: a small crew answers in plain words, and a quotation that is not ther
   expect(fleet.asked).toEqual([]);
   expect(fleet.requests('haiku')[0].tools.map(({ name }) => name)).toEqual(['read', 'search']);
   expect(toldAfterWave(fleet)).toMatch(
-    /Two things\.\n\[docs\/team 0\/0\.md:3\] "Logs.*It says "nine"\.\n\[quotation not found\] docs\/team 1\/1\.md "kept for ever"/,
+    /Two things\.\n\[docs\/team 0\/0\.md:3\] "Logs.*It says .*"nine"\.\n\[quotation not found\] docs\/team 1\/1\.md "kept for ever"/,
   );
   expect(reportOf(run)).toContain('were marked so for the brain: 1');
 });
@@ -216,7 +217,7 @@ test("a quotation is checked against the very file named, however the line is wo
   const fleet = await setUp({ files, answer: reading([plan(['.']), say('Done.')], () => say(answer)) });
   await fleet.finish(TASK);
   expect(toldAfterWave(fleet)).toContain(
-    '[docs/README.md:2] "Further down."\n[quotation not found] docs/README.md "At the top."\n[README.md:1] As README.md says, "At the top."',
+    '[docs/README.md:2] "Further down."\n[quotation not found] docs/README.md (→ README.md:1) "At the top."\nAs README.md says, [README.md:1] "At the top."',
   );
 });
 
@@ -228,4 +229,106 @@ test('a quotation that occurs several times gets the line of each finding in tur
   });
   await fleet.finish(TASK);
   expect(toldAfterWave(fleet)).toContain('[docs/a.md:2] "Default: off" for a\n[docs/a.md:4] "Default: off" for b');
+});
+
+const FIVE = Object.fromEntries([...'abcde'].map((name) => [`${name}.md`, `Rule ${name} is here.\n`]));
+const planEach = () => call('plan', { parts: Object.keys(FIVE).flatMap((file) => plan([file]).calls[0].input.parts) });
+const nameIn = (request) => /=== (\w)\.md/.exec(allText(request))[1];
+const findRule = (request) => say(`${nameIn(request)}.md: "Rule ${nameIn(request)} is here."`);
+
+test('an invented quotation is marked on its worker’s card, and wherever the brain repeats it', async () => {
+  const real = `a.md: "Rule a is here." ${'It matters. '.repeat(20)}\n`.repeat(7);
+  const words = 'It says "Rule a is here" [a.md:1], "Logs are sold abroad" [✓](a.md#L1) and 「Rule b is here」.\n\nSo logs are sold abroad.';
+  const fleet = await setUp({
+    files: FIVE,
+    answer: reading([plan(['.']), say(words)], () => say(`${real}"Logs are sold abroad" (a.md)`)),
+  });
+  const run = await fleet.finish(TASK);
+  expect(run.view.agents[1]).toMatchObject({
+    unfound: 1,
+    conclusion: expect.stringContaining('[quotation not found] a.md "Logs are sold abroad"'),
+  });
+  const report = reportOf(run);
+  expect(report).toMatch(/^⚠ \*\*Quotations that were not found or not checked: 2\./);
+  expect(report).toContain('"Rule a is here" [✓](a.md#L1) [a.md:1](a.md#L1)');
+  expect(report).toContain('「Rule b is here」 [✓ b.md:1](b.md#L1)');
+  expect(report.match(/sold abroad["”]? \(⚠ \*\*quotation not found/g)).toHaveLength(3);
+  expect(report.match(/\[✓/g)).toHaveLength(2);
+  expect(runAsMarkdown(run.view)).toContain(report);
+});
+
+test('a report stays when the talk goes on, and a reply has its quotations checked too', async () => {
+  const brain = [plan(['.']), say('The report.'), say('Welcome.'), say('It says "no such words".'), plan(['.']), say('Another.')];
+  const fleet = await setUp({ files: FIVE, answer: reading(brain, findRule) });
+  const run = fleet.start(TASK);
+  await until(run, ({ agents: [first, worker] }) => worker?.state === 'done' && first.thinking);
+  run.say('Thanks.');
+  await run.idle;
+  run.say('What does it say?');
+  await run.idle;
+  expect(run.view.status).toBe('answered');
+  expect(run.view.cards.slice(3)).toMatchObject([
+    { kind: 'user', text: 'Thanks.' },
+    { kind: 'report', index: 0 },
+    { kind: 'said', text: 'Welcome.' },
+    { kind: 'user' },
+    { kind: 'said', text: 'It says "no such words" (⚠ **quotation not found**).' },
+  ]);
+  run.say('Read again.');
+  await run.idle;
+  expect(run.log.state.reports.map((text) => text.split('\n')[0])).toEqual(['The report.', 'Another.']);
+});
+
+test('after a stop, the brain gets what the finished workers found, and the report says what is missing', async () => {
+  const worker = (request) => ('ab'.includes(nameIn(request)) ? findRule(request) : hang());
+  const fleet = await setUp({ files: FIVE, answer: reading([planEach(), say('Two rules.')], worker) });
+  const first = fleet.start(TASK);
+  await until(first, ({ agents }) => agents.filter(({ state }) => state === 'done').length === 2);
+  first.stop();
+  await first.idle;
+  const run = fleet.open(first.view.id);
+  run.say('Report what they found.');
+  await run.idle;
+  expect(toldAfterWave(fleet)).toMatch(
+    /The user stopped it[^]*\[a\.md:1\] "Rule a[^]*\[b\.md:1\] "Rule b[^]*3 FAILED and were not read: c\.md[^]*Report what/,
+  );
+  expect(run.view).toMatchObject({ status: 'partlyRead', cause: 'Sources that were not read: 3 of 5.' });
+  expect(reportOf(run)).toMatch(/^⚠ \*\*Sources that were not read: 3 of 5/);
+});
+
+test.for([
+  ['every worker fails', FIVE, 'a.md: The model declined'],
+  ['no file decodes', { 'a.csv': Buffer.from('name\nRen\xe9\n', 'latin1') }, 'a.csv: line 2 is not UTF-8 text'],
+])('there is no report when %s', async ([, files, why]) => {
+  const refuse = () => ({ text: 'No.', stopReason: 'refusal' });
+  const fleet = await setUp({ files, answer: reading([plan(['.']), say('All is well.')], refuse) });
+  const run = await fleet.finish(TASK);
+  expect(run.view).toMatchObject({ status: 'failed', cause: expect.stringContaining(why) });
+  expect(run.log.state.reports).toEqual([]);
+});
+
+test('a plan whose crew is declined is marked, and no report comes of it', async () => {
+  const parts = [...'1234567'].flatMap((name) => plan([`{a.md,${name}}`]).calls[0].input.parts);
+  const brain = [call('plan', { parts }), say('Then I cannot tell.')];
+  const fleet = await setUp({ files: FIVE, answer: reading(brain), answers: { crew: 'smaller' } });
+  const run = await fleet.finish(TASK);
+  expect([run.view.status, run.view.cards[1].setAside]).toEqual(['answered', 'declined']);
+});
+
+test('text that does not decode reaches no model, and the report names the cause and the cure', async () => {
+  const files = {
+    ...FIVE,
+    'prices.csv': Buffer.from('caf\xe9;\x805\n', 'latin1'),
+    'bare.log': Buffer.from('wide\n', 'utf16le'),
+    'marked.txt': Buffer.from('\ufeffnaïve\n', 'utf16le'),
+    'odd.md': 'A real \ufffd.\n',
+  };
+  const brain = [plan(['.']), call('read', { places: ['prices.csv'] }), say('Done.')];
+  const fleet = await setUp({ files, answer: reading(brain, findRule) });
+  const run = await fleet.finish(TASK);
+  expect(JSON.stringify(fleet.requests())).not.toContain('caf');
+  expect(allText(fleet.requests('haiku')[0])).toMatch(/naïve[^]*A real/);
+  expect(run.view.status).toBe('partlyRead');
+  for (const name of ['prices.csv', 'bare.log'])
+    expect(reportOf(run)).toMatch(new RegExp(`${name}\`: line 1 is not UTF-8 text.*Save it as UTF-8`));
 });

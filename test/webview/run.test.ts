@@ -55,7 +55,7 @@ test('each button sends its intent, from the keyboard', async () => {
     ['elsewhere', 'Take it over', { type: 'takeOver' }],
     ['interrupted', 'Resume', { type: 'resume' }],
     ['contextFull', 'Continue in a new run', { type: 'continueAfresh' }],
-    ['reported', 'Open report', { type: 'openReport' }],
+    ['reported', 'Open report', { type: 'openReport', index: 0 }],
     ['history', `Export ${title}`, { type: 'exportRun', id: 'run-0' }],
     ['history', `Delete ${title}`, { type: 'deleteRun', id: 'run-0' }],
   ];

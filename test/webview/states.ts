@@ -221,6 +221,14 @@ const report = `# Two documents contradict it
 
 - Both were **read again** to confirm.`;
 
+const partialReport = `⚠ **Sources that were not read: 3 of 5.**
+
+Backups are "kept for a year" [✓](docs/backups.md#L12) and "sold abroad" (⚠ **quotation not found**).`;
+const invented = {
+  conclusion: '[docs/backups.md:12] "kept for a year"\n[quotation not found] docs/backups.md "sold abroad"',
+  unfound: 1,
+};
+
 const brief = {
   ...spec({ behaviour: 'The orders page offers **Export**.' }),
   decisions: ['Stream the rows, so that a large export holds little memory.', 'Reuse the page’s own filters.'],
@@ -328,7 +336,18 @@ export const STATES = {
     ...research,
     status: 'reported',
     agents: readers(6).agents,
-    cards: [{ kind: 'report', text: report }],
+    cards: [{ kind: 'report', text: report, index: 0 }],
+  }),
+  partlyRead: withRun({
+    ...research,
+    status: 'partlyRead',
+    cause: 'Sources that were not read: 3 of 5.',
+    agents: readers(5).agents.map((agent, index) => (index === 2 ? { ...agent, ...invented } : agent)),
+    cards: [
+      { kind: 'plan', plan, setAside: 'declined' },
+      readers(5).crew,
+      { kind: 'report', text: partialReport, index: 0 },
+    ],
   }),
   brief: withRun({ mode: 'advise', title: 'Add CSV export', cards: [{ kind: 'brief', brief }] }),
   review: withRun({

@@ -2,18 +2,19 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { Card } from '../../src/runs/view';
-import type { Brief, Review } from '../../src/schemas/documents';
+import type { Review } from '../../src/schemas/documents';
 import { agentName } from '../../src/wording/labels';
 import { Fold } from '../parts/fold';
 import { Icon } from '../parts/icon';
 import { Bullets, Markdown } from '../parts/markdown';
 import { Paged } from '../parts/paged';
 import { Panel, Section } from '../parts/panel';
+import { Directive } from './directive';
 import { CrewSize, WorkSections } from './work';
 
-export function BriefCard({ brief }: { brief: Brief }): ReactNode {
+export function BriefCard({ brief, setAside }: Extract<Card, { kind: 'brief' }>): ReactNode {
   return (
-    <Panel icon="type-hierarchy" title={t('Architecture brief')} aside={<CrewSize work={brief} />}>
+    <Directive setAside={setAside} icon="type-hierarchy" title={t('Architecture brief')} aside={<CrewSize work={brief} />}>
       <Points title={t('Decisions')} points={brief.decisions} />
       <Points title={t('Hard constraints')} points={brief.constraints} />
       {brief.frozen.length > 0 && (
@@ -27,7 +28,7 @@ export function BriefCard({ brief }: { brief: Brief }): ReactNode {
         <Points title={t('Data flow')} points={brief.flow ? [brief.flow] : []} />
       </Fold>
       <WorkSections work={brief} />
-    </Panel>
+    </Directive>
   );
 }
 

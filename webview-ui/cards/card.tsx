@@ -29,9 +29,9 @@ export const CardView = memoByValue(({ card }: { card: Exclude<Card, { kind: 'cr
     case 'spec':
       return <SpecCard spec={card.spec} />;
     case 'brief':
-      return <BriefCard brief={card.brief} />;
+      return <BriefCard {...card} />;
     case 'plan':
-      return <PlanCard plan={card.plan} />;
+      return <PlanCard {...card} />;
     case 'ruling':
       return <RulingCard {...card} />;
     case 'proof':
@@ -39,7 +39,7 @@ export const CardView = memoByValue(({ card }: { card: Exclude<Card, { kind: 'cr
     case 'review':
       return <ReviewCard review={card.review} />;
     case 'report':
-      return <ReportCard text={card.text} />;
+      return <ReportCard {...card} />;
     case 'note':
       return (
         <Note icon="info" tone="info">

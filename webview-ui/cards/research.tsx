@@ -1,18 +1,19 @@
 // The Orchestrator's documents.
 import { t } from '@vscode/l10n';
-import type { ReactNode } from 'react';
-import type { Plan } from '../../src/schemas/documents';
+import { useState, type ReactNode } from 'react';
+import type { Card } from '../../src/runs/view';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
 import { Markdown } from '../parts/markdown';
 import { Paged } from '../parts/paged';
 import { Panel } from '../parts/panel';
+import { Directive } from './directive';
 
 const PREVIEW_LENGTH = 1200;
 
-export function PlanCard({ plan: { background, parts } }: { plan: Plan }): ReactNode {
+export function PlanCard({ plan: { background, parts }, setAside }: Extract<Card, { kind: 'plan' }>): ReactNode {
   return (
-    <Panel icon="list-tree" title={t('Plan')}>
+    <Directive setAside={setAside} icon="list-tree" title={t('Plan')}>
       <Paged items={parts} size={4} className="spaced">
         {({ question, read }, index) => (
           <li key={index}>
@@ -28,18 +29,24 @@ export function PlanCard({ plan: { background, parts } }: { plan: Plan }): React
           <Markdown text={background} />
         </Fold>
       )}
-    </Panel>
+    </Directive>
   );
 }
 
-export function ReportCard({ text }: { text: string }): ReactNode {
-  const end = text.indexOf('\n', PREVIEW_LENGTH);
+/** A report starts with what is amiss in it, so its beginning can stand for the whole. */
+export function ReportCard({ text, index }: Extract<Card, { kind: 'report' }>): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const end = isWhole ? -1 : text.indexOf('\n\n', PREVIEW_LENGTH);
   return (
     <Panel icon="book" title={t('Report')}>
       <Markdown text={end < 0 ? text : text.slice(0, end)} />
-      {end >= 0 && <p className="muted">…</p>}
+      {end >= 0 && (
+        <button className="link more" aria-expanded={false} onClick={() => setWhole(true)}>
+          {t('Show the whole report')}
+        </button>
+      )}
       <div className="buttons">
-        <Button look="primary" intent={{ type: 'openReport' }}>
+        <Button look="primary" intent={{ type: 'openReport', index }}>
           {t('Open report')}
         </Button>
       </div>

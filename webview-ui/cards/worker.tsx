@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { useState, type ReactNode } from 'react';
 import { isActive, type AgentView } from '../../src/runs/view';
+import { NOT_FOUND } from '../../src/schemas/documents';
 import { agentName, formatCost, formatTokens, stateName } from '../../src/wording/labels';
 import { post, useLive } from '../host';
 import { Retry } from '../parts/activity';
@@ -17,13 +18,13 @@ interface WorkerProps {
   worker: AgentView;
   /** The run is at work, so the worker can be. */
   running: boolean;
-  /** One line until it is opened. */
+  /** Two lines until it is opened. */
   compact: boolean;
 }
 
 export const Worker = memoByValue(({ worker, running, compact }: WorkerProps) => {
   const [open, setOpen] = useState(false);
-  const { id, model, task, retry, conclusion, spend } = worker;
+  const { id, model, task, retry, conclusion, unfound, spend } = worker;
   const name = agentName(id);
   const unfinished = isActive(worker);
   const state = unfinished && !running ? 'waiting' : worker.state;
@@ -35,7 +36,6 @@ export const Worker = memoByValue(({ worker, running, compact }: WorkerProps) =>
           <button className="with-icon grow" aria-expanded={open} onClick={() => setOpen(!open)}>
             <StatusIcon status={state} label={compact ? stateName(state) : undefined} />
             <strong className="figure">{name}</strong>
-            {compact && <span className="muted clipped">{task}</span>}
             {!compact && <Icon name={open ? 'chevron-down' : 'chevron-right'} tone="muted" />}
           </button>
           {active && (
@@ -47,6 +47,11 @@ export const Worker = memoByValue(({ worker, running, compact }: WorkerProps) =>
           )}
           <span className="muted figure">{formatCost(spend)}</span>
         </div>
+        {compact && !open && (
+          <p className="muted clipped gist" title={task}>
+            {gistOf(worker)}
+          </p>
+        )}
         {(open || !compact) && (
           <div className="section details">
             <p className="facts">
@@ -58,10 +63,17 @@ export const Worker = memoByValue(({ worker, running, compact }: WorkerProps) =>
             {active && !retry && <Doing worker={worker} />}
             {conclusion && (
               <blockquote className={open ? '' : 'clamped'}>
-                <Markdown text={conclusion} />
+                <Markdown text={conclusion.replaceAll(NOT_FOUND, `⚠ **${t('quotation not found')}**`)} />
               </blockquote>
             )}
             {open && <p className="muted">{t('Tokens: {0}', formatTokens(spend))}</p>}
+          </div>
+        )}
+        {!!unfound && (
+          <div className="gist">
+            <Note icon="warning" tone="warning">
+              {t('Quotations not found: {0}', unfound)}
+            </Note>
           </div>
         )}
         {retry && <Retry {...retry} />}
@@ -71,6 +83,11 @@ export const Worker = memoByValue(({ worker, running, compact }: WorkerProps) =>
 });
 
 const nameOf = (path: string): string | undefined => path.split('/').at(-1);
+
+/** Readers share a question, so their files tell them apart. */
+function gistOf({ task, files: [first], fileCount }: AgentView): string {
+  return first ? `${nameOf(first)}${fileCount > 1 ? ` +${fileCount - 1}` : ''} · ${task}` : task;
+}
 
 function Files({ worker: { files, fileCount } }: { worker: AgentView }): ReactNode {
   if (!files.length) return null;

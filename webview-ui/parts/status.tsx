@@ -18,6 +18,8 @@ const LOOKS: Record<Status, [icon: string, tone: Tone]> = {
   unchecked: ['unverified', 'warning'],
   outdated: ['unverified', 'warning'],
   reported: ['book', 'good'],
+  partlyRead: ['book', 'warning'],
+  unchanged: ['dash', 'muted'],
   answered: ['comment', 'info'],
   handedOver: ['arrow-right', 'muted'],
   contextFull: ['warning', 'warning'],

@@ -26,7 +26,7 @@ interface Reading {
   /** How many characters of tool results it may have had in this round before it is told to stop sweeping (R8). */
   allowance?(): number;
   /** The lines of what is not a text file of the project. */
-  otherSource?(name: string): Promise<string[]> | undefined;
+  otherSource?(name: string): Promise<string[] | undefined>;
 }
 
 export function readTool(draft: Draft, reading: Reading): Tool {
@@ -52,11 +52,11 @@ export function readTool(draft: Draft, reading: Reading): Tool {
   );
   return { ...read, onlyLooks: true };
 
-  function show(agent: string, place: Place): Promise<string> {
+  async function show(agent: string, place: Place): Promise<string> {
     const { file, from = 1, to } = place;
-    const other = reading
+    const other = await reading
       .otherSource?.(file)
-      ?.then((lines) => numbered(file, lines, from, to ?? lines.length), messageOf);
+      .then((lines) => lines && numbered(file, lines, from, to ?? lines.length), messageOf);
     return other ?? readPlace(draft, agent, place);
   }
 }

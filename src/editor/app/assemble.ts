@@ -55,8 +55,7 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
     keys.onDidSave((provider) => retryWithKey(runs, provider)),
     runs.onDidShow(() => review.show(runs.shown)),
     runs.onDidEnd((run) => {
-      const isAwaited = run.view.status === 'reported' && run === runs.shown && !attention.inChat.has(run);
-      if (isAwaited) void attempt(() => report.open(run));
+      if (run === runs.shown && !attention.inChat.has(run)) void attempt(() => report.openIfNew(run));
     }),
   );
 

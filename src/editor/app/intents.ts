@@ -69,7 +69,7 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
 
     openPlace: ({ place }) => openPlace(place),
     openOutput: ({ blob, title }) => runs.shown && openOutput(runs.shown, blob, title),
-    openReport: () => runs.shown && report.open(runs.shown),
+    openReport: ({ index }) => runs.shown && report.open(runs.shown, index),
 
     showHunk: ({ id }) => review.showHunk(id),
     showDiff: ({ path }) => review.showDiff(path),

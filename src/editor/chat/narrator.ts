@@ -46,8 +46,11 @@ export async function narrateInChat(
   }
 
   function catchUp(): void {
-    // Later stages replace a proof, so it is told only once something follows it or the round has ended.
-    const cards = isOpen && view.cards.at(-1)?.kind === 'proof' ? view.cards.slice(0, -1) : view.cards;
+    // Later stages replace a proof, and an Orchestrator's words give way to the same with their quotations checked.
+    // So these are told only once something follows them or the round has ended.
+    const isFinal = ({ kind }: Card): boolean =>
+      kind !== 'proof' && kind !== 'user' && (kind !== 'said' || view.mode !== 'orchestrate');
+    const cards = isOpen ? view.cards.slice(0, view.cards.findLastIndex(isFinal) + 1) : view.cards;
     for (const card of cards) if (!UNTOLD.includes(card.kind) && isNews(card)) write(cardAsMarkdown(card, view));
     for (const asked of view.questions) if (isNews(asked)) ask(asked);
     const activity = activityOf(view);

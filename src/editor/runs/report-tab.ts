@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Run } from '../../fleet/run';
 import { Refusal } from '../../refusal';
+import { isReported } from '../../schemas/documents';
 import { inert } from '../../wording/markdown-text';
 import { relink, saveMarkdown } from '../markdown';
 import type { CommandName } from '../names';
@@ -23,8 +24,16 @@ export class ReportTab implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
   private markdown = '';
 
-  async open(run: Run): Promise<void> {
-    const markdown = inert(run.log.state.report ?? '');
+  /** A report is new until the user speaks after it. They may be typing, so the keyboard stays where it is. */
+  async openIfNew(run: Run): Promise<void> {
+    const last = run.log.events.findLast(
+      (event) => event.type === 'userSaid' || (event.type === 'roundEnded' && isReported(event.outcome)),
+    );
+    if (last?.type === 'roundEnded') await this.open(run, -1, true);
+  }
+
+  async open(run: Run, index: number, preserveFocus = false): Promise<void> {
+    const markdown = inert(run.log.state.reports.at(index) ?? '');
     const linked = relink(markdown, (file, from) => {
       return `command:${OPEN_PLACE}?${encodeURIComponent(JSON.stringify({ file: pathOf(file), from }))}`;
     });
@@ -32,7 +41,7 @@ export class ReportTab implements vscode.Disposable {
     this.markdown = markdown;
     this.panel ??= this.create();
     this.panel.webview.html = `<!doctype html><html lang="${vscode.env.language}"><head>${HEAD}</head><body>${body}</body></html>`;
-    this.panel.reveal();
+    this.panel.reveal(undefined, preserveFocus);
   }
 
   async save(): Promise<void> {
@@ -45,7 +54,8 @@ export class ReportTab implements vscode.Disposable {
   }
 
   private create(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel('fleet.report', t('Fleet report'), vscode.ViewColumn.Active, {
+    const where = { viewColumn: vscode.ViewColumn.Active, preserveFocus: true };
+    const panel = vscode.window.createWebviewPanel('fleet.report', t('Fleet report'), where, {
       enableCommandUris: [OPEN_PLACE],
       enableFindWidget: true,
       localResourceRoots: [],
