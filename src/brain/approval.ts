@@ -5,10 +5,7 @@ const PHRASES = [
   "no (?:changes?|amendments?)(?: needed)?|nothing(?: to change)?|none|as (?:it )?is|please|thanks|thank you|and|just|now|let's",
   '(?:看起来|看着)?(?:不错|很好|挺好|可以|没问题|好|行)|同意|批准|继续|开始|开工|动手|执行|构建|就这样|(?:不用|无需|不需要)修?改|谢谢|请|做|的|了|吧|啊',
 ];
-const PHRASE = new RegExp(
-  `(?<![a-z])(?:${PHRASES.join('|')})(?![a-z])`.replaceAll(' ', String.raw`\s+`),
-  'g',
-);
+const PHRASE = new RegExp(`(?<![a-z])(?:${PHRASES.join('|')})(?![a-z])`.replaceAll(' ', String.raw`\s+`), 'g');
 
 /** Whether words say nothing but "go ahead". Any doubt makes them an amendment, which costs a request and loses nothing. */
 export const onlyApproves = (words: string): boolean =>

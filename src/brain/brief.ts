@@ -74,7 +74,11 @@ export function briefTool(draft: Draft, hiring: Hiring): Tool<Order> {
         throw new Refusal('Nothing was changed. The user wants a crew to build it, so give assignments.');
       }
       await thread.record('brief', { brief });
-      const isCleared = await thread.remember('isCleared', z.boolean(), () => !brief.assignments.length || !!held?.isCleared);
+      const isCleared = await thread.remember(
+        'isCleared',
+        z.boolean(),
+        () => !brief.assignments.length || !!held?.isCleared,
+      );
       const amendment = isCleared ? undefined : await askForAmendment(user, thread);
       held = amendment && { ...amendment, input };
       if (amendment) return `No worker has started. Give a brief with only the parts that change.\n${amendment.text}`;

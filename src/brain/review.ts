@@ -38,7 +38,8 @@ export function reviewTool(itemsToJudge?: () => string[]): Tool<Reviewed> {
       const lapsed = corrections
         .map(({ worker }) => thread.state.agent(worker))
         .find(({ history, round }) => !history.length && round < thread.state.round);
-      if (lapsed) throw new Refusal(`Worker ${lapsed.agent} never started, and its round is over. Assign its work anew.`);
+      if (lapsed)
+        throw new Refusal(`Worker ${lapsed.agent} never started, and its round is over. Assign its work anew.`);
       const items = itemsToJudge?.() ?? [];
       const given = 'verdicts' in input ? (input as z.output<typeof verdictsInput>).verdicts : [];
       if (given.length !== items.length)

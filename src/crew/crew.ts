@@ -63,7 +63,10 @@ export class Crew implements Territory {
       const post = { assignment, shared, follows: after.map(at), needs: assignment.after.map(at) };
       this.posts.set(worker, post);
       const turn = Promise.all(post.follows.map((other) => reports.get(other)!));
-      reports.set(worker, turn.then(() => this.start(own, worker, post.needs)));
+      reports.set(
+        worker,
+        turn.then(() => this.start(own, worker, post.needs)),
+      );
     }
     this.current = [...reports.keys()];
     await Promise.allSettled(reports.values());
@@ -153,7 +156,10 @@ export class Crew implements Territory {
   private async promptFor(thread: Thread, worker: string, text: string): Promise<Prompt> {
     if (thread.state.agent(worker).history.length) {
       const wasStopped = this.latest.get(worker)?.state === 'stopped';
-      return { text: wasStopped ? `You were stopped, and your last edits were taken back.\n\n${text}` : text, effort: 'medium' };
+      return {
+        text: wasStopped ? `You were stopped, and your last edits were taken back.\n\n${text}` : text,
+        effort: 'medium',
+      };
     }
     const { assignment, shared, follows } = this.posts.get(worker)!;
     const earlier = follows.flatMap((other) => this.latest.get(other) ?? []);

@@ -6,8 +6,9 @@ import type { Agent, RunState } from '../runs/state';
 export function takeBackUnfinished(draft: Draft): void {
   const { log } = draft;
   const lastEditorOf = (path: string): string | undefined =>
-    log.events.filter((event) => event.type === 'edited').findLast(({ files }) => files.some((file) => file.path === path))
-      ?.agent;
+    log.events
+      .filter((event) => event.type === 'edited')
+      .findLast(({ files }) => files.some((file) => file.path === path))?.agent;
   if (log.state.openProposal) return;
   for (const { agent } of log.state.workers.filter(({ state }) => state !== 'done')) {
     const since = log.events.findLastIndex(

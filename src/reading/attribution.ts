@@ -49,7 +49,9 @@ function mentionsIn(text: string, sources: string[]): (Mention & { at: number; n
   const called = new Map<string, string[]>();
   for (const source of sources.filter((each) => text.includes(posix.basename(each)))) {
     // Without its folder, a name with no extension could be any word.
-    const endings = /\.\w+$/.test(source) ? [...source.matchAll(/\//g)].map(({ index }) => source.slice(index + 1)) : [];
+    const endings = /\.\w+$/.test(source)
+      ? [...source.matchAll(/\//g)].map(({ index }) => source.slice(index + 1))
+      : [];
     for (const name of [source, ...endings]) if (text.includes(name)) append(called, name, source);
   }
   if (!called.size) return [];

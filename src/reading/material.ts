@@ -93,15 +93,20 @@ export class Material {
   async openedByBrain(): Promise<string[]> {
     const { draft, state } = this.job;
     const { history } = state.agent(BRAIN);
-    const answered = new Set(history.flatMap((event) => (event.type === 'called' && !event.failed ? event.callId : [])));
+    const answered = new Set(
+      history.flatMap((event) => (event.type === 'called' && !event.failed ? event.callId : [])),
+    );
     const documents = history
       .flatMap((event) => (event.type === 'replied' ? event.blocks : []))
       .flatMap((block) => (block.type === 'call' && answered.has(block.id) ? (block.input?.places ?? []) : []))
-      .map((place) => parsePlace(String(place)).file)
+      .flatMap((place) => (typeof place === 'string' ? parsePlace(place).file : []))
       .filter((source) => isAddress(source) || isPdf(source));
-    const files = draft.log.events.flatMap((event) => (event.type === 'shown' && event.agent === BRAIN ? event.path : []));
+    const files = draft.log.events.flatMap((event) =>
+      event.type === 'shown' && event.agent === BRAIN ? event.path : [],
+    );
     const opened: string[] = [];
-    for (const source of new Set([...files, ...documents])) if (await this.text(source).catch(() => '')) opened.push(source);
+    for (const source of new Set([...files, ...documents]))
+      if (await this.text(source).catch(() => '')) opened.push(source);
     return opened;
   }
 
@@ -138,6 +143,10 @@ function refuseIfGarbled(file: TextFile): void {
   if (!line) return;
   const encoding = file.encoding === 'utf8' ? 'UTF-8' : file.encoding;
   throw new Refusal(
-    t('line {0} is not {1} text, so the file has another encoding. Save it as UTF-8, or set files.encoding in the editor', line, encoding),
+    t(
+      'line {0} is not {1} text, so the file has another encoding. Save it as UTF-8, or set files.encoding in the editor',
+      line,
+      encoding,
+    ),
   );
 }

@@ -86,7 +86,10 @@ async function cutToSize(
   await pLimit(LOADS_AT_ONCE).map(new Set(named.flat()), async (source) => {
     signal.throwIfAborted();
     await material.text(source).then(
-      (content) => (content.trim() ? texts.set(source, content) : skipped.push({ source, why: t('it is empty'), isNoMaterial: true })),
+      (content) =>
+        content.trim()
+          ? texts.set(source, content)
+          : skipped.push({ source, why: t('it is empty'), isNoMaterial: true }),
       (error: unknown) => skipped.push({ source, why: messageOf(error), isNoMaterial: error instanceof NoMaterial }),
     );
   });

@@ -81,7 +81,10 @@ export async function readWave(job: Job, material: Material, wave: Wave): Promis
     }).finally(onStart);
   });
   const settled = await Promise.allSettled(reading);
-  const account = accountOf(wave, settled.map((each) => (each.status === 'fulfilled' ? each.value : undefined)));
+  const account = accountOf(
+    wave,
+    settled.map((each) => (each.status === 'fulfilled' ? each.value : undefined)),
+  );
   // A round that has been stopped takes no more steps, but what was read by then still counts.
   if (thread.signal.aborted) thread.log.append('accounted', account);
   await thread.record('accounted', account);

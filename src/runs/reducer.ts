@@ -163,7 +163,8 @@ function reduceAgent(view: RunView, event: Extract<RunEvent, { agent: string }>)
       agent.spend = totalSpend([agent.spend, billOf(event)]);
       for (const block of event.blocks) {
         if (block.type === 'call') addAction(view, agent, block);
-        if (block.type === 'text' && agent.role === 'brain' && !isAside(event)) show(view, { kind: 'said', text: block.text });
+        if (block.type === 'text' && agent.role === 'brain' && !isAside(event))
+          show(view, { kind: 'said', text: block.text });
       }
       return;
     case 'called': {
@@ -204,7 +205,10 @@ function addAction(view: RunView, agent: AgentView, call: Call): void {
 
 function show(view: RunView, card: Card): void {
   if (view.cards.push(card) <= CARDS_KEPT) return;
-  view.cards.splice(view.cards.findIndex(({ kind }, index) => index > 0 && kind !== 'report'), 1);
+  view.cards.splice(
+    view.cards.findIndex(({ kind }, index) => index > 0 && kind !== 'report'),
+    1,
+  );
 }
 
 /** The brain's last words give way to the same words as Fleet has checked them. The user may have spoken meanwhile. */

@@ -1,5 +1,13 @@
 import { endedEarly, isReported, type Brief, type Work } from '../schemas/documents';
-import { isAside, type AgentState, type EventOf, type Fields, type HunkState, type RunEvent, type FirstRun } from '../schemas/events';
+import {
+  isAside,
+  type AgentState,
+  type EventOf,
+  type Fields,
+  type HunkState,
+  type RunEvent,
+  type FirstRun,
+} from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
 import type { Proof } from '../schemas/proof';
 import type { Answer, Question } from '../schemas/questions';
@@ -125,7 +133,13 @@ export class RunState {
         return (this.asked.get(event.id)!.answer = event.answer);
       case 'joined':
         this.movedOn.add(event.agent);
-        return this.agents.set(event.agent, { ...event, history: [], readThisRound: 0, round: this.round, state: 'waiting' });
+        return this.agents.set(event.agent, {
+          ...event,
+          history: [],
+          readThisRound: 0,
+          round: this.round,
+          state: 'waiting',
+        });
       case 'modelChanged':
         return (this.agent(event.agent).model = event.model);
       case 'stateChanged':

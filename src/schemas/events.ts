@@ -57,7 +57,9 @@ const proposedFileSchema = z.object({
 });
 export type ProposedFile = z.infer<typeof proposedFileSchema>;
 
-export const unreadSchema = z.array(z.object({ source: z.string(), why: z.string(), isNoMaterial: z.boolean().optional() }));
+export const unreadSchema = z.array(
+  z.object({ source: z.string(), why: z.string(), isNoMaterial: z.boolean().optional() }),
+);
 
 /** `seen` names the blob of its observation, and `tree` is a digest of the project that it ran on. */
 const firstRunSchema = commandSchema.extend({

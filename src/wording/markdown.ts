@@ -5,7 +5,16 @@ import type { Card, RunView, SetAside } from '../runs/view';
 import type { Work } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
 import { formatSelected } from '../schemas/results';
-import { agentName, describeAction, formatCost, formatTokens, modeName, setAsideName, stateName, statusName } from './labels';
+import {
+  agentName,
+  describeAction,
+  formatCost,
+  formatTokens,
+  modeName,
+  setAsideName,
+  stateName,
+  statusName,
+} from './labels';
 import { code, fenced, inert, plain } from './markdown-text';
 import { describeCheck, describeOldFailures, describeFlag } from './proof';
 import { describeSandbox } from './sandbox';

@@ -182,7 +182,9 @@ function wordCrew({ workers, earlier, budgetUsd }: Extract<Question, { kind: 'cr
   if (workers.length > LISTED_WORKERS) lines.push(t('and {0} more', workers.length - LISTED_WORKERS));
   if (budgetUsd) lines.push('', t('Going ahead raises the budget to {0}.', formatUsd(budgetUsd)));
   return {
-    title: t('Go ahead with a crew of {0}? Estimated cost: {1}.', earlier + workers.length, range(total)),
+    title: earlier
+      ? t('Add {0} to the crew of {1}? Estimated further cost: {2}.', workers.length, earlier, range(total))
+      : t('Go ahead with a crew of {0}? Estimated cost: {1}.', workers.length, range(total)),
     detail: lines.join('\n'),
     aid: t('Review the crew…'),
     choices: choices({

@@ -256,7 +256,10 @@ test.for([[[2, 1]], [[1]]])(
   async ([corrected]) => {
     const fleet = await setUp({
       brain: [delegated(assignment('Multiply.'), raiseTax({ after: [1] })), correct(...corrected), accept()],
-      workers: { Multiply: [...Array(3).fill({ ...edit(), stopReason: 'max_tokens' }), edit([FIX], 'Multiplied.')], Raise: [edit([TAX])] },
+      workers: {
+        Multiply: [...Array(3).fill({ ...edit(), stopReason: 'max_tokens' }), edit([FIX], 'Multiplied.')],
+        Raise: [edit([TAX])],
+      },
     });
     const run = await fleet.finish();
     expect(lastText(fleet.requests('fable')[1])).not.toContain('stopped by the user');

@@ -73,7 +73,7 @@ test('after a stop in the second of three calls, every call has a result and the
       .requests()[1]
       .messages.at(-1)
       .content.map(({ type }) => type),
-  ).toEqual(['tool_result', 'tool_result', 'tool_result', 'text']);
+  ).toEqual(['tool_result', 'tool_result', 'tool_result', 'text', 'text']);
   expect(proposed(run)).toEqual({ 'src/cart.js': FIXED_CART });
 });
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { runAsMarkdown } from '../../src/wording/markdown';
+import { wordQuestion } from '../../src/wording/questions';
 import { MODELS } from '../server';
 import { allText, call, hang, lastText, say } from '../server/script';
 import { eventsOf, lastEvent } from '../support/events';
@@ -168,6 +169,7 @@ test('the brain may order another wave, and R18 counts both', async () => {
   });
   const run = await fleet.finish(TASK);
   expect(fleet.asked).toMatchObject([{ kind: 'crew', earlier: 4 }]);
+  expect(wordQuestion(fleet.asked[0]).title).toContain('Add 4 to the crew of 4? Estimated further cost');
   expect(run.view.agents).toHaveLength(9);
 });
 
@@ -238,7 +240,8 @@ const findRule = (request) => say(`${nameIn(request)}.md: "Rule ${nameIn(request
 
 test('an invented quotation is marked on its worker’s card, and wherever the brain repeats it', async () => {
   const real = `a.md: "Rule a is here." ${'It matters. '.repeat(20)}\n`.repeat(7);
-  const words = 'It says "Rule a is here" [a.md:1], "Logs are sold abroad" [✓](a.md#L1) and 「Rule b is here」.\n\nSo logs are sold abroad.';
+  const words =
+    'It says "Rule a is here" [a.md:1], "Logs are sold abroad" [✓](a.md#L1) and 「Rule b is here」.\n\nSo logs are sold abroad.';
   const fleet = await setUp({
     files: FIVE,
     answer: reading([plan(['.']), say(words)], () => say(`${real}"Logs are sold abroad" (a.md)`)),
@@ -258,7 +261,14 @@ test('an invented quotation is marked on its worker’s card, and wherever the b
 });
 
 test('a report stays when the talk goes on, and a reply has its quotations checked too', async () => {
-  const brain = [plan(['.']), say('The report.'), say('Welcome.'), say('It says "no such words".'), plan(['.']), say('Another.')];
+  const brain = [
+    plan(['.']),
+    say('The report.'),
+    say('Welcome.'),
+    say('It says "no such words".'),
+    plan(['.']),
+    say('Another.'),
+  ];
   const fleet = await setUp({ files: FIVE, answer: reading(brain, findRule) });
   const run = fleet.start(TASK);
   await until(run, ({ agents: [first, worker] }) => worker?.state === 'done' && first.thinking);
@@ -301,7 +311,11 @@ test.for([
   ['no file decodes', { 'a.csv': Buffer.from('name\nRen\xe9\n', 'latin1') }, 'a.csv: line 2 is not UTF-8 text'],
 ])('there is no report when %s', async ([, files, why]) => {
   const refuse = () => ({ text: 'No.', stopReason: 'refusal' });
-  const fleet = await setUp({ files, answer: reading([plan(['.']), say('All is well.')], refuse) });
+  const fleet = await setUp({
+    files,
+    answer: reading([plan(['.']), say('All is well.')], refuse),
+    answers: { retry: 'skip' },
+  });
   const run = await fleet.finish(TASK);
   expect(run.view).toMatchObject({ status: 'failed', cause: expect.stringContaining(why) });
   expect(run.log.state.reports).toEqual([]);

@@ -3,7 +3,8 @@ import { linkCitations } from '../../src/reading/citations';
 import { QuotationCheck } from '../../src/reading/quotation-check';
 
 const TEXTS = {
-  'docs/a.md': '# Logs\n\nLogs are **kept** for\nnine years, and it’s "final".\n\n| Backups | 190 days |\nWe can\'t wait.\n',
+  'docs/a.md':
+    '# Logs\n\nLogs are **kept** for\nnine years, and it’s "final".\n\n| Backups | 190 days |\nWe can\'t wait.\n',
   'docs/b.md': 'Tickets go after a month.\n',
   '文档/政策.md': '# 政策\n日志保留九年，\n不得删除。\n',
   'docs/scan.pdf': undefined,

@@ -135,3 +135,10 @@ test('the page speaks the language of its bundle', async () => {
   await open(empty, { Send: '发送' });
   expect(await button('发送').count()).toBe(1);
 });
+
+test('an amendment goes with "Build it"', async () => {
+  await open(asking({ kind: 'amend' }));
+  await box('What should change').fill('Use semicolons.');
+  await button('Build it').click();
+  expect(await intents()).toEqual([{ type: 'answer', id: 'q1', answer: { choice: 'no', text: 'Use semicolons.' } }]);
+});

@@ -14,7 +14,12 @@ import { CrewSize, WorkSections } from './work';
 
 export function BriefCard({ brief, setAside }: Extract<Card, { kind: 'brief' }>): ReactNode {
   return (
-    <Directive setAside={setAside} icon="type-hierarchy" title={t('Architecture brief')} aside={<CrewSize work={brief} />}>
+    <Directive
+      setAside={setAside}
+      icon="type-hierarchy"
+      title={t('Architecture brief')}
+      aside={<CrewSize work={brief} />}
+    >
       <Points title={t('Decisions')} points={brief.decisions} />
       <Points title={t('Hard constraints')} points={brief.constraints} />
       {brief.frozen.length > 0 && (

@@ -26,10 +26,12 @@ export function Questions({ questions: [first, ...rest] }: { questions: Asked[] 
 function Question({ id, question }: Asked): ReactNode {
   const { title, detail, input, aid, choices } = wordQuestion(question);
   const [text, setText] = useState(input?.value);
+  // "Build it" declines to see another brief, and not the amendment that has been typed.
+  const isDropped = (choice: Answer['choice']): boolean => choice === 'no' && !(question.kind === 'amend' && text);
   const answer = (choice: Answer['choice']): Intent => ({
     type: 'answer',
     id,
-    answer: { choice, text: choice === 'no' ? undefined : text },
+    answer: { choice, text: isDropped(choice) ? undefined : text },
   });
   const isFit = !!text?.trim() && input?.accepts?.(text) !== false;
   const onAct = useKeptWords(takesWords(question) ? text : undefined);
