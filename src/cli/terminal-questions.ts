@@ -28,6 +28,7 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
       if (question.kind === 'command') progress(`Not allowed (see --allow): ${question.command}`);
       else if (question.kind === 'crew') progress(`${title}\n${detail}\nNot confirmed (see --yes and --budget).`);
       else if (question.kind === 'access') progress([title, ...new Set(question.needs.map(cureFor))].join(' '));
+      else if (question.kind === 'substitute') progress(`${title} See --worker.`);
       else if (question.kind === 'largeCopy') progress(`${title} Not confirmed (see --yes).`);
       else if (question.kind !== 'retry' && question.kind !== 'amend')
         progress(`${title} With no terminal, the answer is no.`);

@@ -26,9 +26,10 @@ export async function createClient(endpoint: Endpoint): Promise<Anthropic> {
   return hiding(HEADERS_VARIABLE, () => new Anthropic(clientOptions(endpoint, key)));
 }
 
-export function clientOptions({ name, baseUrl, headers }: Omit<Endpoint, 'key'>, key?: string): ClientOptions {
-  const baseURL = checkedAddress(baseUrlOf(baseUrl || ANTHROPIC_URL));
-  const apiKey = checkedKey(key, !name);
+export function clientOptions(endpoint: Omit<Endpoint, 'key'>, key?: string): ClientOptions {
+  const headers = endpoint.headers?.();
+  const baseURL = checkedAddress(baseUrlOf(endpoint.baseUrl || ANTHROPIC_URL));
+  const apiKey = checkedKey(key, !endpoint.name);
   if (apiKey.startsWith('sk-ant-oat'))
     throw new ModelError('key', t('This is a subscription’s login. Fleet needs an API key.'));
 

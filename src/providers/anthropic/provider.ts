@@ -30,9 +30,10 @@ export const anthropic: Service = {
   lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
   preload: preloadSdk,
   open(key, read = inEnvironment) {
-    const headers = headersIn(read, HEADERS_VARIABLE);
-    const workspace = read(WORKSPACE.variable);
-    if (workspace) headers[WORKSPACE.header] = workspace;
+    const headers: Endpoint['headers'] = () => {
+      const custom = headersIn(read, HEADERS_VARIABLE);
+      return { ...custom, [WORKSPACE.header]: read(WORKSPACE.variable) ?? custom[WORKSPACE.header] };
+    };
     return anthropicProvider({ name: '', baseUrl: read('ANTHROPIC_BASE_URL'), key, headers });
   },
 };

@@ -21,14 +21,15 @@ export const vertex: Service = {
   keyHint: () => t('An access token. Leave it empty to use “gcloud auth application-default login”.'),
   lacks: (_, read) => (read(PROJECT) ? undefined : PROJECT),
   open(key, read = inEnvironment) {
-    const [region, address] = [read(REGION) ?? 'global', read(ADDRESS)];
+    const region = (): string => read(REGION) ?? 'global';
+    const address = read(ADDRESS);
     return cloudProvider(vertex, key, {
       prefixes: [''],
-      isGlobal: () => region === 'global',
+      isGlobal: () => region() === 'global',
       async connect(token) {
         const options = {
           ...CLIENT_OPTIONS,
-          region: checkedRegion(REGION, region),
+          region: checkedRegion(REGION, region()),
           projectId: read(PROJECT) ?? null,
           baseURL: address ? checkedAddress(address) : null,
           authClient: token ? bearerOf(token) : null,

@@ -8,7 +8,8 @@ export interface Endpoint {
   key(): Promise<string | undefined>;
   /** For an endpoint that has no Models API. */
   models?: string[];
-  headers?: Record<string, string | undefined>;
+  /** Read for each request too. */
+  headers?(): Record<string, string | undefined>;
 }
 
 /** The loop owns retries, and a redirect would carry the key to wherever it leads. */

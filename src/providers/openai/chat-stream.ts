@@ -70,11 +70,12 @@ function keepThinking(kept: Fields, delta: object): void {
 
 /** Gemini gives its calls no index, and some servers give them all the same one. */
 function extendCalls(calls: ArrivingCall[], piece: Partial<OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall>): void {
-  const { index, id, function: { name = '', arguments: json = '' } = {} } = piece;
+  const { index, id } = piece;
+  const [name, json] = [piece.function?.name ?? '', piece.function?.arguments ?? ''];
   let call = calls.findLast((earlier) => earlier.index === (index ?? earlier.index));
-  const isAnother = name && (id ? id !== call?.id : index === undefined);
+  const isAnother = name && (id ? id !== call?.id : typeof index !== 'number');
   if (!call || isAnother) calls.push((call = { index, id, name: '', json: '', thinking: {} }));
   call.name ||= name;
-  call.json += typeof json === 'object' && json ? JSON.stringify(json) : (json ?? '');
+  call.json += typeof json === 'string' ? json : JSON.stringify(json);
   keepThinking(call.thinking, piece);
 }

@@ -30,7 +30,7 @@ export async function createClient(endpoint: Endpoint, address: string): Promise
     ...SDK_OPTIONS,
     baseURL: checkedAddress(address),
     apiKey: checkedKey(key, address === OPENAI_URL),
-    defaultHeaders: endpoint.headers,
+    defaultHeaders: endpoint.headers?.(),
     // Left out, these would be read from the environment and sent to any host.
     adminAPIKey: null,
     organization: null,

@@ -33,11 +33,11 @@ export const openai: Service = {
   lacks: (hasKey, read) => (hasKey || read(ADDRESS) ? undefined : openai.keyVariable),
   preload: preloadSdk,
   open(key, read = inEnvironment) {
-    const headers = {
+    const headers: Endpoint['headers'] = () => ({
       'openai-organization': read('OPENAI_ORG_ID'),
       'openai-project': read('OPENAI_PROJECT_ID'),
       ...headersIn(read, HEADERS_VARIABLE),
-    };
+    });
     return openaiProvider({ name: openai.name, baseUrl: read(ADDRESS), key, headers }, { hasListPrices: true });
   },
 };
