@@ -7,8 +7,9 @@ import { tierSchema, type Tier } from '../schemas/model';
 import { refuseIfUnfit, type Task } from '../schemas/task';
 import { readTraceFile } from './trace-file';
 
-export interface TaskRequest {
-  task: Task;
+export type TaskRequest = Options & { task: Task };
+
+export interface Options {
   brain: string;
   workers: Partial<Record<Tier, string>>;
   budgetUsd?: number;
@@ -89,12 +90,7 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   if (check === '') throw wrongUsage('--check needs a command.');
   if ((name === 'advise' || name === 'orchestrate') && !words[0]?.trim())
     throw wrongUsage(`${name} needs ${name === 'advise' ? 'a task' : 'a question'}.`);
-  const budgetUsd = values.budget === undefined ? undefined : Number(values.budget.replace(/^\$/, ''));
-  if (budgetUsd !== undefined && !(budgetUsd > 0 && Number.isFinite(budgetUsd)))
-    throw wrongUsage('--budget takes dollars above 0, such as 0.50.');
-  const timeLimitSeconds = values.timeout === undefined ? undefined : Number(values.timeout);
-  if (timeLimitSeconds !== undefined && !(timeLimitSeconds > 0 && Number.isFinite(timeLimitSeconds)))
-    throw wrongUsage('--timeout takes seconds above 0, such as 600.');
+  const options = readOptions({ name, words, values });
 
   const task: Task = {
     mode: name === 'advise' || name === 'orchestrate' ? name : 'fix',
@@ -105,15 +101,26 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
         ? undefined
         : await untilAborted(readTraceFile(trace, !!check || words.some((word) => word.trim())), signal),
     check: check ? { command: check } : undefined,
+    allowed: options.allowed,
   };
   refuseIfUnfit(task);
+  return { ...options, task };
+}
+
+export function readOptions({ values }: Arguments): Options {
+  const budgetUsd = values.budget === undefined ? undefined : Number(values.budget.replace(/^\$/, ''));
+  if (budgetUsd !== undefined && !(budgetUsd > 0 && Number.isFinite(budgetUsd)))
+    throw wrongUsage('--budget takes dollars above 0, such as 0.50.');
+  const timeLimitSeconds = values.timeout === undefined ? undefined : Number(values.timeout);
+  if (timeLimitSeconds !== undefined && !(timeLimitSeconds > 0 && Number.isFinite(timeLimitSeconds)))
+    throw wrongUsage('--timeout takes seconds above 0, such as 600.');
+
   return {
-    task,
     brain: values.brain?.trim() || FIRST_BRAIN,
     workers: workersIn(values.worker),
     budgetUsd,
     timeLimitSeconds,
-    allowed: [...(check ? [check] : []), ...(values.allow ?? []).map((command) => command.trim())],
+    allowed: [...(values.check ?? []), ...(values.allow ?? [])].map((command) => command.trim()),
     yes: !!values.yes,
     wantsSandbox: !values['no-sandbox'],
     granted: values.network ? [{ kind: 'network', what: '' }] : [],

@@ -18,6 +18,11 @@ const COMMANDS: [name: string, takes: string, does: string, load: () => Promise<
     'prints what the brain would get',
     () => import('./show-evidence'),
   ],
+  ['runs', '', "lists this folder's runs, newest first", () => import('./stored-runs')],
+  ['show', 'RUN', 'prints a run as Markdown', () => import('./stored-runs')],
+  ['continue', 'RUN [MESSAGE]', 'resumes it, or follows it up', () => import('./continue-run')],
+  ['apply', 'RUN', 'writes its patch to the project', () => import('./apply')],
+  ['forget', '', 'takes back what you allowed in this folder', () => import('./forget')],
 ];
 
 export async function dispatch(argv: string[], signal: AbortSignal): Promise<CliResult> {
@@ -32,7 +37,7 @@ export async function dispatch(argv: string[], signal: AbortSignal): Promise<Cli
 
 function help(): string {
   const lines = COMMANDS.map(([name, takes, does]) => `  fleet ${name.padEnd(11)} ${takes.padEnd(46)} ${does}\n`);
-  return `Fleet works on the current folder and never changes it.\n\n${lines.join('')}${OPTIONS_HELP}`;
+  return `Fleet works on the current folder, which only apply changes. RUN is an id, a part of one, or last.\n\n${lines.join('')}${OPTIONS_HELP}`;
 }
 
 const version = async (): Promise<string> =>

@@ -7,12 +7,23 @@ import { progress } from './output';
 /** What the user typed, what goes to standard output, and what is told in other words below. */
 const UNTOLD: Card['kind'][] = ['user', 'evidence', 'report', 'crew'];
 
+const ALIVE_SECONDS = 15;
+
 /** Tells of a run on standard error as it goes. */
-export function narrate({ log, view }: Run): void {
-  const told = new WeakSet<object>();
+export function narrate({ log, view, idle }: Run): void {
+  const signOfLife = setInterval(() => {
+    const seconds = view.command && !view.questions.length ? Math.round((Date.now() - view.command.at) / 1000) : 0;
+    if (seconds >= ALIVE_SECONDS) progress(`Still running after ${seconds} s: ${view.command!.command}`);
+  }, ALIVE_SECONDS * 1000).unref();
+  void idle.then(() => clearInterval(signOfLife));
+
+  // A run that is continued has told of all this before.
+  const told = new WeakSet<object>(view.cards.flatMap((card): object[] => (card.kind === 'actions' ? card.actions : [card])));
+  const earlier = new Set(log.events);
   const isNew = (item: object): boolean => !told.has(item) && !!told.add(item);
   let lastCommand = '';
   log.follow((event) => {
+    if (earlier.has(event)) return;
     for (const card of view.cards.slice(-5)) {
       const news = card.kind === 'actions' ? { ...card, actions: card.actions.filter(isNew) } : isNew(card) && card;
       const isReport = card.kind === 'said' && view.mode === 'orchestrate';

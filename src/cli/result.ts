@@ -9,34 +9,43 @@ import { inert } from '../wording/markdown-text';
 import { describeCheck, describeFlag } from '../wording/proof';
 import { EXIT, printable, progress, type CliResult } from './output';
 
+/** Half-finished work is not printed, where a pipe would apply it. */
+export const isUnfinished = ({ status }: RunView): boolean => status === 'interrupted' || endedEarly(status);
+
 /** What the last run delivered. The others handed the job over, and count only toward the cost. */
 export async function resultOf(runs: Run[], task: Task): Promise<CliResult> {
   const run = runs.at(-1)!;
-  const { status, cause, mode } = run.view;
+  const { status } = run.view;
   const patch = await patchOf(run);
-  const words = lastWords(run.view);
-  const report = mode === 'orchestrate' || task.mode === 'orchestrate' ? words : undefined;
-  const agents = runs.toReversed().flatMap(({ view }) => view.agents.map(describeAgent));
+  const json = describeRuns(runs, patch);
+  const { report } = json;
 
   // Standard output may be on its way to git, which takes only a patch.
   const printsReport = report && task.mode === 'orchestrate';
   if (report && !printsReport) progress(report);
-  const { proof, proofs } = run.log.state;
-  const fallsShort = status === 'outdated' || isRed(proof, task);
+  const fallsShort = status === 'outdated' || isRed(run.log.state.proof, task);
   const exit = report || (patch && !fallsShort) ? EXIT.done : EXIT.noResult;
   return {
     exit: status === 'failed' && isSetUpFault(run) ? EXIT.usage : exit,
     text: printsReport ? `${printable(report)}\n` : patch,
-    json: {
-      run: run.view.id,
-      outcome: status === 'outdated' ? 'unchecked' : status,
-      cause: status === 'outdated' ? 'The project changed while it was being checked.' : cause,
-      patch,
-      ...(patch && aboutPatch(run.view, proof ?? proofs.at(-1))),
-      report,
-      answer: status === 'answered' ? words : undefined,
-      agents,
-    },
+    json,
+  };
+}
+
+/** The object that --json prints. */
+export function describeRuns(runs: Run[], patch: string): { report?: string } & Record<string, unknown> {
+  const { view, log } = runs.at(-1)!;
+  const { status, cause } = view;
+  const words = lastWords(view);
+  return {
+    run: view.id,
+    outcome: status === 'outdated' ? 'unchecked' : status,
+    cause: status === 'outdated' ? 'The project is no longer what was checked.' : cause,
+    patch,
+    ...(patch && aboutPatch(view, log.state.proof ?? log.state.proofs.at(-1))),
+    report: [view, runs[0]!.view].some(({ mode }) => mode === 'orchestrate') ? words : undefined,
+    answer: status === 'answered' ? words : undefined,
+    agents: runs.toReversed().flatMap((run) => run.view.agents.map(describeAgent)),
   };
 }
 
@@ -75,10 +84,9 @@ function aboutPatch({ cards }: RunView, proof: Proof | undefined): object {
   };
 }
 
-async function patchOf({ view, proposals }: Run): Promise<string> {
+export async function patchOf({ view, proposals }: Run): Promise<string> {
   const proposal = proposals.at(-1);
-  // Half-finished work is not printed, where a pipe would apply it.
-  if (!proposal || !view.proposal || endedEarly(view.status)) return '';
+  if (!proposal || !view.proposal || isUnfinished(view)) return '';
   const files = proposal.files.map((file) => ({
     ...file,
     before: proposal.base(file)?.bytes,

@@ -9,13 +9,17 @@ import { keysInEnvironment } from '../providers';
 import type { Host, Permissions } from '../round/host';
 import { ruleFor } from '../runners/permission';
 import { History } from '../runs/history';
-import type { TaskRequest } from './arguments';
+import type { Options } from './arguments';
 import { terminalModels } from './models';
+import { recall, remember } from './remembered';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 
-export function terminalHost({ allowed, workers, yes, timeLimitSeconds, wantsSandbox, granted }: TaskRequest): Host {
+export function terminalHost({ allowed, workers, yes, timeLimitSeconds, wantsSandbox, granted }: Options): Host {
   const roots = currentFolder();
-  let permissions: Permissions = { commands: allowed.map(ruleFor), alone: false, granted };
+  const { folder } = roots[0]!;
+  const rules = allowed.map(ruleFor);
+  const { commands, granted: opened = [], ...answers } = recall(folder);
+  let permissions: Permissions = { ...answers, commands: [...rules, ...commands], granted: [...granted, ...opened] };
   const projectSecrets = new ProjectSecrets(roots, keysInEnvironment);
   return {
     models: terminalModels(workers),
@@ -27,7 +31,15 @@ export function terminalHost({ allowed, workers, yes, timeLimitSeconds, wantsSan
     timeLimitSeconds,
     allowed,
     permissions: () => permissions,
-    savePermissions: (changed) => (permissions = changed),
+    savePermissions(changed) {
+      permissions = changed;
+      // What a flag allows holds for this command line alone.
+      remember(folder, {
+        ...changed,
+        commands: changed.commands.filter((rule) => !rules.includes(rule)),
+        granted: changed.granted?.filter((need) => !granted.includes(need)),
+      });
+    },
     secrets: keysInEnvironment,
     projectSecrets,
   };

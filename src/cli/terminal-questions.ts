@@ -1,11 +1,25 @@
+import { openSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
+import { ReadStream } from 'node:tty';
 import pLimit from 'p-limit';
 import type { Need } from '../schemas/access';
 import type { Answer, Question } from '../schemas/questions';
 import { wordQuestion } from '../wording/questions';
 import { progress } from './output';
 
-export const hasTerminal = (): boolean => !!process.stdin.isTTY && !!process.stderr.isTTY;
+const TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
+
+/** The terminal itself, as standard input may be a pipe that brings the trace. */
+function openKeyboard(): ReadStream | undefined {
+  try {
+    return process.stderr.isTTY ? new ReadStream(openSync(TERMINAL, 'r+')) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some CI services run their jobs in a terminal at which nobody sits. */
+export const hasTerminal = (): boolean => (process.stdin.isTTY || !process.env.CI) && !!openKeyboard()?.destroy();
 
 const oneAtATime = pLimit(1);
 
@@ -36,7 +50,8 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
     }
 
     progress(['', title, input?.value, detail].filter((line) => line !== undefined).join('\n'));
-    const terminal = createInterface({ input: process.stdin, output: process.stderr });
+    const keyboard = openKeyboard()!;
+    const terminal = createInterface({ input: keyboard, output: process.stderr });
     // While it reads, the terminal keeps Ctrl+C and Ctrl+D to itself.
     terminal.on('SIGINT', () => process.emit('SIGINT'));
     const closed = new Promise<string>((resolve) => terminal.on('close', () => resolve('')));
@@ -47,15 +62,14 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
         const text = await read(`${input.label} (Enter for none): `);
         return text ? { choice: 'yes', text } : { choice: 'no' };
       }
-      // Nothing is remembered from one command line to the next.
-      const offered = choices.filter(({ choice }) => choice !== 'always');
-      const keys = offered.map(({ choice, label }) => `[${choice[0]}] ${label}`);
+      const keys = choices.map(({ choice, label }) => `[${choice[0]}] ${label}`);
       if (input?.accepts) keys.push('or type another amount');
       const typed = (await read(`${keys.join('  ')}: `)).toLowerCase();
       if (input?.accepts?.(typed)) return { choice: 'yes', text: typed };
-      return { choice: offered.find(({ choice }) => typed && choice.startsWith(typed))?.choice ?? 'no' };
+      return { choice: choices.find(({ choice }) => typed && choice.startsWith(typed))?.choice ?? 'no' };
     } finally {
       terminal.close();
+      keyboard.destroy();
     }
   });
 }

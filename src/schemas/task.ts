@@ -22,6 +22,8 @@ export const taskSchema = z.object({
   trace: z.string().optional(),
   /** The command that failed. It runs only once it is allowed. */
   check: commandSchema.optional(),
+  /** The commands that its command line allowed, for when it is continued. */
+  allowed: z.array(z.string()).optional(),
   /** Places the editor already knows, innermost first. */
   places: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
   /** Further evidence: a debugger's values, earlier chat turns, what another run ruled out. */
