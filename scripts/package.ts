@@ -1,4 +1,4 @@
-// `npm run package [-- FILE]`: makes the .vsix for this platform.
+// `npm run package [-- FILE]`: makes the .vsix for this platform, or for FLEET_TARGET.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createVSIX } from '@vscode/vsce';
 
@@ -10,7 +10,7 @@ mkdirSync('dist', { recursive: true });
 writeFileSync('dist/README.md', readme);
 
 await createVSIX({
-  target: `${process.platform}-${process.arch}`,
+  target: process.env.FLEET_TARGET ?? `${process.platform}-${process.arch}`,
   packagePath: process.argv[2],
   readmePath: 'dist/README.md',
   allowMissingRepository: true,

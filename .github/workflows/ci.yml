@@ -18,15 +18,21 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
+        # The oldest that Fleet supports, and the newest.
+        versions:
+          - { node: 20, editor: 1.104.0 }
+          - { node: latest, editor: stable }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
+    env:
+      FLEET_DESKTOP_EDITOR: ${{ matrix.versions.editor }}
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: ${{ matrix.versions.node }}
           cache: npm
       - uses: actions/setup-python@v6
         with:
@@ -38,8 +44,8 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
-        run: npm test
-      # The browser tests drive code-server with Linux's keys. The core's in-host suite uses desktop VS Code here.
+        run: xvfb-run -a npm test
+      # The browser tests drive code-server with Linux's keys. The core's in-host suite uses desktop VS Code on all three.
       - if: runner.os != 'Linux'
         run: npx vitest run --project core
 
@@ -52,7 +58,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     env:
-      TARGET: ${{ matrix.os }}-${{ matrix.cpu }}
+      FLEET_TARGET: ${{ matrix.os }}-${{ matrix.cpu }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -64,13 +70,17 @@ jobs:
       - name: Install and build
         run: npm ci
       - name: Swap in the target's ripgrep
-        run: npm ci --ignore-scripts --os ${{ matrix.os }} --cpu ${{ matrix.cpu }}
+        run: |
+          version=$(node -p "require('./node_modules/@vscode/ripgrep/package.json').version")
+          rm -rf node_modules/@vscode/ripgrep-*
+          mkdir "node_modules/@vscode/ripgrep-$FLEET_TARGET"
+          tar -xzf "$(npm pack --silent "@vscode/ripgrep-$FLEET_TARGET@$version")" --strip-components=1 -C "node_modules/@vscode/ripgrep-$FLEET_TARGET"
       - name: Package
-        run: npx vsce package --target "$TARGET" --allow-missing-repository --no-rewrite-relative-links
+        run: npm run package --ignore-scripts
       - name: Check that the target's ripgrep is inside
-        run: unzip -l fleet-*.vsix "*/ripgrep-$TARGET/bin/rg*"
-      - uses: actions/upload-artifact@v4
+        run: unzip -l fleet-*.vsix "*/ripgrep-$FLEET_TARGET/bin/rg*"
+      - uses: actions/upload-artifact@v7
         with:
-          name: fleet-${{ env.TARGET }}
+          name: fleet-${{ env.FLEET_TARGET }}
           path: fleet-*.vsix
           if-no-files-found: error

@@ -46,12 +46,15 @@ kill -KILL $(if [ -d /proc/self ]; then grep -lsF "$mark" /proc/[0-9]*/environ |
 else ps -AEww -o pid=,command= | awk -v mark="$mark=" 'index($0, mark "1") { print $1 }'
 fi)`;
 
+const ONE_STREAM = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh'];
+
 async function startOnPosix(
   command: string,
   { cwd, env, launcher = [] }: SpawnContext,
   onOutput: OnOutput,
 ): Promise<ProcessTree> {
-  const { reader, writer } = await openPipe(onOutput);
+  // On macOS a named pipe can hang its reader, and Node's own sockets take `> /dev/stderr` there.
+  const pipe = process.platform === 'darwin' ? undefined : await openPipe(onOutput);
   const mark = `FLEET_COMMAND_${randomBytes(8).toString('hex')}`;
   const reaper = spawn('/bin/sh', ['-c', REAPER], {
     detached: true,
@@ -64,20 +67,22 @@ async function startOnPosix(
     reaper.stdin.end();
     await reaped;
   };
+  const output: Readable[] = pipe ? [pipe.reader] : [];
   const run = async (): Promise<number | null> => {
-    const [program, ...args] = [...launcher, posixShell(), '-c', command];
+    const [program, ...args] = [...(pipe ? [] : ONE_STREAM), ...launcher, posixShell(), '-c', command];
     const child = spawn(program, args, {
       cwd,
       env: { ...env, [mark]: '1' },
       detached: true,
-      stdio: ['ignore', writer, writer],
+      stdio: ['ignore', pipe?.writer ?? 'pipe', pipe?.writer ?? 'ignore'],
     });
+    if (child.stdout) output.push(child.stdout.setEncoding('utf8').on('data', onOutput));
     if (child.pid) reaper.stdin.write(`${child.pid} ${mark}\n`);
     return exitOf(child);
   };
   const exited = run();
-  closeSync(writer);
-  return { exited, output: [reader], kill };
+  if (pipe) closeSync(pipe.writer);
+  return { exited, output, kill };
 }
 
 /** One real pipe keeps both streams in order. Node's own are sockets, on which `> /dev/stderr` fails. */
@@ -102,7 +107,9 @@ function readText(fd: number, onOutput: OnOutput): Readable {
 }
 
 function startOnWindows(command: string, context: SpawnContext, onOutput: OnOutput): ProcessTree {
-  const child = spawn(command, { ...context, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  // Programs write in the console's code page, and Python in the system's.
+  const env = { PYTHONIOENCODING: 'utf-8', ...context.env };
+  const child = spawn(`chcp 65001 >nul & ${command}`, { cwd: context.cwd, env, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
   const taskkill = ['/pid', String(child.pid), '/t', '/f'];
   const killOnExit = (): void => void spawnSync('taskkill', taskkill, { windowsHide: true });
   process.once('exit', killOnExit);
