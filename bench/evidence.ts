@@ -77,10 +77,8 @@ async function onReports(folder, wanted = 'tuning,unseen') {
   const groups = [];
   for (const group of wanted.split(',')) {
     const results = [];
-    for (const each of readCases(folder, group)) {
-      const fixSites = each.fixSites.map(({ file, line }) => ({ file, startLine: line, endLine: line }));
-      results.push(await measure({ ...each, fixSites }, await open(join(each.folder, 'project'))));
-    }
+    for (const each of readCases(folder, group))
+      results.push(await measure(each, await open(join(each.folder, 'project'))));
     if (results.length) groups.push([`the report alone, ${group}`, results]);
   }
   printResults(groups);

@@ -1,4 +1,4 @@
-// Stands in for make's shell, to make steps of a recipe's line: `recipe.cjs defer|stop SHELL FLAGS... LINE`.
+// Stands in for the shell of make or Bun, to make steps of a recipe's line: `recipe.cjs defer|stop SHELL FLAGS... LINE`.
 'use strict';
 const { dirname } = require('node:path');
 const { planScript } = require('./shell.cjs');

@@ -106,10 +106,7 @@ function describeFiles(paths: string[]): string {
   return `Files:\n${folderMap(files, MAP_LINES)}`;
 }
 
-function wordsOf(
-  { report, failure, failed }: Symptoms,
-  test?: FailingTest,
-): Pick<Clues, 'report' | 'query' | 'headline'> {
+function wordsOf({ report, failure, failed }: Symptoms, test?: FailingTest): Pick<Clues, 'query' | 'headline'> {
   const { startLine = 1, endLine = 0 } = test?.definition ?? {};
   const query = queryOf([
     { text: report, weight: 1 },
@@ -117,7 +114,7 @@ function wordsOf(
     // A frame's words would only count the trace twice.
     { text: failure.replace(/^.*\.\w+(:\d+|", line \d+)\S*(, in .*)?$/gm, ''), weight: 0.3 },
   ]);
-  return { report, query, headline: headlineOf(report, failed[0]?.name) };
+  return { query, headline: headlineOf(report, failed[0]?.name) };
 }
 
 const titled = (title: string, { file, startLine, endLine, text }: CodeSnippet): string =>

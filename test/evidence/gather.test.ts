@@ -253,15 +253,9 @@ describe('from a report alone, of two functions that match its words alike', () 
   });
   test.each([
     ['its first line names', pair('row.width', 'row.height'), 'Row height is wrong\n\nThe width is fine.'],
-    ['holds a string that it quotes', pair("row.split('|')", "row.split('::')"), 'A row with :: is cut short'],
     ['has more branches', pair('row.a + row.b', 'row.a && row.b'), 'A row is lost'],
-    [
-      'its example reaches',
-      { ...pair('row', 'row'), 'c.js': 'const draw = (x) => paint(x);\nconst paint = (x) => second(x);\n' },
-      'A row is lost\n\n    draw(1)',
-    ],
   ])('the one leads that %s', async (_, files, problem) => {
-    const order = ranked(await gather(tempFolder(files), { problem })).filter((place) => !place.startsWith('c.js'));
+    const order = ranked(await gather(tempFolder(files), { problem }));
     expect(order).toEqual(['b.js:1-3', 'a.js:1-3']);
   });
 });

@@ -1,5 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { selectionIn } from '../../src/runners/observe';
+import { tempFolder } from '../support/folders';
 import { observeIn, withScripts } from './observing';
 
 const SCRIPTS = {
@@ -159,4 +162,14 @@ test.each([
   ['node repro.js', undefined],
 ])('the files that %s selects', (command, files) => {
   expect(selectionIn(command)?.files).toEqual(files);
+});
+
+test('a script that Bun runs is split too', async () => {
+  // What Bun does with a script: it names it in the environment, and looks for Bash on the PATH.
+  const bin = tempFolder({ bun: '#!/bin/sh\nnpm_config_user_agent=bun/1 npm_lifecycle_script=$1 exec bash -c "$1"\n' });
+  chmodSync(join(bin, 'bun'), 0o755);
+  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const { lines } = await observeIn({}, `bun 'false && bash -c true'`);
+  expect(lines).toEqual(['failed | step | false', 'passed | step | bash -c true']);
 });

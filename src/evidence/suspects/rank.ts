@@ -4,10 +4,9 @@ import type { Query } from '../code/terms';
 import type { Coverage } from '../failure/coverage';
 import { overlap, type Revision } from './history';
 import { consultedTables, distinctness, diverges, stepsOf } from './run-signals';
-import { bestInFile, bestUser, matcher, quotedIn, reachedFrom, type Signal } from './word-signals';
+import { bestInFile, bestUser, matcher, type Signal } from './word-signals';
 
 export interface Clues {
-  report: string;
   query: Query;
   headline: Query;
   /** The trace's places, innermost first. */
@@ -45,7 +44,7 @@ const DELIBERATE = /\b(?:throw|raise|assert)|Error\(|panic/;
 
 /** The sections that any clue points at, likeliest first. docs/evidence.md says where the weights come from. */
 export function rank(sources: Source[], clues: Clues): Suspect[] {
-  const { report, query, headline, places, coverage, changes, called, mentioned } = clues;
+  const { query, headline, places, coverage, changes, called, mentioned } = clues;
   const byFile = new Map(sources.map((source) => [source.file, source]));
   const failing = stepsOf(coverage?.failing ?? [], byFile);
   const passing = (coverage?.passing ?? []).map((functions) => stepsOf(functions, byFile));
@@ -84,8 +83,6 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   const withoutRun = (): Weighted[] => [
     [5, depth],
     [2, (section) => Math.log1p(withoutComments(section.text).match(BRANCH)?.length ?? 0) / 4],
-    [1, quotedIn(report, sections)],
-    [1.2, reachedFrom(report, sections)],
     [0.7, text],
   ];
   const signals: Weighted[] = [

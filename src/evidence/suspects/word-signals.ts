@@ -1,4 +1,4 @@
-import { lastName, withoutComments, type Section } from '../code/source';
+import { lastName, type Section } from '../code/source';
 import { countTermsOfEach, relevance, type Query } from '../code/terms';
 
 /** How strongly, from 0 to about 1, one kind of clue points at a section. */
@@ -6,10 +6,6 @@ export type Signal = (section: Section) => number;
 
 /** Keeps the best of a poor field from counting as a sure match. */
 const WEAK_MATCH = 2;
-const STRING = /(['"`])([^'"`\n]{1,40})\1/g;
-const CALL = /(?<![\w$#])[\w$#]+(?=\()/g;
-const MAX_CALL_DEPTH = 4;
-const TRIVIAL = /^(?:\w{1,2}|\s+)$/;
 
 /** How well some text of each section answers a query, as a share of the best contender's answer. */
 export function matcher(
@@ -19,16 +15,6 @@ export function matcher(
 ): (query: Query) => Signal {
   const terms = countTermsOfEach(sections.map(textOf));
   return (query) => shareOfBest(sections, relevance(query, terms), contenders);
-}
-
-/** Messages, option names and the marks of a syntax are strings in the code, which a report repeats to the letter. */
-export function quotedIn(report: string, sections: Section[]): Signal {
-  const quoted = sections.map(({ text }) => {
-    const strings = [...withoutComments(text).matchAll(STRING)].map((match) => match[2]!);
-    return new Map(strings.filter((string) => !TRIVIAL.test(string) && report.includes(string)).map((key) => [key, 1]));
-  });
-  const lengths = sections.map(({ text }) => text.length);
-  return shareOfBest(sections, relevance(new Map(quoted.flatMap((own) => [...own])), quoted, lengths), sections);
 }
 
 function shareOfBest(sections: Section[], scores: number[], contenders: Section[]): Signal {
@@ -53,28 +39,4 @@ export function bestUser(users: Section[], signal: Signal): Signal {
     }
   }
   return (section) => best.get(lastName(section)) ?? 0;
-}
-
-/** What the report's example calls, and what that calls in turn. A name that several functions share says less of each. */
-export function reachedFrom(report: string, sections: Section[]): Signal {
-  const functions = new Map<string, Section[]>();
-  for (const section of sections.filter(({ isFunction }) => isFunction)) {
-    const name = lastName(section);
-    if (!functions.has(name)) functions.set(name, []);
-    functions.get(name)!.push(section);
-  }
-  const reached = new Map<Section, number>();
-  let callers = [{ code: report, share: 1 }];
-  for (let depth = 0; depth < MAX_CALL_DEPTH; depth++) {
-    callers = callers.flatMap(({ code, share }) =>
-      [...new Set(withoutComments(code).match(CALL))].flatMap((name) => {
-        const namesakes = functions.get(name) ?? [];
-        const each = share / Math.sqrt(namesakes.length);
-        const gaining = namesakes.filter((section) => each > (reached.get(section) ?? 0));
-        for (const section of gaining) reached.set(section, each);
-        return gaining.map(({ text }) => ({ code: text, share: each }));
-      }),
-    );
-  }
-  return (section) => reached.get(section) ?? 0;
 }

@@ -1,4 +1,10 @@
-import type { Folder, Runner } from './runner';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { asset } from '../../assets';
+import { posixShell, quoteArgument } from '../../project/commands/shell';
+import type { Reporter, Variables } from './reporter';
+import { ON_WINDOWS, type Folder, type Runner } from './runner';
+import { isOnPath } from './shim';
 
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
 
@@ -6,7 +12,26 @@ const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 
 export const managerOf = (folder: Folder): string =>
   Object.entries(LOCK_FILES).find(([lock]) => folder.inherits(lock))?.[1] ?? 'npm';
 
+/** Bun loads no probe, but it runs each script with the first `bash` on the PATH, which can make steps of it. */
+const bunScripts: Reporter = {
+  async prepare({ records }): Promise<Variables> {
+    if (ON_WINDOWS || !isOnPath('bun')) return {};
+    const recipe = [process.execPath, asset('media/probes/recipe.cjs'), 'stop', posixShell()]
+      .map(quoteArgument)
+      .join(' ');
+    const lines = [
+      '#!/bin/sh',
+      `case "$npm_config_user_agent $1 $2" in bun/*" -c $npm_lifecycle_script"*) ;; *) exec ${posixShell()} "$@" ;; esac`,
+      `FLEET_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${recipe} "$@"\n`,
+    ];
+    await mkdir(join(records, 'bun'));
+    await writeFile(join(records, 'bun', 'bash'), lines.join('\n'), { mode: 0o755 });
+    return { PATH: { add: join(records, 'bun'), separator: delimiter } };
+  },
+};
+
 export const packageScript: Runner = {
+  reporter: bunScripts,
   async detect(folder) {
     const script = testScriptOf(await folder.text('package.json'));
     return !!script && !script.includes('no test specified') && `${managerOf(folder)} test`;
