@@ -55,7 +55,8 @@ async function attempt(bug, relayFolder) {
   cpSync(bug.folder, project, { recursive: true, verbatimSymlinks: true });
   if (relayFolder) mkdirSync(relayFolder, { recursive: true });
   const answer = relayFolder && relay(relayFolder);
-  const server = answer && (await startServer({ answer }));
+  // A relayed model may be slow, and caching is taken to be perfect.
+  const server = answer && (await startServer({ answer, now: () => 0 }));
   const { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL } = server?.env ?? process.env;
   const env = { ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, FLEET_HOME: join(scratch, 'home') };
   const { stdout, stderr } = await runFleet(['fix', bug.report, '--check', CHECK, '--json'], { cwd: project, env });

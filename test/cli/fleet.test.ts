@@ -158,12 +158,12 @@ test.runIf(existsSync('/dev/full'))('a result that cannot be written is a failur
 test('with no terminal every question is a no; --allow and --yes say yes beforehand', async () => {
   const crew = delegated(...[...'abcd'].map((name) => assignment(`Create ${name}.`, name)));
   const workers = Object.fromEntries([...'abcd'].map((name) => [`Create ${name}`, [edit([{ at: name, new: name }])]]));
-  const experiment = call('run', { command: CHECK });
+  const experiment = call('run', { command: 'git --version' });
   const fleet = await commandLine({ brain: [experiment, crew, experiment, crew, accept()], workers });
   expect((await fleet.run(['fix', 'Wrong total'])).status).toBe(1);
   expect(fleet.requests().map(lastText).slice(1)).toEqual(['The user has not allowed that command.']);
-  expect((await fleet.run(['fix', 'Wrong total', '--allow', CHECK, '--yes'])).status).toBe(0);
-  expect(lastText(fleet.requests()[3])).toContain('got 5');
+  expect((await fleet.run(['fix', 'Wrong total', '--allow', 'git --version', '--yes'])).status).toBe(0);
+  expect(lastText(fleet.requests()[3])).toContain('git version');
 });
 
 test('a budget that cannot cover a request buys none', async () => {

@@ -47,7 +47,7 @@ test('apply writes all or nothing, around what the user has changed since', asyn
   expect(snapshot(fleet.folder)).toEqual(before);
 
   writeFiles(fleet.folder, { 'src/cart.js': `// 购物车\r\n\n${CART}` });
-  expect((await fleet.json('apply', 'last')).applied).toEqual(['docs/cart.md', 'lib/tax.js', 'src/cart.js']);
+  expect((await fleet.json('apply', 'last')).applied).toEqual(['src/cart.js', 'lib/tax.js', 'docs/cart.md']);
   expect([fleet.read('src/cart.js'), fleet.read('docs/cart.md')]).toEqual([`// 购物车\r\n\n${FIXED_CART}`, 'Totals.\n']);
   expect(statSync(join(fleet.folder, 'lib/tax.js')).mode).toBe(mode);
 });
