@@ -22,7 +22,8 @@ export function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
     const stored = Run.open(id, host);
     const { status, budgetUsd } = stored.view;
     stored.refuseIfElsewhere();
-    if (!message && !CAN_GO_ON.includes(status)) throw wrongUsage('This run has ended. Give a message to follow it up.');
+    if (!message && !CAN_GO_ON.includes(status))
+      throw wrongUsage('This run has ended. Give a message to follow it up.');
     if (options.budgetUsd && options.budgetUsd !== budgetUsd)
       stored.log.append('budgetRaised', { budgetUsd: options.budgetUsd });
     if (message) stored.say(message);

@@ -18,7 +18,9 @@ export function narrate({ log, view, idle }: Run): void {
   void idle.then(() => clearInterval(signOfLife));
 
   // A run that is continued has told of all this before.
-  const told = new WeakSet<object>(view.cards.flatMap((card): object[] => (card.kind === 'actions' ? card.actions : [card])));
+  const told = new WeakSet<object>(
+    view.cards.flatMap((card): object[] => (card.kind === 'actions' ? card.actions : [card])),
+  );
   const earlier = new Set(log.events);
   const isNew = (item: object): boolean => !told.has(item) && !!told.add(item);
   let lastCommand = '';

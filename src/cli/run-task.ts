@@ -27,7 +27,8 @@ export async function carryThrough(
   signal.throwIfAborted();
   const host = terminalHost(request);
   const runsCommands = request.task.mode !== 'orchestrate' && host.permissions().commands.length > 0;
-  const obstacle = runsCommands && host.unattended && !host.permissions().unsandboxed && (await host.copy.sandboxObstacle());
+  const obstacle =
+    runsCommands && host.unattended && !host.permissions().unsandboxed && (await host.copy.sandboxObstacle());
   if (obstacle)
     throw new Refusal(`${describeObstacle(obstacle)} To run a model's code without one, give --no-sandbox.`);
   const runs = [start(host)];

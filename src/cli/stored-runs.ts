@@ -18,7 +18,8 @@ export function findRun({ name, words: [word] }: Arguments, host: Host): string 
   const ids = host.history.list().map(({ id }) => id);
   const found = word === 'last' ? ids.slice(0, 1) : ids.filter((id) => id.startsWith(word) || id.endsWith(word));
   if (found.length > 1) throw new Refusal(`${found.length} runs fit "${word}". Give more of the id.`);
-  if (!found[0]) throw new Refusal(ids.length ? `This folder has no run "${word}". See fleet runs.` : 'This folder has no runs.');
+  if (!found[0])
+    throw new Refusal(ids.length ? `This folder has no run "${word}". See fleet runs.` : 'This folder has no runs.');
   return found[0];
 }
 

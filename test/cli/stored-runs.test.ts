@@ -20,7 +20,10 @@ async function commandLine(brain) {
 test('a run is listed, shown, followed up with its check still allowed, and applied once', async () => {
   const fleet = await commandLine([say('It may be the quantity.'), ownFix()]);
   const { run } = await fleet.json('fix', 'The total is wrong.', '--check', CHECK);
-  expect(await fleet.run('continue', run)).toMatchObject({ status: 2, stderr: expect.stringContaining('Give a message') });
+  expect(await fleet.run('continue', run)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Give a message'),
+  });
 
   const continued = await fleet.run('continue', run.slice(-6), 'Yes, fix that.');
   expect(continued).toMatchObject({ status: 0, stdout: expect.stringContaining('+++ b/src/cart.js') });
@@ -31,7 +34,10 @@ test('a run is listed, shown, followed up with its check still allowed, and appl
 
   expect(await fleet.json('apply', run)).toMatchObject({ outcome: 'proven', applied: ['src/cart.js'] });
   expect(fleet.read('src/cart.js')).toBe(FIXED_CART);
-  expect(await fleet.run('apply', run)).toMatchObject({ status: 1, stderr: expect.stringContaining('no change that waits') });
+  expect(await fleet.run('apply', run)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no change that waits'),
+  });
   expect(await fleet.run('show', '../x')).toMatchObject({ status: 2, stderr: expect.stringContaining('has no run') });
 });
 
@@ -48,20 +54,29 @@ test('apply writes all or nothing, around what the user has changed since', asyn
 
   writeFiles(fleet.folder, { 'src/cart.js': `// 购物车\r\n\n${CART}` });
   expect((await fleet.json('apply', 'last')).applied).toEqual(['src/cart.js', 'lib/tax.js', 'docs/cart.md']);
-  expect([fleet.read('src/cart.js'), fleet.read('docs/cart.md')]).toEqual([`// 购物车\r\n\n${FIXED_CART}`, 'Totals.\n']);
+  expect([fleet.read('src/cart.js'), fleet.read('docs/cart.md')]).toEqual([
+    `// 购物车\r\n\n${FIXED_CART}`,
+    'Totals.\n',
+  ]);
   expect(statSync(join(fleet.folder, 'lib/tax.js')).mode).toBe(mode);
 });
 
-test.runIf(process.platform === 'linux')('a question reaches the terminal past a pipe, and always is remembered', async () => {
-  const probe = () => [call('run', { command: 'echo $((6 * 7))' }), say('Seen.')];
-  const fleet = await commandLine([...probe(), ...probe(), ...probe()]);
-  const line = `echo 'TypeError: no total' | '${process.execPath}' '${FLEET}' fix --trace -`;
-  const terminal = spawn('script', ['-qc', line, '/dev/null'], { cwd: fleet.folder, env: { PATH: process.env.PATH, ...fleet.env } });
-  terminal.stdout.on('data', (text) => String(text).includes('[a] Always') && terminal.stdin.write('a\r'));
-  await once(terminal, 'close');
+test.runIf(process.platform === 'linux')(
+  'a question reaches the terminal past a pipe, and always is remembered',
+  async () => {
+    const probe = () => [call('run', { command: 'echo $((6 * 7))' }), say('Seen.')];
+    const fleet = await commandLine([...probe(), ...probe(), ...probe()]);
+    const line = `echo 'TypeError: no total' | '${process.execPath}' '${FLEET}' fix --trace -`;
+    const terminal = spawn('script', ['-qc', line, '/dev/null'], {
+      cwd: fleet.folder,
+      env: { PATH: process.env.PATH, ...fleet.env },
+    });
+    terminal.stdout.on('data', (text) => String(text).includes('[a] Always') && terminal.stdin.write('a\r'));
+    await once(terminal, 'close');
 
-  await fleet.run('fix', 'Again.');
-  await fleet.run('forget');
-  await fleet.run('fix', 'Once more.');
-  expect([1, 3, 5].map((turn) => lastText(fleet.requests()[turn]).includes('42'))).toEqual([true, true, false]);
-});
+    await fleet.run('fix', 'Again.');
+    await fleet.run('forget');
+    await fleet.run('fix', 'Once more.');
+    expect([1, 3, 5].map((turn) => lastText(fleet.requests()[turn]).includes('42'))).toEqual([true, true, false]);
+  },
+);

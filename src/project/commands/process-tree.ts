@@ -109,7 +109,13 @@ function readText(fd: number, onOutput: OnOutput): Readable {
 function startOnWindows(command: string, context: SpawnContext, onOutput: OnOutput): ProcessTree {
   // Programs write in the console's code page, and Python in the system's.
   const env = { PYTHONIOENCODING: 'utf-8', ...context.env };
-  const child = spawn(`chcp 65001 >nul & ${command}`, { cwd: context.cwd, env, shell: true, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(`chcp 65001 >nul & ${command}`, {
+    cwd: context.cwd,
+    env,
+    shell: true,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const taskkill = ['/pid', String(child.pid), '/t', '/f'];
   const killOnExit = (): void => void spawnSync('taskkill', taskkill, { windowsHide: true });
   process.once('exit', killOnExit);

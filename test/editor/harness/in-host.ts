@@ -28,7 +28,10 @@ async function desktopEditor() {
   if (process.platform === 'linux' && !process.env.DISPLAY) return undefined;
   try {
     await fetch('https://update.code.visualstudio.com/api/releases/stable', { signal: AbortSignal.timeout(3000) });
-    return await downloadAndUnzipVSCode({ version: process.env.FLEET_DESKTOP_EDITOR ?? EDITOR_VERSION, cachePath: join(CACHE, 'desktop') });
+    return await downloadAndUnzipVSCode({
+      version: process.env.FLEET_DESKTOP_EDITOR ?? EDITOR_VERSION,
+      cachePath: join(CACHE, 'desktop'),
+    });
   } catch {
     return undefined;
   }
