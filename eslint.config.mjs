@@ -14,7 +14,7 @@ const FOLDERS = `
   src/agent  src/agent/tools  src/round
   src/proof/change  src/proof/verdict  src/proof/stages  src/proof
   src/crew  src/brain  src/reading  src/modes  src/fleet
-  src/cli
+  src/caller  src/mcp  src/cli
   src/editor  src/editor/failures  src/editor/models  src/editor/review  src/editor/runs  src/editor/sidebar
   src/editor/chat  src/editor/app
   webview-ui  webview-ui/styles  webview-ui/parts  webview-ui/cards  webview-ui/composer  webview-ui/dock

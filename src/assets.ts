@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
@@ -6,3 +7,6 @@ export const asset = (path: string): string => join(import.meta.dirname, '..', p
 
 /** Resolves and loads the packages that are shipped unbundled. */
 export const requireShipped: NodeJS.Require = createRequire(asset('package.json'));
+
+export const version = async (): Promise<string> =>
+  (JSON.parse(await readFile(asset('package.json'), 'utf8')) as { version: string }).version;

@@ -4,6 +4,9 @@ export const asPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{
 export const anyOf = (patterns: RegExp[], flags = ''): RegExp =>
   new RegExp(patterns.map(({ source }) => `(?:${source})`).join('|'), flags);
 
+/** What models and files say must not be able to steer a terminal. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
+
 /** Text of at most about this many characters. The beginning and the end are kept, in whole lines where it has any. */
 export function shorten(text: string, limit: number, headShare = 0.7): string {
   if (text.length <= limit) return text;

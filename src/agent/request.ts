@@ -89,6 +89,7 @@ export async function request(
         { ...prompt, maxOutputTokens: reservation.outputTokens, cache: options.isLast ? 'none' : cacheFor(state) },
         {
           signal,
+          agent,
           onText: (text) => runtime.progress.showWriting(agent, text),
           onUsage(soFar, isFinal = false) {
             [usage, whole] = [soFar, isFinal];

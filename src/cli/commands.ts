@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { asset } from '../assets';
+import { version } from '../assets';
 import { OPTIONS_HELP, parseArguments, wrongUsage, type Arguments } from './arguments';
 import { EXIT, type CliResult } from './output';
 
@@ -23,6 +22,7 @@ const COMMANDS: [name: string, takes: string, does: string, load: () => Promise<
   ['continue', 'RUN [MESSAGE]', 'resumes it, or follows it up', () => import('./continue-run')],
   ['apply', 'RUN', 'writes its patch to the project', () => import('./apply')],
   ['forget', '', 'takes back what you allowed in this folder', () => import('./forget')],
+  ['mcp', '[FOLDER]', 'serves your coding agent as the brain', () => import('./serve-agent')],
 ];
 
 export async function dispatch(argv: string[], signal: AbortSignal): Promise<CliResult> {
@@ -39,6 +39,3 @@ function help(): string {
   const lines = COMMANDS.map(([name, takes, does]) => `  fleet ${name.padEnd(11)} ${takes.padEnd(46)} ${does}\n`);
   return `Fleet works on the current folder, which only apply changes. RUN is an id, a part of one, or last.\n\n${lines.join('')}${OPTIONS_HELP}`;
 }
-
-const version = async (): Promise<string> =>
-  (JSON.parse(await readFile(asset('package.json'), 'utf8')) as { version: string }).version;

@@ -23,9 +23,11 @@ export function terminalModels(workers: TaskRequest['workers']): Catalogue {
   return new Catalogue(providers, { workers, fallback: providers[0] });
 }
 
+export const isSetUp = (model: string): boolean => !lackOf(serviceNamedIn(model));
+
 /** Refuses a set-up that is bound to fail, before anything is spent, and begins to load the SDKs that it needs. */
-export function prepareModels({ brain, workers }: Pick<TaskRequest, 'brain' | 'workers'>): void {
-  for (const model of new Set([brain, ...Object.values(workers)])) {
+export function prepareModels({ brain, workers }: { brain?: string; workers: TaskRequest['workers'] }): void {
+  for (const model of new Set([brain ?? [], Object.values(workers)].flat())) {
     const named = serviceNamedIn(model);
     const service = givesWay(named) ? DEFAULT : named;
     const lack = lackOf(service);

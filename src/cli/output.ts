@@ -1,4 +1,5 @@
 import { errorCode, messageOf, Refusal } from '../refusal';
+import { printable } from '../text';
 
 export const EXIT = { done: 0, noResult: 1, usage: 2, interrupted: 130 } as const;
 type Exit = (typeof EXIT)[keyof typeof EXIT];
@@ -9,9 +10,6 @@ export interface CliResult {
   text: string;
   json?: object;
 }
-
-/** What models and files say must not be able to steer the terminal. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '');
 
 export const progress = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 

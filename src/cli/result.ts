@@ -5,9 +5,10 @@ import { endedEarly, isReported } from '../schemas/documents';
 import { EFFECTS } from '../schemas/flag-effects';
 import type { Proof } from '../schemas/proof';
 import type { Task } from '../schemas/task';
+import { printable } from '../text';
 import { inert } from '../wording/markdown-text';
 import { describeCheck, describeFlag } from '../wording/proof';
-import { EXIT, printable, progress, type CliResult } from './output';
+import { EXIT, progress, type CliResult } from './output';
 
 /** Half-finished work is not printed, where a pipe would apply it. */
 export const isUnfinished = ({ status }: RunView): boolean => status === 'interrupted' || endedEarly(status);

@@ -51,7 +51,7 @@ function proxyIn(variable: string): string | undefined {
   return address && checkedAddress(name, address.includes('://') ? address : `http://${address}`);
 }
 
-async function honourProxy(): Promise<void> {
+export async function honourProxy(): Promise<void> {
   const [httpProxy, httpsProxy] = [proxyIn('http_proxy'), proxyIn('https_proxy')];
   if (!httpProxy && !httpsProxy) return;
   // The package is CommonJS, so a bundled import has only its default export.

@@ -8,8 +8,9 @@ import { keysInEnvironment } from '../providers';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { observe } from '../runners/observe';
 import { agreed } from '../schemas/questions';
+import { printable } from '../text';
 import { readRequest, type Arguments } from './arguments';
-import { EXIT, printable, type CliResult } from './output';
+import { EXIT, type CliResult } from './output';
 import { currentFolder } from './terminal-host';
 import { askInTerminal } from './terminal-questions';
 

@@ -2,11 +2,12 @@
 import { Run } from '../fleet/run';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
+import { printable } from '../text';
 import { formatCost, modeName, statusName } from '../wording/labels';
 import { runAsMarkdown } from '../wording/markdown';
 import { fenced } from '../wording/markdown-text';
 import { readOptions, wrongUsage, type Arguments } from './arguments';
-import { EXIT, printable, type CliResult } from './output';
+import { EXIT, type CliResult } from './output';
 import { describeRuns, patchOf } from './result';
 import { terminalHost } from './terminal-host';
 

@@ -5,6 +5,7 @@ import { freshStart } from '../draft/fresh-start';
 import { Proposal } from '../draft/proposal';
 import { afterRename } from '../draft/renames';
 import { spendOf } from '../models/ledger';
+import { isCallers } from '../models/caller';
 import { namesFile } from '../project/mentions';
 import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
@@ -113,6 +114,12 @@ export class Run {
 
   /** Speaks to the brain: at its next turn while the run is at work, otherwise in a new round. */
   say(text: string, images?: Image[]): void {
+    this.refuseIfBrainIsAway();
+    this.passOn(text, images);
+  }
+
+  /** As `say`, from a calling agent, which is therefore there to be the brain. */
+  passOn(text: string, images?: Image[]): void {
     this.refuseIfElsewhere();
     refuseIfUnfit({ problem: text, images });
     this.host.projectSecrets.refresh();
@@ -124,6 +131,7 @@ export class Run {
 
   /** Goes on with an interrupted run, without paying again for what it had finished. */
   resume(): void {
+    this.refuseIfBrainIsAway();
     if (this.view.status === 'interrupted') this.begin('resume');
   }
 
@@ -256,6 +264,12 @@ export class Run {
       throw new Refusal(t('This run has changed in another window. Open it again from the history.'));
   }
 
+  /** Fleet cannot call an agent, so a round that the agent did not start would wait for ever. */
+  private refuseIfBrainIsAway(): void {
+    if (!this.round && isCallers(this.log.state.brain))
+      throw new Refusal(t('The brain of this run is your agent. Ask it to go on, or start a new run.'));
+  }
+
   private begin(kind: 'work' | 'recheck' | 'resume'): void {
     this.refuseIfElsewhere();
     const letGo = hold(this.log.folder, () => this.abandon());
@@ -301,7 +315,9 @@ const asStored = (text: string, host: Host): string =>
 /** The user releases an ignored settings file by naming it or by answering. One that the run wrote is its own. */
 function isReleased(state: RunState, path: string): boolean {
   const replies = state.answersTo('brain').map(({ answer }) => answer);
-  const words = [state.task.problem, ...[...state.userSaid, ...replies].flatMap(({ text }) => text ?? [])];
+  // What a calling agent passes on may be its own words.
+  const said = isCallers(state.brain) ? [] : [{ text: state.task.problem }, ...state.userSaid];
+  const words = [...said, ...replies].flatMap(({ text }) => text ?? []);
   const attached =
     state.task.notes?.flatMap(({ title, text }) => (title === 'Attached' && text === path ? text : [])) ?? [];
   return (

@@ -25,6 +25,11 @@ export class Catalogue {
     private readonly options: CatalogueOptions = {},
   ) {}
 
+  /** The same models and one provider more, perhaps with other workers. */
+  with(provider: Provider, workers = this.options.workers): Catalogue {
+    return new Catalogue([provider, ...this.providers], { ...this.options, workers });
+  }
+
   describe(id: string): ModelInfo {
     const { label = id, price } = this.factsOf(id);
     return { id, label, price: this.options.prices?.[id] ?? price };

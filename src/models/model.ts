@@ -31,6 +31,8 @@ export interface Reply {
 
 export interface Listener {
   signal: AbortSignal;
+  /** Whose conversation it is: the brain's, or a worker's by its number. */
+  agent?: string;
   onText(text: string): void;
   /** Called with the usage so far whenever more is known, so that a request that breaks off is still counted. */
   onUsage(usage: Usage, isFinal?: boolean): void;

@@ -88,7 +88,8 @@ export function formatCost({ usd, requests, unpriced, atLeast }: Spend): string 
 }
 
 /** Counts of zero are left out. */
-export function formatTokens({ usage: { input, cacheWrite, longCacheWrite, cacheRead, output } }: Spend): string {
+export function formatTokens({ usage, unpriced }: Spend): string {
+  const { input, cacheWrite, longCacheWrite, cacheRead, output } = usage;
   const [written, figure] = [cacheWrite + longCacheWrite, (count: number): string => count.toLocaleString('en')];
   const counts = [
     input && t('{0} new', figure(input)),
@@ -96,5 +97,5 @@ export function formatTokens({ usage: { input, cacheWrite, longCacheWrite, cache
     cacheRead && t('{0} cache read', figure(cacheRead)),
     output && t('{0} output', figure(output)),
   ];
-  return counts.filter(Boolean).join(t(', ')) || '0';
+  return counts.filter(Boolean).join(t(', ')) || (unpriced ? t('not reported') : '0');
 }

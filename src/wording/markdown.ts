@@ -17,6 +17,7 @@ import {
 } from './labels';
 import { code, fenced, inert, plain } from './markdown-text';
 import { describeCheck, describeOldFailures, describeFlag } from './proof';
+import { wordQuestion } from './questions';
 import { describeSandbox } from './sandbox';
 
 const FAILURES_LISTED = 10;
@@ -29,7 +30,12 @@ const heading = (title: string, setAside?: SetAside): string =>
 const at = (place: Place): string => code(formatPlace(place));
 
 export function runAsMarkdown(view: RunView): string {
-  return `${paragraphs(`# ${plain(view.title)}`, ...view.cards.map((card) => cardAsMarkdown(card, view)), briefingAsMarkdown(view))}\n`;
+  return `${paragraphs(`# ${plain(view.title)}`, ...view.cards.map((card) => cardAsMarkdown(card, view)), briefingAsMarkdown(view), ...view.questions.map(questionAsMarkdown))}\n`;
+}
+
+function questionAsMarkdown({ question }: RunView['questions'][number]): string {
+  const { title, input, detail } = wordQuestion(question);
+  return paragraphs(`## ${t('Waiting for you')}`, fenced([title, input?.value, detail].filter(Boolean).join('\n')));
 }
 
 export function cardAsMarkdown(card: Card, view: RunView): string {

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import type { Questions } from '../../fleet/questions';
 import { PrivateCopy } from '../../project/copy/private-copy';
 import { fleetHome } from '../../project/copy/store';
 import { ProjectSecrets } from '../../project/project-secrets';
@@ -10,7 +11,6 @@ import { openProject, uriOf, workspaceRoots } from '../buffers';
 import type { Models } from '../models/models';
 import type { SavedState } from '../saved-state';
 import { readSettings } from '../settings';
-import type { Questions } from './questions';
 
 export const workspaceHistory = (): History => new History(fleetHome(), workspaceRoots());
 

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { Questions } from '../../fleet/questions';
 import { Run } from '../../fleet/run';
 import { Refusal } from '../../refusal';
 import { summarise, type RunSummary } from '../../runs/history';
@@ -12,7 +13,6 @@ import type { Attempt } from '../notify';
 import type { SavedState } from '../saved-state';
 import { readSettings } from '../settings';
 import { createHost, workspaceHistory } from './host';
-import { Questions } from './questions';
 
 /** How often a run that another window works on is read again. */
 const ELSEWHERE_MS = 2000;

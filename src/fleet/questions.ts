@@ -1,6 +1,6 @@
-import type { Answer } from '../../schemas/questions';
+import type { Answer } from '../schemas/questions';
 
-/** One run's open questions. The sidebar and the chat draw them from the run's view, and the first answer counts. */
+/** One run's open questions. A face draws them from the run's view, and the first answer counts. */
 export class Questions {
   private readonly waiting = new Map<string, (answer: Answer) => void>();
 
