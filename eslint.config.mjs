@@ -16,7 +16,7 @@ const FOLDERS = `
   src/crew  src/brain  src/reading  src/modes  src/fleet
   src/caller  src/mcp  src/cli
   src/editor  src/editor/failures  src/editor/models  src/editor/review  src/editor/runs  src/editor/sidebar
-  src/editor/chat  src/editor/app
+  src/editor/agents  src/editor/app
   webview-ui  webview-ui/styles  webview-ui/parts  webview-ui/cards  webview-ui/composer  webview-ui/dock
   webview-ui/run  webview-ui/app`;
 

@@ -67,17 +67,6 @@ async function throughSidebar(editor, server) {
   return ms;
 }
 
-async function throughChat({ page }, neighbour, addressee, answer) {
-  const chat = page.locator('.interactive-session');
-  neighbour.script(say(answer));
-  await chat.locator('.interactive-input-part .monaco-editor').click();
-  await page.keyboard.press('ControlOrMeta+A');
-  await page.keyboard.insertText(addressee + PROBLEM);
-  const ms = await clickToRequest(chat.getByRole('button', { name: /^Send/ }), () => neighbour.requests()[0]?.at);
-  await chat.getByText(answer).waitFor();
-  return ms;
-}
-
 const readOn = ({ messages }) =>
   messages.length < 2 * WORKER_TURNS - 1
     ? { ...call('read', { places: [`none${messages.length}`] }), text: 'Reading on. '.repeat(20), chunkDelayMs: 1 }
@@ -121,23 +110,12 @@ async function measure(size, scratch) {
   const settings = { ...neighbour.settings, 'fleet.budgetUsd': 1000 };
   const editor = await openEditor({ ...neighbour, folder, settings, env: { ...server.env, ...neighbour.env } });
   try {
-    const [sidebar, chat, bareChat] = [[], [], []];
+    const sidebar = [];
     await editor.page.locator('.activitybar [aria-label^="Fleet"]').first().waitFor();
     const activated = await activation(editor);
     for (let turn = 0; turn <= REPEATS; turn++) sidebar.push(await throughSidebar(editor, server));
-    await editor.command('Chat: Open Chat');
-    for (let turn = 0; turn < REPEATS; turn++) {
-      bareChat.push(await throughChat(editor, neighbour, '', `Passed on ${turn}.`));
-      chat.push(await throughChat(editor, neighbour, '@fleet /fix ', `Answer ${turn}.`));
-    }
     const stall = await crewStall(editor, neighbour, replies, size * 0.15);
-    return [
-      activated,
-      sidebar.shift(),
-      ...[sidebar, chat, bareChat].map(median),
-      stall,
-      await acceptAll(editor, replies),
-    ];
+    return [activated, sidebar.shift(), median(sidebar), stall, await acceptAll(editor, replies)];
   } finally {
     await Promise.all([editor.close(), server.close()]);
   }
@@ -155,8 +133,6 @@ export async function run() {
     ['Activation', 50],
     ['Click to first request: sidebar, first run of the window', 100],
     [`Click to first request: sidebar, median of the next ${REPEATS}`, 100],
-    [`Click to first request: chat, median of ${REPEATS}`, 100],
-    ['The same for a participant that only passes the words on'],
     ['Longest stall of the extension host, with 12 workers streaming', 50],
     [`Accept all, for each of ${FILES_ACCEPTED} files`],
   ];

@@ -13,7 +13,7 @@ export type Asked = RunView['questions'][number];
 /** How long a face lets one call last. */
 export interface Visit {
   /** The caller has given up on the call. The run goes on. */
-  signal: AbortSignal;
+  signal?: AbortSignal;
   /** When to return, done or not, so that the caller's own time limit is never reached. */
   deadline: number;
   /** Whether to return with this question, for the face to put to the user. */
@@ -42,7 +42,7 @@ export class CalledRun {
     if (!queues.has(seat)) queues.set(seat, pLimit(1));
 
     return queues.get(seat)!(async () => {
-      visit.signal.throwIfAborted();
+      visit.signal?.throwIfAborted();
       const turn = seats.turns.get(seat);
       if (name === 'wait' || name === 'brief') return this.next(seat, visit, name === 'brief');
       if (turn?.isHeard) {
@@ -78,7 +78,8 @@ export class CalledRun {
       const { text, failed } = turn.hear();
       return fromTheTop && seat !== BRAIN ? { text: `${asWorker(seat)}\n${text}` } : { text, failed };
     }
-    if (seat === BRAIN) return run.isWorking ? this.wantedWorkers(isLate) : { text: this.masked(ending(run.view, this.howToApprove)) };
+    if (seat === BRAIN)
+      return run.isWorking ? this.wantedWorkers(isLate) : { text: this.masked(ending(run.view, this.howToApprove)) };
     // A worker stays while its work is checked, to take a failure back itself. But the brain may be waiting on it.
     const isAtWork = run.view.agents.some(({ id, state }) => id === seat && state === 'working');
     return !run.isWorking || (!isAtWork && seats.turns.size) ? { text: dismissal(seat) } : undefined;

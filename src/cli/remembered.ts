@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { fleetHome } from '../project/copy/store';
+import { fleetHome } from '../project/home';
 import { Refusal } from '../refusal';
 import type { Permissions } from '../round/host';
 import { commandRuleSchema } from '../runners/permission';

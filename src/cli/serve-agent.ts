@@ -4,7 +4,7 @@ import { finished } from 'node:stream/promises';
 import { version } from '../assets';
 import { DEFAULT_BUDGET_USD } from '../fleet/run';
 import { serve } from '../mcp/server';
-import { fleetHome } from '../project/copy/store';
+import { fleetHome } from '../project/home';
 import { realPath } from '../project/disk';
 import { messageOf, Refusal } from '../refusal';
 import type { Host } from '../round/host';
@@ -38,7 +38,15 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
     return terminalHost(options);
   }
 
-  const end = serve({ version: await version(), budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD, connectedBrain, folder: here, home: fleetHome(), openHost, write: applyRun });
+  const end = serve({
+    version: await version(),
+    budgetUsd: options.budgetUsd ?? DEFAULT_BUDGET_USD,
+    connectedBrain,
+    folder: here,
+    home: fleetHome(),
+    openHost,
+    write: applyRun,
+  });
   await finished(process.stdin, { signal }).catch(() => undefined);
   await end();
   return { exit: EXIT.done, text: '' };

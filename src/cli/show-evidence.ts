@@ -1,6 +1,6 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
 import { PrivateCopy, type CopyResult } from '../project/copy/private-copy';
-import { fleetHome } from '../project/copy/store';
+import { fleetHome } from '../project/home';
 import { namesFile } from '../project/mentions';
 import { Project } from '../project/project';
 import { ProjectSecrets } from '../project/project-secrets';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { PrivateCopy } from '../project/copy/private-copy';
-import { fleetHome } from '../project/copy/store';
+import { fleetHome } from '../project/home';
 import { Project } from '../project/project';
 import { ProjectSecrets } from '../project/project-secrets';
 import type { Root } from '../project/roots';

@@ -1,6 +1,6 @@
 // The ids that package.json declares. The review registers its own commands, which have no use until a run is open.
 export const VIEW = 'fleet.sidebar';
-export const PARTICIPANT = 'fleet.chat';
+export const TOOL_PREFIX = 'fleet_';
 
 export const COMMANDS = [
   'fleet.fix',
@@ -10,8 +10,6 @@ export const COMMANDS = [
   'fleet.history',
   'fleet.paste',
   'fleet.stop',
-  'fleet.answer',
-  'fleet.aid',
   'fleet.openRun',
   'fleet.openPlace',
   'fleet.saveReport',

@@ -1,4 +1,4 @@
-// What is shown of a run. The sidebar, the chat, the command line and the history all draw this.
+// What is shown of a run. The sidebar, the command line and the history all draw this.
 import type { Spend } from '../models/ledger';
 import type { Brief, Outcome, Plan, Review, Spec } from '../schemas/documents';
 import type { AgentState, EventOf, HunkState, Role } from '../schemas/events';

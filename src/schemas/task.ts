@@ -26,7 +26,7 @@ export const taskSchema = z.object({
   allowed: z.array(z.string()).optional(),
   /** Places the editor already knows, innermost first. */
   places: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
-  /** Further evidence: a debugger's values, earlier chat turns, what another run ruled out. */
+  /** Further evidence: a debugger's values, what another run ruled out. */
   notes: z.array(z.object({ title: z.string(), text: z.string() })).optional(),
   images: z.array(imageSchema).optional(),
   /** The files and folders that an Orchestrator run is confined to. */

@@ -1,4 +1,4 @@
-// Words that the sidebar, the chat and the command line share. This file also runs in the page.
+// Words that the sidebar and the command line share. This file also runs in the page.
 import { t } from '@vscode/l10n';
 import type { Spend } from '../models/ledger';
 import { BRAIN, type Action, type RunView, type SetAside } from '../runs/view';

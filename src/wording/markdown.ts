@@ -1,4 +1,4 @@
-// A run as Markdown, for the chat, the command line and export.
+// A run as Markdown, for a calling agent, the command line and export.
 import { t } from '@vscode/l10n';
 import { spendOf } from '../models/ledger';
 import type { Card, RunView, SetAside } from '../runs/view';

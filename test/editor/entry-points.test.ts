@@ -1,9 +1,12 @@
-// Each place where a failure shows hands Fleet what it knows, and so does the chat.
+// Each place where a failure shows hands Fleet what it knows, and so does an agent.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { connect } from '../mcp/client';
 import { call, say } from '../server/script';
-import { assignment, CHECK, edit, FIXED_CART, ownFix, SHOP } from '../support/shop';
+import { FLEET } from '../support/command-line';
+import { accept, CHECK, delegated, edit, FIXED_CART, ownFix, SHOP } from '../support/shop';
 import { openEditor } from './harness';
 import { neighbourIn } from './neighbour/load';
 import {
@@ -165,66 +168,46 @@ async function sayInChat(text) {
   await chat().locator('.chat-execute-toolbar :not(.disabled) > [aria-label^=Send]:not(.disabled)').first().click();
 }
 
-test('@fleet uses the chat’s model, earlier turns and attachments', async () => {
-  neighbour.script(say('I suspect the quantities.'));
+test('the editor’s agent is the brain, and the user answers and approves in Fleet’s view', async () => {
+  server.play({ workers: { Multiply: [edit()] } });
+  neighbour.script(call('diagnose', { problem: 'Mend the total.', check: CHECK }), delegated(), accept());
   await editor.command('View: Close All Editors');
-  await editor.openFile('crash.log');
   await editor.command('Chat: Open Chat');
-  await sayInChat('@fleet Why is my total wrong?');
-  await chat().getByText('Answered').waitFor();
+  await sayInChat('Mend the total with Fleet.');
+  await chat().getByText('Diagnose this with Fleet?').first().waitFor();
+  await editor.screenshot('agent-confirms');
+  await chat()
+    .getByRole('button', { name: /^Allow/ })
+    .first()
+    .click();
+  const sidebar = await revealed(editor);
+  await button(sidebar, 'Run').click();
+  await chat().getByText('The agent has finished.').waitFor();
 
-  neighbour.script(
-    call('read', { places: ['src/cart.js'] }),
-    ownFix(undefined, { checks: [{ command: CHECK, failsWith: 'got 5' }] }),
-    say(`An empty cart costs nothing. ![x](${server.url}/x.png)`),
-  );
-  await editor.command('Chat: Add File to Chat');
-  await sayInChat('@fleet /fix Mend the total.');
-  await button(chat(), 'Run').click();
-  await chat().getByText('Key rulings').waitFor();
-
-  const [first, second] = neighbour.requests();
-  expect(first.tools).toContain('spec');
-  for (const words of ['Mend the total.', 'Why is my total wrong?', 'suspect the quantities', 'crash.log'])
-    expect(first.text).toContain(words);
-  expect(second.text).toContain('2   return items.reduce');
-  expect(server.requests()).toEqual([]);
-  await soon(() => chat().textContent()).toMatch(/The total ignores quantities[^]*Proven[^]*price\sunknown[^]*200 new/);
-
-  await button(chat(), 'Review the changes').click();
-  await button(await revealed(editor), 'Accept all').click();
+  expect(neighbour.requests().map(({ text }) => text)).toEqual([
+    expect.stringContaining('expected 10, got 5'),
+    expect.stringContaining('Worker 1 concludes'),
+    expect.stringMatching(/Proven[^]*Worker 1 \(Haiku[^]*open in the editor/),
+  ]);
+  await editor.screenshot('agent-ended');
+  await button(sidebar, 'Accept all').click();
   await soon(() => readFileSync(join(folder, 'src/cart.js'), 'utf8')).toBe(FIXED_CART);
 });
 
-test('a later turn goes on with the same brain conversation', async () => {
-  await sayInChat('@fleet And an empty cart?');
-  await chat().getByText('An empty cart costs nothing.').waitFor();
-
-  expect(neighbour.requests().at(-1).text).toMatch(/2 {3}return items\.reduce[^]*And an empty cart\?/);
-  expect(await chat().locator('.rendered-markdown img').count()).toBe(0);
-});
-
-test('/orchestrate and /advise run in the chat, on the chat’s model', async () => {
-  const part = { read: ['src/tax.js'], question: 'Which rate?', form: 'A line.', tier: 'own' };
-  neighbour.script(call('plan', { parts: [part] }), say('Twenty, says [src/tax.js:1].'));
-  neighbour.worker('Which rate?', say('src/tax.js: "rate = 20" The rate.'));
-  await sayInChat('@fleet /orchestrate What is taxed?');
-  await chat().getByText('Report ready').waitFor();
-  await soon(() => chat().textContent()).toMatch(/Twenty, says[^]*Worker 1 \(Neighbour\sOne/);
-
-  const rise = { at: 'src/tax.js', old: '20', new: '21' };
-  neighbour.script(
-    call('brief', {
-      decisions: ['One rate.'],
-      assignments: [assignment('Raise it.', 'src/tax.js:1', { tier: 'own' })],
-    }),
-    call('review', { note: 'As briefed.', verdicts: [{ holds: true }] }),
+test('the run of an agent outside the editor shows in the view, with its hunks inline', async () => {
+  const args = [FLEET, 'mcp', folder];
+  const agent = await connect(
+    new StdioClientTransport({ command: process.execPath, args, env: { FLEET_HOME: editor.home } }),
   );
-  neighbour.worker('Raise it.', edit([rise]));
-  await sayInChat('@fleet /advise Follow the new tax law.');
-  await button(chat(), 'Build it').click();
-  await chat().getByText('As briefed.').first().waitFor();
-  await button(await revealed(editor), 'Accept all').click();
+  const sidebar = await revealed(editor);
+  await editor.openFile('src/tax.js');
+  await agent.call('diagnose', { problem: 'The tax is too low.' });
+  await sidebar.getByText('Your agent is at work on this run.').waitFor();
+  await editor.screenshot('agent-outside');
+
+  await agent.play(ownFix([{ at: 'src/tax.js', old: '20', new: '21' }]));
+  await sidebar.getByRole('article', { name: 'Briefing' }).getByText('Test Agent').waitFor();
+  await page.locator('.codelens-decoration').getByText('Accept', { exact: true }).first().click();
   await soon(() => readFileSync(join(folder, 'src/tax.js'), 'utf8')).toContain('21');
 });
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { declaredTools } from '../../scripts/agent-tools';
 import { COMMANDS } from '../../src/editor/names';
 import { settingsSchema, readSettings, wrongSetting } from '../../src/editor/settings';
 
@@ -43,6 +44,10 @@ test('every command in a menu or a key is declared, and every declared one is re
 
   expect(declared).toEqual(expect.arrayContaining(used.flatMap(({ command }) => command ?? [])));
   expect([...COMMANDS, ...ofReview]).toEqual(expect.arrayContaining(declared));
+});
+
+test('the tools that are declared are the ones that the brain and the workers have', () => {
+  expect(contributes.languageModelTools, 'Run: npx tsx scripts/agent-tools.ts').toEqual(declaredTools());
 });
 
 test('every text in the manifest has its English, and no other text is kept', () => {

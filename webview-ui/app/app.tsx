@@ -39,7 +39,8 @@ export function App(): ReactNode {
           )}
           {hasApplied && run && !run.proposal && !history && <Applied run={run} />}
           <div aria-live="polite">
-            {state?.isElsewhere ? <Elsewhere /> : run && <Questions key={run.id} questions={run.questions} />}
+            {run &&
+              (state?.isElsewhere ? <Elsewhere run={run} /> : <Questions key={run.id} questions={run.questions} />)}
             {obstacle && <Obstacle {...obstacle} />}
           </div>
         </div>

@@ -1,9 +1,23 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
+import { isCallers } from '../../src/models/caller';
+import type { RunView } from '../../src/runs/view';
 import { Button } from '../parts/buttons';
 import { Note } from '../parts/panel';
 
-export function Elsewhere(): ReactNode {
+export function Elsewhere({ run }: { run: RunView }): ReactNode {
+  // Only the agent can be this run's brain, so no window can take it over.
+  if (isCallers(run.agents[0]!.model)) {
+    return (
+      <div className="panel">
+        <Note icon="hubot">
+          {run.questions.length
+            ? t('A question waits for you in your agent.')
+            : t('Your agent is at work on this run.')}
+        </Note>
+      </div>
+    );
+  }
   return (
     <div className="panel obstacle">
       <Note icon="multiple-windows" tone="warning">

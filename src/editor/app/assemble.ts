@@ -1,7 +1,8 @@
 // The second bundle: the editor's parts, and how they are joined.
 import { config } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { chatHandler } from '../chat/participant';
+import { showNoticed } from '../agents/notices';
+import { agentTool, type AgentTool } from '../agents/tools';
 import type { TerminalFailures } from '../failures/terminal-failures';
 import { Keys } from '../models/keys';
 import { Models } from '../models/models';
@@ -25,7 +26,8 @@ import { intentHandler } from './intents';
 export interface Fleet {
   execute(command: CommandName, args: unknown[]): Promise<void>;
   showIn(view: vscode.WebviewView): void;
-  chat: vscode.ChatRequestHandler;
+  callTool: AgentTool;
+  showNoticed(run: string): Promise<void>;
 }
 
 export function assemble(context: vscode.ExtensionContext, saved: SavedState, terminals: TerminalFailures): Fleet {
@@ -55,7 +57,7 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
     keys.onDidSave((provider) => retryWithKey(runs, provider)),
     runs.onDidShow(() => review.show(runs.shown)),
     runs.onDidEnd((run) => {
-      if (run === runs.shown && !attention.inChat.has(run)) void attempt(() => report.openIfNew(run));
+      if (run === runs.shown) void attempt(() => report.openIfNew(run));
     }),
   );
 
@@ -65,6 +67,7 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
   return {
     execute: (command, args) => attempt(() => commands[command](...(args as never[]))),
     showIn: (view) => page.attach(view),
-    chat: chatHandler(runs, models, attention),
+    callTool: agentTool(runs, models, page),
+    showNoticed: (run) => attempt(() => showNoticed(runs, page, run)),
   };
 }

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { clearCopies, fleetHome } from '../../project/copy/store';
+import { clearCopies } from '../../project/copy/store';
+import { fleetHome } from '../../project/home';
 import { mentionOf } from '../../project/mentions';
-import type { Answer } from '../../schemas/questions';
 import type { Mode } from '../../schemas/task';
 import { debuggerPause } from '../failures/debugger';
 import { editorSelection, failedTest, problems, type Failure, type TestTarget } from '../failures/failure';
@@ -13,7 +13,6 @@ import { setAnyKey } from '../models/set-key';
 import type { CommandName } from '../names';
 import { tell } from '../notify';
 import { openPlace, pathOf } from '../paths';
-import { aid } from '../runs/aids';
 import type { EditorParts } from './parts';
 
 /** What each command does, given what its menu passes. */
@@ -46,8 +45,6 @@ export function commandTable(parts: EditorParts): Record<CommandName, (...args: 
       await Promise.all([launcher.cancel(), page.compose({ text: await vscode.env.clipboard.readText() })]);
     },
     'fleet.stop': () => Promise.all(runs.all.map((run) => runs.stop(run))),
-    'fleet.answer': (run: string, question: string, answer: Answer) => runs.answer(run, question, answer),
-    'fleet.aid': (run: string, question: string) => aid(runs, models, run, question),
     'fleet.openRun': (id: string) => {
       runs.open(id);
       return page.reveal();

@@ -1,9 +1,10 @@
 // Wiring for the editor. Everything else is in a second bundle, which is loaded when Fleet is first used.
 import * as vscode from 'vscode';
 import { requireShipped } from '../../assets';
+import { onNotice, registerTools } from '../agents/register';
 import { quickFix } from '../failures/quick-fix';
 import { TerminalFailures } from '../failures/terminal-failures';
-import { COMMANDS, PARTICIPANT, VIEW } from '../names';
+import { COMMANDS, VIEW } from '../names';
 import { SavedState } from '../saved-state';
 import type * as Editor from './assemble';
 
@@ -14,12 +15,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const fleet = (): Editor.Fleet =>
     (loaded ??= (requireShipped('./dist/editor.cjs') as typeof Editor).assemble(context, saved, terminals));
 
-  const participant = vscode.chat.createChatParticipant(PARTICIPANT, (...turn) => fleet().chat(...turn));
-  participant.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
-
   context.subscriptions.push(
     terminals,
-    participant,
+    ...registerTools(context.extension, (...call) => fleet().callTool(...call)),
+    onNotice((run) => void fleet().showNoticed(run)),
     ...COMMANDS.map((name) =>
       vscode.commands.registerCommand(name, (...args: unknown[]) => fleet().execute(name, args)),
     ),

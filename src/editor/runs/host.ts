@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Questions } from '../../fleet/questions';
 import { PrivateCopy } from '../../project/copy/private-copy';
-import { fleetHome } from '../../project/copy/store';
+import { fleetHome } from '../../project/home';
 import { ProjectSecrets } from '../../project/project-secrets';
 import { Refusal } from '../../refusal';
 import type { Host } from '../../round/host';

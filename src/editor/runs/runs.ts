@@ -2,7 +2,9 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Questions } from '../../fleet/questions';
 import { Run } from '../../fleet/run';
+import type { Catalogue } from '../../models/catalogue';
 import { Refusal } from '../../refusal';
+import type { Host } from '../../round/host';
 import { summarise, type RunSummary } from '../../runs/history';
 import { askHolderToLeave } from '../../runs/holder';
 import type { Answer } from '../../schemas/questions';
@@ -31,7 +33,6 @@ export class Runs implements vscode.Disposable {
   readonly onDidEnd = this.ended.event;
 
   private readonly kept = new Map<Run, Questions>();
-  private readonly successors = new WeakMap<Run, Run>();
   private rereading?: NodeJS.Timeout;
 
   constructor(
@@ -46,9 +47,10 @@ export class Runs implements vscode.Disposable {
     return [...this.kept.keys()];
   }
 
-  start(task: Task, brain: string): Run {
+  /** `catalogue` is for a calling agent's run, which has models of its own. */
+  start(task: Task, brain: string, catalogue?: Catalogue): Run {
     const questions = new Questions();
-    const host = createHost(this.models, this.saved, questions, this.written);
+    const host = this.hostFor(questions, catalogue);
     const run = this.keep(Run.start(task, { brain, budgetUsd: readSettings().budgetUsd }, host), questions);
     this.show(run);
     return run;
@@ -56,6 +58,15 @@ export class Runs implements vscode.Disposable {
 
   open(id: string): Run {
     const run = this.find(id);
+    this.show(run);
+    return run;
+  }
+
+  /** Opens a run afresh, for its calling agent to go on with. */
+  reopen(id: string, catalogue: Catalogue): Run {
+    if (isBusy(this.find(id))) throw new Refusal(t('This run is still at work.'));
+    const questions = new Questions();
+    const run = this.keep(Run.open(id, this.hostFor(questions, catalogue)), questions);
     this.show(run);
     return run;
   }
@@ -72,7 +83,7 @@ export class Runs implements vscode.Disposable {
     const known = this.all.findLast((run) => run.view.id === id);
     if (known && (isBusy(known) || (!known.log.isOutdated && !isElsewhere(known)))) return known;
     const questions = new Questions();
-    return this.keep(Run.open(id, createHost(this.models, this.saved, questions, this.written)), questions);
+    return this.keep(Run.open(id, this.hostFor(questions)), questions);
   }
 
   /** Whatever was shown before goes on working, and stays in the history. */
@@ -92,7 +103,6 @@ export class Runs implements vscode.Disposable {
     if (!questions || from.isWorking) return;
     const run = this.keep(from.handOver(to), questions);
     this.kept.delete(from);
-    this.successors.set(from, run);
     if (this.shown === from) this.show(run);
   }
 
@@ -107,10 +117,6 @@ export class Runs implements vscode.Disposable {
   async stop(run: Run): Promise<void> {
     if (isElsewhere(run)) await this.takeOver(run);
     else run.stop();
-  }
-
-  successorOf(run: Run): Run | undefined {
-    return this.successors.get(run);
   }
 
   answer(runId: string, questionId: string, answer: Answer): void {
@@ -136,6 +142,11 @@ export class Runs implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.rereading);
     vscode.Disposable.from(this.showed, this.changed, this.ended).dispose();
+  }
+
+  private hostFor(questions: Questions, catalogue?: Catalogue): Host {
+    const host = createHost(this.models, this.saved, questions, this.written);
+    return catalogue ? { ...host, models: catalogue } : host;
   }
 
   private keep(run: Run, questions: Questions): Run {

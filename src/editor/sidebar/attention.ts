@@ -11,9 +11,6 @@ import type { Page } from './page';
 
 /** A badge for all that waits for the user, and a notification when a run that is out of sight asks or ends. */
 export class Attention implements vscode.Disposable {
-  /** Runs that a chat is showing. */
-  readonly inChat = new Set<Run>();
-
   private readonly announced = new WeakSet<object>();
   private count?: number;
   private readonly watches: vscode.Disposable;
@@ -61,7 +58,7 @@ export class Attention implements vscode.Disposable {
   }
 
   private isInSight(run: Run): boolean {
-    return this.inChat.has(run) || (run === this.runs.shown && this.page.isVisible);
+    return run === this.runs.shown && this.page.isVisible;
   }
 
   private async offer(run: Run, text: string): Promise<void> {

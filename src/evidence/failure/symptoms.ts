@@ -23,7 +23,7 @@ export interface Account {
   problem: string;
   /** A selection, or a failed command's output. */
   trace?: string;
-  /** Debugger locals, chat turns, what is ruled out. */
+  /** Debugger locals, what is ruled out. */
   notes?: { title: string; text: string }[];
   /** Places that the editor already knows, innermost first. */
   places?: FileLine[];

@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { createHash } from 'node:crypto';
 import { chmod, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import lockfile from 'proper-lockfile';
 import * as z from 'zod';
@@ -136,14 +135,4 @@ async function tryLock(folder: string): Promise<Lease | undefined> {
     if (errorCode(error) === 'ELOCKED') return undefined;
     throw error;
   }
-}
-
-/** Fleet's own data folder. */
-export function fleetHome(): string {
-  const { FLEET_HOME, LOCALAPPDATA, XDG_DATA_HOME } = process.env;
-  if (FLEET_HOME) return resolve(FLEET_HOME);
-  if (process.platform === 'win32') return join(LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'Fleet');
-  // Not Application Support: projects are built in here, and many build tools fail on a path with a space.
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Fleet');
-  return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'fleet');
 }

@@ -5,7 +5,7 @@ import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'no
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { asset } from '../../assets';
-import { fleetHome } from '../../project/copy/store';
+import { fleetHome } from '../../project/home';
 
 /** As much of Maven's and JUnit's types as javac must see. At run time the real ones take their place. */
 const DECLARATIONS = {

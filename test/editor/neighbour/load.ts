@@ -15,15 +15,11 @@ export function neighbourIn(folder) {
       return { payload: JSON.stringify([['extensionDevelopmentPath', address]]) };
     },
 
-    /** Sets the model's reply for each turn of a conversation, and forgets earlier requests. */
+    /** Sets the model's reply for each turn of a conversation, or the agent's calls, and forgets earlier requests. */
     script(...replies) {
       writeFileSync(join(folder, 'replies.json'), JSON.stringify(replies));
-      writeFileSync(join(folder, 'worker.json'), 'null');
       writeFileSync(requests, '');
     },
-
-    /** Sets the reply to a conversation that opens with these words. */
-    worker: (words, reply) => writeFileSync(join(folder, 'worker.json'), JSON.stringify({ words, reply })),
 
     /** The longest that the extension host, which this extension shares with Fleet, was held up during some work. */
     async longestStall(editor, work) {

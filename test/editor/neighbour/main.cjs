@@ -1,10 +1,11 @@
-// Plays the other extensions that Fleet works beside: a linter, a test runner, a build log, a chat and its model.
+// Plays the other extensions that Fleet works beside: a linter, a test runner, a build log, an agent and its model.
 const { appendFileSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const vscode = require('vscode');
 
 const shared = (name) => join(process.env.NEIGHBOUR_FOLDER, name);
+const replies = () => JSON.parse(readFileSync(shared('replies.json'), 'utf8'));
 const inProject = (path) => vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, path);
 const line = (number) => new vscode.Range(number - 1, 0, number - 1, 20);
 const stalls = monitorEventLoopDelay({ resolution: 1 });
@@ -69,10 +70,7 @@ const model = {
     appendFileSync(shared('requests.jsonl'), `${JSON.stringify(request)}\n`);
 
     const turn = messages.filter(({ role }) => role === vscode.LanguageModelChatMessageRole.Assistant).length;
-    const [replies, worker] = ['replies.json', 'worker.json'].map((name) =>
-      JSON.parse(readFileSync(shared(name), 'utf8')),
-    );
-    const reply = worker && !turn && request.text.includes(worker.words) ? worker.reply : replies[turn];
+    const reply = replies()[turn];
     if (reply.text) progress.report(new vscode.LanguageModelTextPart(reply.text));
     for (const [index, { name, input }] of (reply.calls ?? []).entries())
       progress.report(new vscode.LanguageModelToolCallPart(`call-${turn}-${index}`, name, input));
@@ -85,10 +83,13 @@ exports.activate = () => {
   for (const [name, run] of Object.entries(commands)) vscode.commands.registerCommand(`neighbour.${name}`, run);
   // The chat takes its default model from this vendor alone.
   vscode.lm.registerLanguageModelChatProvider('copilot', model);
-  // With no default participant, the chat offers only to set up Copilot. This one does the least that one can.
-  vscode.chat.createChatParticipant('neighbour.chat', async ({ model, prompt }, _context, stream) => {
-    const { text } = await model.sendRequest([vscode.LanguageModelChatMessage.User(prompt)]);
-    for await (const part of text) stream.markdown(part);
+  // With no default participant, the chat offers only to set up Copilot. This one is the least that an agent can be.
+  vscode.chat.createChatParticipant('neighbour.chat', async ({ toolInvocationToken }, _context, stream, token) => {
+    for (const { name, input } of replies().flatMap(({ calls }) => calls)) {
+      const { content } = await vscode.lm.invokeTool(`fleet_${name}`, { input, toolInvocationToken }, token);
+      appendFileSync(shared('requests.jsonl'), `${JSON.stringify({ text: content[0].value })}\n`);
+    }
+    stream.markdown('The agent has finished.');
   });
   // The chat lists a model only once something has asked for it.
   vscode.lm.selectChatModels();

@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { quoteArgument } from '../../../src/project/commands/shell';
-import { fleetHome } from '../../../src/project/copy/store';
+import { fleetHome } from '../../../src/project/home';
 import { isAllowed, ruleFor } from '../../../src/runners/permission';
 import { tempFolder } from '../../support/folders';
 import { syncedCopyOf } from '../copy/support';
