@@ -61,7 +61,7 @@ export class Session {
     const { venue } = this;
     const seats = new Seats(callerName);
     const earlier = followUp && this.run && (await venue.reopen(this.run.view.id, seats));
-    if (earlier) earlier.passOn(problem);
+    if (earlier) earlier.say(problem, undefined, 'caller');
     this.current = new CalledRun(earlier || (await venue.start(task, seats)), seats, venue.howToApprove);
   }
 }

@@ -46,7 +46,9 @@ export function ending(view: RunView, howToApprove: string): string {
     proof && cardAsMarkdown(proof, view),
     briefingAsMarkdown(view),
     `Run ${view.id} has ended. Tell the user the outcome as Fleet states it.`,
-    summarise(view).pending && !endedEarly(view.status) && `Changes to ${files} await the user's approval. Do not make them yourself. ${howToApprove}`,
+    summarise(view).pending &&
+      !endedEarly(view.status) &&
+      `Changes to ${files} await the user's approval. Do not make them yourself. ${howToApprove}`,
   ]
     .filter(Boolean)
     .join('\n\n');

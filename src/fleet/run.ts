@@ -113,17 +113,13 @@ export class Run {
   }
 
   /** Speaks to the brain: at its next turn while the run is at work, otherwise in a new round. */
-  say(text: string, images?: Image[]): void {
-    this.refuseIfBrainIsAway();
-    this.passOn(text, images);
-  }
-
-  /** As `say`, from a calling agent, which is therefore there to be the brain. */
-  passOn(text: string, images?: Image[]): void {
+  say(text: string, images?: Image[], from: 'user' | 'caller' = 'user'): void {
     this.refuseIfElsewhere();
     refuseIfUnfit({ problem: text, images });
     this.host.projectSecrets.refresh();
     this.log.append('userSaid', { text: asStored(text, this.host), images });
+    // The words are kept either way, for when the agent goes on.
+    if (from === 'user') this.refuseIfBrainIsAway();
     if (!this.round) this.begin(this.view.status === 'interrupted' ? 'resume' : 'work');
     // With the hunks open only the late checks are left, which a follow-up does not wait for.
     else if (this.view.proposal) this.skipCheck();

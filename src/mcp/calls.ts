@@ -56,7 +56,8 @@ export class Calls {
     this.paused.delete(ticket);
     const stopReporting = this.reportProgress(request);
     try {
-      if (paused) return await paused.goOn(answerIn(inputResponse(request.inputResponses, FORM), paused.question), request);
+      if (paused)
+        return await paused.goOn(answerIn(inputResponse(request.inputResponses, FORM), paused.question), request);
       if (name === 'apply') return await this.apply();
       // A call was made before its form, and is not made twice.
       return await this.call(ticket ? 'wait' : name, input, request, Date.now() + this.patienceMs);
@@ -103,12 +104,15 @@ export class Calls {
   /** Returns how to stop. */
   private reportProgress({ _meta, notify }: Request): () => void {
     const progressToken = _meta?.progressToken;
-    const timer = setInterval(() => {
-      const view = this.session.run?.view;
-      if (progressToken === undefined || !view) return;
-      const params = { progressToken, progress: ++this.ticks, message: printable(activityOf(view)) };
-      notify({ method: 'notifications/progress', params }).catch(() => undefined);
-    }, Math.min(PROGRESS_MS, this.patienceMs / 4));
+    const timer = setInterval(
+      () => {
+        const view = this.session.run?.view;
+        if (progressToken === undefined || !view) return;
+        const params = { progressToken, progress: ++this.ticks, message: printable(activityOf(view)) };
+        notify({ method: 'notifications/progress', params }).catch(() => undefined);
+      },
+      Math.min(PROGRESS_MS, this.patienceMs / 4),
+    );
     return () => clearInterval(timer);
   }
 }
@@ -121,4 +125,7 @@ function isDue({ question }: Asked, form: FormState | undefined, tool: string): 
   return !form && !(onlyLooks(tool) && question.kind === 'command');
 }
 
-const asResponse = ({ text, failed }: Result): CallToolResult => ({ content: [{ type: 'text', text }], isError: failed });
+const asResponse = ({ text, failed }: Result): CallToolResult => ({
+  content: [{ type: 'text', text }],
+  isError: failed,
+});

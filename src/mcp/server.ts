@@ -40,7 +40,10 @@ export function serve({ version, patienceMs, transport, ...options }: ServeOptio
 
   // The plain server, as a tool's input is checked where any model's is, so that the log has the mistakes too.
   function openServer(): Server {
-    const server = new Server({ name: 'fleet', version }, { capabilities: { tools: {} }, inputRequired: { maxRounds: 50 } });
+    const server = new Server(
+      { name: 'fleet', version },
+      { capabilities: { tools: {} }, inputRequired: { maxRounds: 50 } },
+    );
     server.setRequestHandler('tools/list', () => ({ tools }));
     server.setRequestHandler('tools/call', ({ params }, { mcpReq }) => {
       if (!tools.some(({ name }) => name === params.name))

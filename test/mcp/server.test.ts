@@ -52,7 +52,10 @@ test('a form that may be cut short says early where it can be read whole', async
   let shown;
   const agent = await agentAt({
     async user({ message }) {
-      const args = message.split('\n')[1].match(/(?<=fleet )show \w+/)[0].split(' ');
+      const args = message
+        .split('\n')[1]
+        .match(/(?<=fleet )show \w+/)[0]
+        .split(' ');
       shown = await runFleet(args, { cwd: agent.folder, env: { FLEET_HOME: agent.home } });
       return pick('Skip');
     },
@@ -184,9 +187,11 @@ test('a follow-up hears what the user decided elsewhere, and only the agent can 
   writeFileSync(join(folder, 'src/cart.js'), FIXED_CART);
   run.decide([run.view.proposal.files[0].hunks[0].id], 'accepted');
   await run.compareWithProofs();
-  expect(() => run.say('And the tax?')).toThrow('The brain of this run is your agent');
+  expect(() => run.say('Name it better.')).toThrow('The brain of this run is your agent');
 
-  expect(await call('diagnose', { problem: 'And the tax?', followUp: true })).toMatch(/accepted[^]*And the tax\?$/);
+  expect(await call('diagnose', { problem: 'And the tax?', followUp: true })).toMatch(
+    /accepted[^]*Name it better[^]*And the tax\?$/,
+  );
   expect(await call('stop')).toContain('Stopped');
   expect(lastRun().view.id).toBe(run.view.id);
 });
