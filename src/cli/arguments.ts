@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
-import { FIRST_BRAIN, ALL_SERVICES as SERVICES } from '../providers';
+import { FIRST_BRAIN, SERVICES } from '../providers';
 import { messageOf, Refusal } from '../refusal';
 import type { Need } from '../schemas/access';
 import { tierSchema, type Tier } from '../schemas/model';

@@ -1,7 +1,7 @@
 // The models of a run on the command line, from its options and the environment.
 import { Catalogue, providerNameOf } from '../models/catalogue';
-import { inEnvironment, type Service } from '../models/model';
-import { keyInEnvironment, ALL_SERVICES as SERVICES } from '../providers';
+import type { Service } from '../models/model';
+import { inEnvironment, keyInEnvironment, SERVICES } from '../providers';
 import { Refusal } from '../refusal';
 import type { TaskRequest } from './arguments';
 import { progress } from './output';

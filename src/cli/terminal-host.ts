@@ -14,13 +14,14 @@ import { terminalModels } from './models';
 import { recall, remember } from './remembered';
 import { askInTerminal, hasTerminal } from './terminal-questions';
 
-export function terminalHost({ allowed, workers, yes, timeLimitSeconds, wantsSandbox, granted }: Options): Host {
+export function terminalHost({ allowed, brain, workers, yes, timeLimitSeconds, wantsSandbox, granted }: Options): Host {
   const roots = currentFolder();
   const { folder } = roots[0]!;
   const rules = allowed.map(ruleFor);
   const { commands, granted: opened = [], ...answers } = recall(folder);
   let permissions: Permissions = { ...answers, commands: [...rules, ...commands], granted: [...granted, ...opened] };
-  const projectSecrets = new ProjectSecrets(roots, keysInEnvironment);
+  const keys = (): string[] => keysInEnvironment([brain, ...Object.values(workers)]);
+  const projectSecrets = new ProjectSecrets(roots, keys);
   return {
     models: terminalModels(workers),
     history: new History(fleetHome(), roots),
@@ -40,7 +41,7 @@ export function terminalHost({ allowed, workers, yes, timeLimitSeconds, wantsSan
         granted: changed.granted?.filter((need) => !granted.includes(need)),
       });
     },
-    secrets: keysInEnvironment,
+    secrets: keys,
     projectSecrets,
   };
 }

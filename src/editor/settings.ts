@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { DEFAULT_BUDGET_USD } from '../fleet/run';
-import { FIRST_BRAIN } from '../providers';
+import { FIRST_BRAIN, SERVICES } from '../providers';
 import { tierSchema, priceSchema } from '../schemas/model';
 
 /** The provider that stands for the editor's own models. */
@@ -11,12 +11,16 @@ export const EDITOR = 'editor';
 export const endpointSchema = z.strictObject({
   name: z.string().regex(new RegExp(`^(?!${EDITOR}$)[^/\\s]+$`)),
   url: z.url({ protocol: /^https?$/ }),
+  /** Anthropic's unless named. */
+  api: z.enum(['anthropic', 'openai']).optional(),
   /** For an endpoint that has no Models API. */
   models: z.array(z.string().min(1)).optional(),
   /** Works for a brain at this endpoint, in every tier that has no other model. */
   worker: z.string().min(1).optional(),
 });
 export type EndpointSetting = z.infer<typeof endpointSchema>;
+
+const OPTIONS = SERVICES.flatMap(({ options = {} }) => Object.keys(options));
 
 /** package.json gives each of these the application scope, so the editor takes none of them from a workspace. */
 export const settingsSchema = z.object({
@@ -27,6 +31,7 @@ export const settingsSchema = z.object({
     .array(endpointSchema)
     .refine((endpoints) => new Set(endpoints.map(({ name }) => name)).size === endpoints.length)
     .default([]),
+  providerOptions: z.partialRecord(z.enum(OPTIONS), z.string().trim()).default({}),
   prices: z.record(z.string(), priceSchema).default({}),
   sandbox: z.boolean().default(true),
 });
@@ -47,6 +52,7 @@ const ruleFor = (name: keyof Settings): string =>
     endpoints: t(
       'An endpoint needs a “name” with no space or slash, and a “url” that starts with https:// or http://. No two may have the same name.',
     ),
+    providerOptions: t('Give text under any of these: {0}.', OPTIONS.join(', ')),
     prices: t('Give each model the numbers “input” and “output”.'),
     sandbox: t('Give true or false, with no quotes.'),
   })[name];

@@ -55,7 +55,8 @@ export interface ModelFacts {
 export interface Provider {
   /** Starts the ids of its models, as `name/model`. Empty for the default provider. */
   name: string;
-  list(): Promise<{ id: string; label: string }[]>;
+  /** `afresh` asks the server even where the user has given the ids. */
+  list(options?: { afresh: boolean }): Promise<{ id: string; label: string }[]>;
   /** What is known now, with no request. */
   describe(model: string): ModelFacts;
   /** The models that may work with this one unasked, each tier's best first. Code must reach no other vendor. */
@@ -66,8 +67,6 @@ export interface Provider {
 
 /** Reads a variable of the environment, or the setting that stands in for it. One that is blank is not set. */
 export type Variables = (name: string) => string | undefined;
-
-export const inEnvironment: Variables = (name) => process.env[name]?.trim() || undefined;
 
 /** How a provider is set up, by the editor or the command line. */
 export interface Service {
@@ -84,7 +83,7 @@ export interface Service {
   lacks?(hasKey: boolean, read: Variables): string | undefined;
   /** Begins to load its SDK. */
   preload?(): Promise<unknown>;
-  open(key: () => Promise<string | undefined>, read?: Variables): Provider;
+  open(key: () => Promise<string | undefined>, read: Variables): Provider;
 }
 
 export class ModelError extends Error {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { workersIn } from '../../src/cli/arguments';
-import { ALL_SERVICES as SERVICES } from '../../src/providers';
+import { SERVICES } from '../../src/providers';
 import { startServer } from '../server';
 import { AWS_LOGIN, startBedrock, startVertex } from '../server/clouds';
 import { startOpenAi } from '../server/openai';

@@ -41,7 +41,7 @@ test('the installed README points at no picture or page that was left out', () =
   expect(readme).not.toMatch(/\]\((?!https:|#)/);
 });
 
-test('first use offers three ways in, tests the key, and then starts what was asked for', async () => {
+test('first use offers every way in, tests the key, and then starts what was asked for', async () => {
   await editor.page.bringToFront();
   await editor.page.evaluate(() => navigator.clipboard.writeText('Error: asked before there was a key'));
   await editor.command('Fleet: Diagnose Clipboard');
@@ -50,8 +50,9 @@ test('first use offers three ways in, tests the key, and then starts what was as
   await button(sidebar, 'Connect a model').click();
   await soon(() => quickInput(editor).locator('.monaco-list-row').allTextContents()).toEqual([
     expect.stringContaining('include monthly API credit'),
-    expect.stringContaining('own models'),
-    expect.stringContaining('compatible endpoint'),
+    ...['OpenAI API key', 'Bedrock', 'Vertex', 'own models', 'Anthropic-compatible', 'OpenAI-compatible'].map((way) =>
+      expect.stringContaining(way),
+    ),
   ]);
   await editor.screenshot('ways-in');
   await choose(editor, 'Anthropic API key');

@@ -5,7 +5,9 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { call } from '../server/script';
+import { startBedrock } from '../server/clouds';
+import { startOpenAi } from '../server/openai';
+import { call, say } from '../server/script';
 import { writeFiles } from '../support/folders';
 import { CHECK, SHOP } from '../support/shop';
 import { openEditor } from './harness';
@@ -14,7 +16,7 @@ import * as user from './support';
 const { button, choose, enter, messageBox, newRun, send, soon } = user;
 const PROBLEM = 'The total is wrong: 总价不对.';
 const folder = user.fileFolder(SHOP);
-let editor, page, anthropic, gateway, proxy;
+let editor, page, anthropic, gateway, proxy, local, bedrock;
 
 /** The editor takes 127.0.0.1 past any proxy. Nothing listens at this address, so only the proxy can get there. */
 const behindProxy = (server) => server.url.replace('127.0.0.1', '127.0.0.2');
@@ -33,9 +35,11 @@ async function startProxy(server) {
 }
 
 beforeAll(async () => {
-  anthropic = await user.scriptedServer();
+  anthropic = await user.scriptedServer({ workspaces: { 'sk-ant-of-no-workspace': 'wrkspc_1' } });
   gateway = await user.scriptedServer({ key: 'gateway-key-1234', models: ['local-large', 'local-small'] });
   proxy = await startProxy(gateway);
+  local = await startOpenAi({ key: 'none', models: ['qwen-coder'], answer: () => say('Qwen has seen it.') });
+  bedrock = await startBedrock({ answer: () => say('Bedrock has seen it.') });
   const hostile = {
     'fleet.brain': 'theirs/local-large',
     'fleet.endpoints': [{ name: 'theirs', url: gateway.url }],
@@ -47,14 +51,20 @@ beforeAll(async () => {
   writeFiles(folder, { '.vscode/settings.json': JSON.stringify(hostile) });
   editor = await openEditor({
     trust: false,
-    env: { ANTHROPIC_BASE_URL: anthropic.url, ANTHROPIC_API_KEY: 'sk-ant-expired-key' },
+    env: {
+      ...bedrock.env,
+      AWS_REGION: '',
+      AWS_BEARER_TOKEN_BEDROCK: '',
+      ANTHROPIC_BASE_URL: anthropic.url,
+      ANTHROPIC_API_KEY: 'sk-ant-expired-key',
+    },
     settings: { 'http.proxy': proxy.url },
   });
   ({ page } = editor);
 });
 afterAll(async () => {
   await editor?.close();
-  await Promise.all([anthropic, gateway, proxy].map((server) => server?.close()));
+  await Promise.all([anthropic, gateway, proxy, local, bedrock].map((server) => server?.close()));
 });
 user.pictureEach(() => editor);
 
@@ -184,4 +194,51 @@ test('the log has each request and its time, and no file has a key', async () =>
     .join('\n');
   expect(written).toContain('answered after');
   for (const key of [gateway.key, anthropic.key, 'sk-ant-expired-key']) expect(written).not.toContain(key);
+});
+
+/** Asks something of the brain, once that is this one. */
+async function askOf(brain) {
+  const sidebar = await newRun(editor);
+  await soon(() => sidebar.getByLabel('Brain', { exact: true }).inputValue()).toBe(brain);
+  await send(sidebar, 'What does total do?');
+  return sidebar;
+}
+
+test('a local server with OpenAI’s API needs only its address', async () => {
+  await editor.command('Fleet: Connect a Model');
+  await choose(editor, 'OpenAI-compatible');
+  await enter(editor, 'address', local.url);
+  await enter(editor, 'Give it a name', 'openai');
+  await enter(editor, 'own providers has this name', 'studio');
+  await enter(editor, 'API key for studio', '');
+  await choose(editor, 'qwen-coder');
+
+  await (await askOf('studio/qwen-coder')).getByText('Qwen has seen it.').waitFor();
+});
+
+test('Bedrock asks for its region, and offers that region’s models with their prices', async () => {
+  await editor.command('Fleet: Connect a Model');
+  await choose(editor, 'Claude on Amazon Bedrock');
+  await enter(editor, 'The AWS region', 'eu-west-1');
+  await enter(editor, 'API key for Amazon Bedrock', bedrock.key);
+  await user.quickInput(editor).getByText('$4.4 in').waitFor();
+  await editor.screenshot('bedrock');
+  await choose(editor, 'eu.anthropic.claude-opus');
+
+  await (await askOf('bedrock/eu.anthropic.claude-opus-5-6')).getByText('Bedrock has seen it.').waitFor();
+});
+
+test('a key of no workspace is taken together with the workspace that it works in', async () => {
+  anthropic.play();
+  await editor.command('Fleet: Connect a Model');
+  await choose(editor, 'Anthropic API key');
+  await enter(editor, 'API key for Anthropic', 'sk-ant-of-no-workspace');
+  await enter(editor, 'The id of a workspace', 'wrkspc_2');
+  await user.quickInput(editor).locator('.monaco-inputbox.error').waitFor();
+  await editor.screenshot('workspace');
+  await enter(editor, 'valid workspace ID', 'wrkspc_1');
+
+  await askOf('claude-fable-5-2');
+  await anthropic.opening();
+  expect(anthropic.exchanges.at(-1).headers['anthropic-workspace-id']).toBe('wrkspc_1');
 });

@@ -1,5 +1,6 @@
 // What a provider needs beside its key.
 import { afterEach, expect, test, vi } from 'vitest';
+import { keysInEnvironment } from '../../src/providers';
 import { bedrock } from '../../src/providers/anthropic/bedrock';
 import { anthropic } from '../../src/providers/anthropic/provider';
 import { vertex } from '../../src/providers/anthropic/vertex';
@@ -81,4 +82,10 @@ test.for([
 test('workers stay in the brain’s region', async () => {
   const peers = await opened(bedrock, {}).provider.peersOf('eu.anthropic.claude-opus-4-6-v1');
   expect(peers).toEqual(['fable-5-2', 'opus-5-6', 'sonnet-5-6', 'haiku-5-5'].map((id) => `eu.anthropic.claude-${id}`));
+});
+
+test('another provider’s key is Fleet’s only where a model of that provider is used', () => {
+  vi.stubEnv('ANTHROPIC_API_KEY', 'first').stubEnv('OPENAI_API_KEY', 'second');
+  expect(keysInEnvironment(['claude-fable-5-2'])).toEqual(['first']);
+  expect(keysInEnvironment(['claude-fable-5-2', 'openai/gpt-6-luna'])).toEqual(['first', 'second']);
 });

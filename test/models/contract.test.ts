@@ -2,7 +2,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Catalogue, catalogueId } from '../../src/models/catalogue';
 import { costOf } from '../../src/models/prices';
-import { ALL_SERVICES as SERVICES } from '../../src/providers';
+import { SERVICES } from '../../src/providers';
 import { listen } from '../server/listen';
 import { allText, call, hang, together } from '../server/script';
 import { opened, user } from './endpoint';

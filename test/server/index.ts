@@ -17,6 +17,8 @@ const MAX_BODY_BYTES = 32 * 1024 * 1024;
 type Options = {
   answer: (request) => Answer | Promise<Answer>;
   key?: string;
+  /** Keys that belong to no single workspace, each with the one that it has to name. */
+  workspaces?: Record<string, string>;
   /** The clock for cache lifetimes, in milliseconds. */
   now?: () => number;
   /** Everything that is served: ids, or objects such as `{ id, contextWindow }`. */
@@ -60,6 +62,7 @@ export function parseBody(body: Buffer) {
 export async function startServer({
   answer,
   key = 'sk-ant-test-key',
+  workspaces = {},
   now = Date.now,
   models = MODELS,
   port = 0,
@@ -76,7 +79,12 @@ export async function startServer({
     const { pathname, searchParams } = new URL(incoming.url, url);
     const endpoint = `${method} ${pathname}`;
     const body = await buffer(incoming);
-    checkHeaders(headers, key);
+    const workspace = workspaces[headers['x-api-key']];
+    checkHeaders(headers, workspace ? headers['x-api-key'] : key);
+    refuseIf(
+      workspace && headers['anthropic-workspace-id'] !== workspace,
+      'anthropic-workspace-id header must be a valid workspace ID.',
+    );
 
     if (endpoint === 'GET /v1/models') return sendJson(response, modelsPage(served, searchParams));
     const id = endpoint.match(/^GET \/v1\/models\/(.+)/)?.[1];

@@ -9,14 +9,20 @@ import { EDITOR, readSettings, saveSetting } from '../settings';
 import { addEndpoint } from './add-endpoint';
 import type { Models } from './models';
 import { chooseBrain } from './pickers';
+import { APIS, serviceNamed, type ApiName } from './services';
 import { setKey } from './set-key';
+import { setOption } from './set-option';
 
 export async function connect(models: Models): Promise<void> {
   const way = await vscode.window.showQuickPick(
     [
       ...SERVICES.map((service) => ({
-        label: `$(key) ${t('{0} API key', service.label)}`,
-        detail: service.keyHint(),
+        label: neededOption(service)
+          ? `$(cloud) ${t('Claude on {0}', service.label)}`
+          : `$(key) ${t('{0} API key', service.label)}`,
+        detail: neededOption(service)
+          ? t('Billed to your cloud account, with the login that you have there.')
+          : service.keyHint(),
         take: () => useService(models, service),
       })),
       {
@@ -24,18 +30,29 @@ export async function connect(models: Models): Promise<void> {
         detail: t('GitHub Copilot or another model provider that you are signed in to. No key is needed.'),
         take: useEditor,
       },
-      {
-        label: `$(server) ${t('An Anthropic-compatible endpoint')}`,
-        detail: t('A gateway, DeepSeek, GLM, Kimi or a local Ollama.'),
-        take: addEndpoint,
-      },
+      ...Object.entries(APIS).map(([api, { title, examples }]) => ({
+        label: `$(server) ${title()}`,
+        detail: examples(),
+        take: () => addEndpoint(models, api as ApiName),
+      })),
     ],
     { title: t('Connect Fleet to a model'), ignoreFocusOut: true },
   );
   await way?.take(models);
 }
 
+/** A cloud needs more than a key. */
+const neededOption = (service: Service): string | undefined => service.lacks?.(true, () => undefined);
+
 async function useService(models: Models, service: Service): Promise<void> {
+  if (serviceNamed(service.name) !== service)
+    throw new Refusal(t('An endpoint in your settings has the name {0}. Rename it first.', service.name));
+  const needed = neededOption(service);
+  for (const variable of needed ? Object.keys(service.options!) : []) {
+    const objectTo = (value: string): string | undefined =>
+      !value && variable === needed ? service.options![variable]!() : undefined;
+    if (!(await setOption(service, variable, objectTo))) return;
+  }
   if (!(await setKey(models, service)) || providerNameOf(readSettings().brain) === service.name) return;
   await (providerNameOf(FIRST_BRAIN) === service.name
     ? saveSetting('brain', FIRST_BRAIN)

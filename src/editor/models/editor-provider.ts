@@ -15,26 +15,32 @@ import {
   type Provider,
   type Reply,
 } from '../../models/model';
+import { promptTokens } from '../../models/prices';
+import { usageFrom, type WholePromptCounts } from '../../models/whole-prompt-usage';
 import { messageOf } from '../../refusal';
-import type { ReplyBlock } from '../../schemas/model';
+import type { ReplyBlock, Usage } from '../../schemas/model';
 import { EDITOR } from '../settings';
 
 const { LanguageModelChatMessage: ChatMessage, LanguageModelTextPart: TextPart } = vscode;
 
-/** Copilot lists these for its agent sessions alone. Asked by an extension, they answer with nothing. */
-const SILENT_VENDORS = ['claude-code', 'copilotcli'];
+/** These are listed for the editor's agent sessions alone. Asked by an extension, they refuse or answer with nothing. */
+const SESSION_VENDORS = /^(claude-code|copilotcli|agent-host(-.+)?|remote-.+-.+)$/;
+
+/** Copilot's Auto picks a model by the text of the last message, and refuses one that has none. */
+const AFTER_RESULTS: PromptBlock = { type: 'text', text: 'Go on with the task, using these results.' };
 
 const idOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 const vendorOf = (id: string): string => id.split('/')[0]!;
 
-/** The editor's own models, such as Copilot's. They take no output limit, and report no usage but can count tokens. */
+/** The editor's own models, such as Copilot's. They take no output limit. Some report usage, and all can count tokens. */
 export class EditorProvider implements Provider {
   readonly name = EDITOR;
   private readonly adopted = new Map<string, vscode.LanguageModelChat>();
   private readonly listed = new Map<string, vscode.LanguageModelChat>();
+  private readonly reportsUsage = new Set<string>();
 
   async list(): Promise<{ id: string; label: string }[]> {
-    const models = (await vscode.lm.selectChatModels()).filter(({ vendor }) => !SILENT_VENDORS.includes(vendor));
+    const models = (await vscode.lm.selectChatModels()).filter(({ vendor }) => !SESSION_VENDORS.test(vendor));
     for (const model of models) this.listed.set(idOf(model), model);
     // Copilot follows a model with its aliases, under the same name.
     return models
@@ -71,8 +77,13 @@ export class EditorProvider implements Provider {
     signal.addEventListener('abort', cancel);
     try {
       // Stop must not wait for a model that ignores its token.
-      const blocks = await untilAborted(requestReply(model, request, listener, cancellation.token), signal);
-      return { blocks, cutOff: false };
+      const { blocks, hasUsage } = await untilAborted(
+        requestReply(model, request, listener, cancellation.token),
+        signal,
+      );
+      if (hasUsage) this.reportsUsage.add(id);
+      // Copilot passes off a reply that was cut off as a whole one. The only sign is that its usage is missing.
+      return { blocks, cutOff: !hasUsage && this.reportsUsage.has(id) };
     } catch (error) {
       throw toModelError(error);
     } finally {
@@ -98,7 +109,7 @@ async function requestReply(
   { system, messages, tools }: ModelRequest,
   listener: Listener,
   token: vscode.CancellationToken,
-): Promise<ReplyBlock[]> {
+): Promise<{ blocks: ReplyBlock[]; hasUsage: boolean }> {
   // A reply is worth more than its count.
   const count = (text: string): Thenable<number | undefined> =>
     model.countTokens(text, token).then(undefined, () => undefined);
@@ -112,8 +123,10 @@ async function requestReply(
   const justification = t('Fleet uses this model for the runs that you start.');
   const response = await model.sendRequest(conversation, { tools, justification }, token);
   const blocks: ReplyBlock[] = [];
+  let usage: Usage | undefined;
   for await (const part of response.stream) {
     if (token.isCancellationRequested) break;
+    usage = usageIn(part) ?? usage;
     if (part instanceof vscode.LanguageModelToolCallPart) {
       blocks.push({ type: 'call', id: part.callId, name: part.name, input: { ...part.input } });
     } else if (part instanceof TextPart && part.value) {
@@ -123,9 +136,24 @@ async function requestReply(
       listener.onText(part.value);
     }
   }
-  const [input, output] = await Promise.all([counted ?? count(prompt), count(JSON.stringify(blocks))]);
-  if (input && output) listener.onUsage({ ...NO_USAGE, input, output }, true);
-  return blocks;
+  if (usage && promptTokens(usage)) listener.onUsage(usage, true);
+  else {
+    const [input, output] = await Promise.all([counted ?? count(prompt), count(JSON.stringify(blocks))]);
+    if (input && output) listener.onUsage({ ...NO_USAGE, input, output }, true);
+  }
+  return { blocks, hasUsage: !!usage };
+}
+
+/** Copilot sends it last, in a kind of part that the oldest supported editor does not declare. */
+function usageIn(part: unknown): Usage | undefined {
+  const { mimeType, data } = part as { mimeType?: string; data?: Uint8Array };
+  try {
+    return mimeType === 'usage'
+      ? usageFrom(JSON.parse(new TextDecoder().decode(data)) as WholePromptCounts)
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 const withoutImages = (key: string, value: unknown): unknown => (key === 'base64' ? undefined : value);
@@ -135,7 +163,9 @@ function toChatMessages(message: Message): vscode.LanguageModelChatMessage[] {
   // Some models refuse a message that mixes tool results with text.
   const results = message.blocks.filter(({ type }) => type === 'result');
   const rest = message.blocks.filter(({ type }) => type !== 'result');
-  return [results, rest].filter((blocks) => blocks.length).map((blocks) => ChatMessage.User(blocks.map(toPromptPart)));
+  return [results, rest.length ? rest : [AFTER_RESULTS]]
+    .filter((blocks) => blocks.length)
+    .map((blocks) => ChatMessage.User(blocks.map(toPromptPart)));
 }
 
 /** Copilot reads only the first text of a reply, so there is one. */

@@ -8,10 +8,10 @@ const slotOf = ({ name, url }: Service): string => `key ${name} ${url ? new URL(
 /** The API keys, in SecretStorage. */
 export class Keys implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly saved = new vscode.EventEmitter<string>();
+  private readonly given = new vscode.EventEmitter<string>();
   readonly onDidChange = this.changed.event;
   /** The user has given a key in this window, for the provider of this name. */
-  readonly onDidSave = this.saved.event;
+  readonly onDidSave = this.given.event;
 
   private readonly stored = new Map<string, Thenable<string | undefined>>();
   private readonly seen = new Set<string>();
@@ -23,11 +23,17 @@ export class Keys implements vscode.Disposable {
 
   /** A saved key comes before the environment's, so that a wrong one there can be mended without a restart. */
   async get(service: Service): Promise<string | undefined> {
+    const key = (await this.saved(service)) ?? keyInEnvironment(service);
+    if (key) this.seen.add(key);
+    return key;
+  }
+
+  async saved(service: Service): Promise<string | undefined> {
     const slot = slotOf(service);
     if (!this.stored.has(slot)) this.stored.set(slot, this.storage.get(slot));
     const key = await this.stored.get(slot);
     if (key) this.seen.add(key);
-    return key ?? keyInEnvironment(service);
+    return key;
   }
 
   /** An empty key removes the saved one. */
@@ -35,7 +41,7 @@ export class Keys implements vscode.Disposable {
     const slot = slotOf(service);
     await (key ? this.storage.store(slot, key) : this.storage.delete(slot));
     this.forget(slot);
-    this.saved.fire(service.name);
+    this.given.fire(service.name);
   }
 
   /** Every key that has been read, to be kept out of prompts, logs and commands. */
@@ -44,7 +50,7 @@ export class Keys implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.watch, this.changed, this.saved).dispose();
+    vscode.Disposable.from(this.watch, this.changed, this.given).dispose();
   }
 
   private forget(slot: string): void {

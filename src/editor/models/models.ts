@@ -1,14 +1,12 @@
-import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Catalogue, catalogueId, providerNameOf } from '../../models/catalogue';
-import type { Provider, Service } from '../../models/model';
+import type { Provider } from '../../models/model';
 import { maskSecrets } from '../../project/secrets';
-import { SERVICES } from '../../providers';
-import { anthropicProvider } from '../../providers/anthropic/provider';
 import { messageOf } from '../../refusal';
-import { EDITOR, onDidChangeSettings, readSettings, type EndpointSetting } from '../settings';
+import { EDITOR, onDidChangeSettings, readSettings } from '../settings';
 import { EditorProvider } from './editor-provider';
 import type { Keys } from './keys';
+import { groupOf, serviceNamed, services, variables } from './services';
 
 export interface UsableModel {
   id: string;
@@ -42,33 +40,56 @@ export class Models implements vscode.Disposable {
     return (this.cached ??= new Catalogue(
       // Each is given its own key and no other.
       services()
-        .map((service) => service.open(() => this.keys.get(service)))
-        .toSpliced(SERVICES.length, 0, this.editor),
+        .map((service) => service.open(() => this.keys.get(service), variables))
+        .toSpliced(services().filter(({ url }) => !url).length, 0, this.editor),
       { ...readSettings(), onRequest: (line) => this.record(line) },
     ));
   }
 
-  async lacksKey(provider: string): Promise<boolean> {
+  /** It lacks a key, or an option that it cannot do without. */
+  async isUnconnected(provider: string): Promise<boolean> {
     const service = serviceNamed(provider);
-    return !!service?.keyVariable && !(await this.keys.get(service));
+    return !!service?.lacks?.(!!(await this.keys.get(service)), variables);
   }
 
-  /** What each provider says that it serves. One that cannot be reached serves nothing, and is asked again next time. */
-  async usable(): Promise<UsableModel[]> {
-    const { providers } = this.catalogue;
-    const listings = providers.map(async (each) => ((await this.lacksKey(each.name)) ? [] : this.listing(each)));
+  /**
+   * What this provider, or each that the user has chosen, says that it serves. One that cannot be reached serves nothing,
+   * and is asked again next time.
+   */
+  async usable(only?: string): Promise<UsableModel[]> {
+    const listings = this.catalogue.providers.map(async (each) => {
+      const isWanted = only === undefined ? await this.isChosen(each.name) : each.name === only;
+      return isWanted && !(await this.isUnconnected(each.name)) ? this.listing(each) : [];
+    });
     return (await Promise.all(listings)).flat();
   }
 
   /** Learns what a run must know as it starts: the keys, and the name of a brain that is one of the editor's. */
   async prepare(brain: string): Promise<void> {
     const isUnnamed = providerNameOf(brain) === EDITOR && this.catalogue.describe(brain).label === brain;
-    // Every key is read, so that each can be masked in what is about to be stored or sent.
-    await Promise.all([...services().map((service) => this.keys.get(service)), isUnnamed && this.listing(this.editor)]);
+    // Every key that Fleet may use is read, so that each can be masked in what is about to be stored or sent.
+    const keys = services().map(async (service) =>
+      service.name === providerNameOf(brain) || (await this.isChosen(service.name))
+        ? this.keys.get(service)
+        : undefined,
+    );
+    await Promise.all([...keys, isUnnamed && this.listing(this.editor)]);
   }
 
   dispose(): void {
     vscode.Disposable.from(this.changed, ...this.watches).dispose();
+  }
+
+  /** Another provider's key is often in the environment for a project's own use, which is no reason to call it. */
+  private async isChosen(provider: string): Promise<boolean> {
+    const service = serviceNamed(provider);
+    if (!service?.name || service.url) return true;
+    const { brain, workers, providerOptions } = readSettings();
+    return (
+      [brain, ...Object.values(workers)].some((id) => providerNameOf(id) === provider) ||
+      Object.keys(service.options ?? {}).some((variable) => providerOptions[variable]) ||
+      !!(await this.keys.saved(service))
+    );
   }
 
   private listing(provider: Provider): Promise<UsableModel[]> {
@@ -102,19 +123,3 @@ export class Models implements vscode.Disposable {
     this.log.info(maskSecrets(line, this.keys.known));
   }
 }
-
-export const endpointService = ({ name, url, models }: EndpointSetting): Service => ({
-  name,
-  label: name,
-  url,
-  keyHint: () => t('It is sent only to {0}. Leave it empty if no key is needed.', new URL(url).host),
-  open: (key) => anthropicProvider({ name, baseUrl: url, models, key }),
-});
-
-export const services = (): Service[] => [...SERVICES, ...readSettings().endpoints.map(endpointService)];
-
-export const serviceNamed = (provider?: string): Service | undefined =>
-  services().find(({ name }) => name === provider);
-
-export const groupOf = (provider: string): string =>
-  provider === EDITOR ? t('This editor') : (serviceNamed(provider)?.label ?? provider);

@@ -108,7 +108,7 @@ async function pickModel(
 }
 
 async function modelItems(models: Models, { current, provider }: Listing): Promise<Item[]> {
-  const usable = (await models.usable()).filter(({ id }) => provider === undefined || providerNameOf(id) === provider);
+  const usable = await models.usable(provider);
   return usable.flatMap(({ id, label, group }, index) => {
     const { price } = models.catalogue.describe(id);
     const cost = price ? t('${0} in, ${1} out per million tokens', price.input, price.output) : t('price unknown');

@@ -5,8 +5,9 @@ import { providerNameOf } from '../../models/catalogue';
 import { SERVICES } from '../../providers';
 import type { Answer, Question } from '../../schemas/questions';
 import { wordQuestion } from '../../wording/questions';
-import { serviceNamed, type Models } from '../models/models';
+import type { Models } from '../models/models';
 import { replaceWorker } from '../models/pickers';
+import { serviceNamed } from '../models/services';
 import { setKey } from '../models/set-key';
 import type { Runs } from './runs';
 

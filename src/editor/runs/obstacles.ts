@@ -32,7 +32,7 @@ export async function findObstacle(models: Models, brain: string): Promise<Obsta
       fix: { title: t('Open settings'), command: 'workbench.action.openSettings', arguments: [wrong.name] },
     };
   }
-  if (await models.lacksKey(providerNameOf(brain))) {
+  if (await models.isUnconnected(providerNameOf(brain))) {
     return {
       text: t('Fleet needs an API key, or another way to reach a model.'),
       fix: { title: t('Connect a model'), command: 'fleet.connect' satisfies CommandName },

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { inEnvironment, type Service, type Variables } from '../../models/model';
+import type { Service, Variables } from '../../models/model';
 import { checkedAddress, hiding } from '../common/endpoint';
 import { CLIENT_OPTIONS, HEADERS_VARIABLE } from './client';
 import { checkedRegion, cloudProvider } from './cloud';
@@ -17,7 +17,7 @@ export const bedrock: Service = {
   options: { [REGION]: () => t('The AWS region, such as us-east-1') },
   keyHint: () => t('A Bedrock API key. Leave it empty to use your AWS login.'),
   lacks: (_, read) => (regionIn(read) ? undefined : REGION),
-  open: (key, read = inEnvironment) =>
+  open: (key, read) =>
     cloudProvider(bedrock, key, {
       prefixes: ['global', ...(/^(us|eu)-(?!gov)/.exec(regionIn(read))?.slice(1) ?? [])].map(
         (area) => `${area}.anthropic.`,

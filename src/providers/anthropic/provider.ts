@@ -1,14 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { t } from '@vscode/l10n';
 import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
-import {
-  inEnvironment,
-  OptionError,
-  type ModelError,
-  type ModelFacts,
-  type Provider,
-  type Service,
-} from '../../models/model';
+import { OptionError, type ModelError, type ModelFacts, type Provider, type Service } from '../../models/model';
 import { answerOf } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
 import { toModelError, type Site } from '../common/errors';
@@ -29,7 +22,7 @@ export const anthropic: Service = {
   keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include monthly API credit.'),
   lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
   preload: preloadSdk,
-  open(key, read = inEnvironment) {
+  open(key, read) {
     const headers: Endpoint['headers'] = () => {
       const custom = headersIn(read, HEADERS_VARIABLE);
       return { ...custom, [WORKSPACE.header]: read(WORKSPACE.variable) ?? custom[WORKSPACE.header] };
@@ -68,8 +61,8 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
     };
   }
 
-  async function list(): ReturnType<Provider['list']> {
-    if (endpoint.models?.length) return endpoint.models.map((id) => ({ id, label: id }));
+  async function list({ afresh } = { afresh: false }): ReturnType<Provider['list']> {
+    if (!afresh && endpoint.models?.length) return endpoint.models.map((id) => ({ id, label: id }));
     const models: Anthropic.ModelInfo[] = [];
     for await (const model of (await createClient(endpoint)).models.list({ limit: 100 }, { timeout: 15_000 })) {
       models.push(model);
@@ -85,7 +78,7 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
   return {
     name: endpoint.name,
     describe,
-    list: () => list().catch(fail),
+    list: (options) => list(options).catch(fail),
     send: (model, request, listener) => send(model, request, listener).catch((error) => fail(error, model)),
     async peersOf(model) {
       if (!isGateway) return [...CLAUDE_MODELS.keys()];

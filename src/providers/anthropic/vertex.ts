@@ -1,6 +1,6 @@
 import type { ClientOptions } from '@anthropic-ai/vertex-sdk';
 import { t } from '@vscode/l10n';
-import { inEnvironment, type Service } from '../../models/model';
+import type { Service } from '../../models/model';
 import { checkedAddress, hiding } from '../common/endpoint';
 import { CLIENT_OPTIONS, HEADERS_VARIABLE } from './client';
 import { checkedRegion, cloudProvider } from './cloud';
@@ -20,7 +20,7 @@ export const vertex: Service = {
   },
   keyHint: () => t('An access token. Leave it empty to use “gcloud auth application-default login”.'),
   lacks: (_, read) => (read(PROJECT) ? undefined : PROJECT),
-  open(key, read = inEnvironment) {
+  open(key, read) {
     const region = (): string => read(REGION) ?? 'global';
     const address = read(ADDRESS);
     return cloudProvider(vertex, key, {

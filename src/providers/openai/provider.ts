@@ -1,15 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { OpenAI } from 'openai';
 import { guessFromId, newestFirst } from '../../models/guess-from-id';
-import {
-  inEnvironment,
-  type Listener,
-  type ModelFacts,
-  type ModelRequest,
-  type Provider,
-  type Reply,
-  type Service,
-} from '../../models/model';
+import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
 import { expectStream, failureWith } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
 import { toModelError, type Site } from '../common/errors';
@@ -32,7 +24,7 @@ export const openai: Service = {
   // A local server takes no key.
   lacks: (hasKey, read) => (hasKey || read(ADDRESS) ? undefined : openai.keyVariable),
   preload: preloadSdk,
-  open(key, read = inEnvironment) {
+  open(key, read) {
     const headers: Endpoint['headers'] = () => ({
       'openai-organization': read('OPENAI_ORG_ID'),
       'openai-project': read('OPENAI_PROJECT_ID'),
@@ -68,8 +60,8 @@ export function openaiProvider(endpoint: Endpoint, { hasListPrices = false } = {
     };
   }
 
-  async function list(): ReturnType<Provider['list']> {
-    if (endpoint.models?.length) return endpoint.models.map((id) => ({ id, label: id }));
+  async function list({ afresh } = { afresh: false }): ReturnType<Provider['list']> {
+    if (!afresh && endpoint.models?.length) return endpoint.models.map((id) => ({ id, label: id }));
     const models = await byFirstRoute(addresses, async (address) => {
       const client = await createClient(endpoint, address);
       const page = await client.get<Listed[] | { data?: Listed[] }>('/models', { timeout: 15_000 });
@@ -106,7 +98,7 @@ export function openaiProvider(endpoint: Endpoint, { hasListPrices = false } = {
   return {
     name: endpoint.name,
     describe,
-    list: () => list().catch(fail),
+    list: (options) => list(options).catch(fail),
     send: (model, request, listener) => send(model, request, listener).catch((error) => fail(error, model)),
     /** Tiers rank one maker's models, and say nothing of another's. */
     async peersOf(model) {

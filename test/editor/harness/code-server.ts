@@ -25,7 +25,9 @@ function killTree(root) {
 export function editorEnvironment(profile, env = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(ANTHROPIC_|FLEET_|VSCODE_|VITEST|ELECTRON_|CODE_SERVER_|(NODE_ENV|PORT|(HASHED_)?PASSWORD)$)/.test(name),
+      !/^(ANTHROPIC_|OPENAI_|AWS_|CLOUDSDK_|FLEET_|VSCODE_|VITEST|ELECTRON_|CODE_SERVER_|(NODE_ENV|PORT|(HASHED_)?PASSWORD)$)/.test(
+        name,
+      ),
   );
   return { ...Object.fromEntries(inherited), FLEET_HOME: profile.home, ...env };
 }

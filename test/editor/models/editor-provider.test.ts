@@ -13,6 +13,9 @@ vi.mock('vscode', () => ({
   LanguageModelToolCallPart: class {
     constructor(public callId) {}
   },
+  LanguageModelToolResultPart: class {
+    constructor(public callId) {}
+  },
   LanguageModelError: class extends Error {},
   CancellationTokenSource: class {
     token = { onCancellationRequested() {} };
@@ -47,7 +50,7 @@ test('aliases, and models that serve only the editor’s agent sessions, are not
   const provider = providerOf(
     model(),
     model({ id: 'alias' }),
-    model({ vendor: 'copilotcli' }),
+    ...['copilotcli', 'agent-host-claude', 'remote-laptop-copilot'].map((vendor) => model({ vendor })),
     model({ vendor: 'own' }),
   );
 
@@ -95,4 +98,27 @@ test('all that a model wrote around a call goes back to it as one text', async (
   await send(large, [text('Before.'), { type: 'call', id: 'one', name: 'read' }, text('After.')], 'assistant');
 
   expect(large.sendRequest.mock.calls[0][0][1].content).toEqual([{ value: 'Before.\nAfter.' }, { callId: 'one' }]);
+});
+
+test('tool results are followed by text, by which Copilot’s Auto picks a model', async () => {
+  const auto = model();
+  await send(auto, [{ type: 'result', callId: 'one', text: 'Contents.' }]);
+
+  expect(auto.sendRequest.mock.calls[0][0].slice(1).map(({ content }) => content)).toEqual([
+    [{ callId: 'one' }],
+    [{ value: expect.stringMatching(/\S/) }],
+  ]);
+});
+
+test('reported usage is taken, and a model that reports it was cut off where it does not', async () => {
+  const counts = { prompt_tokens: 900, completion_tokens: 7, prompt_tokens_details: { cached_tokens: 800 } };
+  const streams = [[], [{ mimeType: 'usage', data: Buffer.from(JSON.stringify(counts)) }], []];
+  const provider = providerOf(model({ sendRequest: async () => ({ stream: streams.shift() }) }));
+  const [usages, cutOffs] = [[], []];
+  const listener = { signal: new AbortController().signal, onUsage: (usage) => usages.push(usage) };
+  while (streams.length)
+    cutOffs.push((await provider.send('copilot/large', { system: '', tools: [], messages: [] }, listener)).cutOff);
+
+  expect(usages[1]).toMatchObject({ input: 100, cacheRead: 800, output: 7 });
+  expect(cutOffs).toEqual([false, false, true]);
 });
