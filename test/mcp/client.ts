@@ -17,13 +17,18 @@ export async function connect(transport, { user, era = 'legacy' } = {}) {
   onTestFinished(() => client.close());
 
   /** The result's text, which starts with "Error: " if the call failed. */
-  async function call(name, input = {}, options?) {
+  async function callOnce(name, input = {}, options?) {
     const { content, isError } = await client.callTool({ name, arguments: input }, options);
     return `${isError ? 'Error: ' : ''}${content[0].text}`;
   }
+  /** Waits, as an agent would, for as long as the work takes. */
+  async function call(name, input = {}) {
+    const text = await callOnce(name, input);
+    return text.includes('This is not finished.') ? call('wait', { worker: input.worker }) : text;
+  }
   /** Makes the call that a scripted model would. */
   const play = ({ calls: [{ name, input }] }, worker?) => call(name, { ...input, worker });
-  return { client, forms, call, play };
+  return { client, forms, callOnce, call, play };
 }
 
 export async function agentAt({ user, era, connectedBrain, patienceMs, ...options } = {}) {

@@ -154,15 +154,14 @@ test('slow work reports progress, and outlasts both a call that returns and one 
   let finish;
   const slowEdit = new Promise((resolve) => (finish = () => resolve(edit())));
   const agent = await agentAt({ connectedBrain: FABLE, workers: { Multiply: [() => slowEdit] }, patienceMs: 100 });
-  const settled = async (text) => (text.includes('not finished') ? settled(await agent.call('wait')) : text);
-  await settled(await agent.call('diagnose', PROBLEM));
-  expect(await agent.play(delegated())).toMatch(/not finished. Call wait/);
+  await agent.call('diagnose', PROBLEM);
+  expect(await agent.callOnce('spec', delegated().calls[0].input)).toMatch(/not finished. Call wait/);
 
   const giveUp = new AbortController();
   const options = { signal: giveUp.signal, onprogress: ({ message }) => giveUp.abort(new Error(message)) };
-  await expect(agent.call('wait', {}, options)).rejects.toThrow('Fleet is working');
+  await expect(agent.callOnce('wait', {}, options)).rejects.toThrow('Fleet is working');
   finish();
-  expect(await settled(await agent.call('wait'))).toContain('Worker 1 concludes');
+  expect(await agent.call('wait')).toContain('Worker 1 concludes');
   expect(await agent.call('wait')).toContain('Worker 1 concludes');
 });
 
