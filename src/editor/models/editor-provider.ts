@@ -35,7 +35,6 @@ const vendorOf = (id: string): string => id.split('/')[0]!;
 /** The editor's own models, such as Copilot's. They take no output limit. Some report usage, and all can count tokens. */
 export class EditorProvider implements Provider {
   readonly name = EDITOR;
-  private readonly adopted = new Map<string, vscode.LanguageModelChat>();
   private readonly listed = new Map<string, vscode.LanguageModelChat>();
   private readonly reportsUsage = new Set<string>();
 
@@ -50,7 +49,7 @@ export class EditorProvider implements Provider {
 
   /** The editor declares a model's name and context, but no tier. */
   describe(id: string): ModelFacts {
-    const model = this.adopted.get(id) ?? this.listed.get(id);
+    const model = this.listed.get(id);
     const { tier, contextTokens } = guessFromId(id);
     return { label: model?.name, vendor: vendorOf(id), tier, contextTokens: model?.maxInputTokens || contextTokens };
   }
@@ -59,16 +58,10 @@ export class EditorProvider implements Provider {
     return newestFirst(await this.list()).filter((id) => vendorOf(id) === vendorOf(model));
   }
 
-  /** Serves the model that is selected in the chat, which need not be a listed one. Returns its id in the catalogue. */
-  adopt(model: vscode.LanguageModelChat): string {
-    this.adopted.set(idOf(model), model);
-    return `${EDITOR}/${idOf(model)}`;
-  }
-
   async send(id: string, request: ModelRequest, listener: Listener): Promise<Reply> {
     const { signal } = listener;
     const vendor = vendorOf(id);
-    const model = this.adopted.get(id) ?? (await vscode.lm.selectChatModels({ vendor })).find((m) => idOf(m) === id);
+    const model = (await vscode.lm.selectChatModels({ vendor })).find((m) => idOf(m) === id);
     signal.throwIfAborted();
     if (!model) throw new ModelError('missingModel', t('The editor has no model {0}.', id));
 
