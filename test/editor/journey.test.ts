@@ -49,7 +49,7 @@ test('first use offers every way in, tests the key, and then starts what was ask
   await sidebar.getByText('A script answers.').waitFor();
   await button(sidebar, 'Connect a model').click();
   await soon(() => quickInput(editor).locator('.monaco-list-row').allTextContents()).toEqual([
-    expect.stringContaining('include monthly API credit'),
+    expect.stringContaining('include API credit'),
     ...['OpenAI API key', 'Bedrock', 'Vertex', 'own models', 'Anthropic-compatible', 'OpenAI-compatible'].map((way) =>
       expect.stringContaining(way),
     ),

@@ -19,7 +19,7 @@ export const anthropic: Service = {
   options: {
     [WORKSPACE.variable]: () => t('The id of a workspace, from Settings › Workspaces at platform.claude.com'),
   },
-  keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include monthly API credit.'),
+  keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include API credit.'),
   lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
   preload: preloadSdk,
   open(key, read) {
