@@ -48,7 +48,7 @@ export async function examine(
   const first = await run('after', undefined, 0);
   const examination = new Examination(about, { check, original, before: [], after: [first] }, run);
   if (first.started) {
-    await examination.separateTestsFromFix();
+    await examination.separateTestsFromFix(hasProof);
     await examination.lookForFailure();
     await examination.tellFlakyFromBroken();
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
@@ -58,10 +58,13 @@ export async function examine(
   return examination.facts;
 }
 
-/** A gate that passes needs no other run, unless the change has a hand in its settings. */
+/** A gate that passes needs no other run, unless the change has a hand in its settings or its own files. */
 async function examineGate({ files }: Case, check: Check, run: CheckRunner['run']): Promise<CheckFacts> {
   const first = await run('after', undefined, 0);
-  const editsSettings = files.some(({ role }) => role === 'config');
+  const isNamed = (path: string): boolean => first.results.some(({ name }) => name.includes(posix.basename(path)));
+  const editsSettings = files.some(
+    ({ role, path, base }) => role === 'config' || (role === 'test' && base && isNamed(path)),
+  );
   const facts: CheckFacts = { check, before: [], after: [first] };
   if (!first.started || hasFailure(first) || editsSettings) facts.original = await run('original', undefined, 0);
   if (first.started && editsSettings) facts.fixOnly = await run('fixOnly', undefined, 0);
@@ -80,13 +83,14 @@ class Examination {
   }
 
   /** Runs the change's tests without its fix, and its fix with the user's own tests. */
-  async separateTestsFromFix(): Promise<void> {
+  async separateTestsFromFix(hasProof: boolean): Promise<void> {
     const { facts, first } = this;
     const edits = this.about.files.filter(isTestEdit);
     if (!edits.length) return void facts.before.push(facts.original);
     const scope = scopeOfEdits(edits, facts.original, first);
     if (scope?.length === 0) return;
-    facts.before.push(await this.run('before', scope, 0));
+    // Once the bug has been shown, that is not worth a run of a whole suite.
+    if (scope || !hasProof || facts.check.source !== 'project') facts.before.push(await this.run('before', scope, 0));
     // One test file can sway another, as by a mock that it leaves behind. So this run is not narrowed.
     facts.fixOnly = await this.run('fixOnly', undefined, 0);
   }

@@ -105,7 +105,7 @@ export class Prover {
     const project = (draft.project = await host.openProject());
     const versions = await versionsOf(log, project, state.isRecheck ? undefined : draft);
     const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
-    const change = await readChange(draft, project, versions, known);
+    const change = await readChange(draft, project, versions, [...known, ...(host.allowed ?? [])]);
     const rules = host.unattended ? host.permissions().commands : [];
     // A runner may have been given flags of the user's own, as in `cargo test --offline`.
     const startsRunner = ({ command }: Command): boolean => !!launchIn(command.split(' -')[0]!);

@@ -69,6 +69,14 @@ test.for([
   expect(await split(path, `${text}rate = 1\n`, `${text}rate = 2\n`)).toMatchObject({ role });
 });
 
+test.for([
+  ['README.md', '>>> total(5, 2)\n10\n', '>>> total(5, 2)\n9\n', 'test'],
+  ['README.md', 'Adds.\n\n>>> total(5, 2)\n10\n', 'Multiplies.\n\n>>> total(5, 2)\n10\n', 'code'],
+  ['.prettierignore', '', 'src/cart.js\n', 'config'],
+])('%s, from %j to %j, is %s', async ([path, base, result, role]) => {
+  expect(await split(path, base, result)).toMatchObject({ role });
+});
+
 test('a file that a test is named after is code, though it asserts', async () => {
   const texts = [1, 2].map((rate) => `assert.strictEqual(typeof items, 'object');\nrate = ${rate}\n`);
   expect(await split('src/cart.js', ...texts, { 'test/cart.test.js': '' })).toMatchObject({ role: 'code' });
@@ -85,6 +93,7 @@ test.for([
   ['test_cart.py', '', 'class Carts:\n    @pytest.mark.slow\n    def test_a(self): pass\n', ['test_a']],
   ['test_cart.py', '', '@pytest.fixture\ndef test_db(): pass\ndef test_view(): pass\nroute(test_view)\n', []],
   ['cart_test.go', 'package a\n', 'func TestMain(m *testing.M) {}\nfunc TestA(t *testing.T) {}\n', ['TestA']],
+  ['test_cart.py', 'def test_a(): pass\n', 'class B:\n    def test_a(self): pass\n', ['test_a']],
   ['lib.rs', total('price'), module(10), ['is_10']],
 ])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
   expect(await split(path, base, base + added)).toMatchObject({ addedTests });

@@ -177,6 +177,7 @@ test.for([
   ['eslint src', 'Oops! Something went wrong! :(', ['cart.js'], 'proven couldNotRun'],
   ['tsc -p a.json', "error TS5058: The specified path does not exist: 'a.json'.", [], 'proven couldNotRun'],
   ['tsc', "tsconfig.json(1,2): error TS5083: Cannot read file 'base.json'.", [], 'proven couldNotRun'],
+  ['tsc', "error TS2688: Cannot find type definition file for 'x'.", ['cart.js'], 'proven couldNotRun'],
   ['./lint.sh', './lint.sh: 2: eslint: not found', [], 'proven couldNotRun'],
   [
     'node smoke.js',
@@ -214,6 +215,7 @@ test('a suite of which no file loads could not run', () => {
 
 test.for([
   [['added'], 'proven'],
+  [['added', 'bug'], 'checksPass testNotRun (brain)'],
   [['added', 'nested'], 'checksPass testNotRun (brain)'],
 ])('a change that declares the tests %j is %s', ([addedTests, expected]) => {
   const options = { about: { files: [FIX, { ...TESTS, addedTests }].map(changed) }, read: [FIX.path, TESTS.path] };
@@ -233,4 +235,13 @@ test.for([
   const lint = { kind: 'step', name: 'lint', status: 'failed', message: 'Found 1 error.' };
   const suite = checkOf('project', runOf([lint, { ...passing, status: 'failed' }]), runOf([lint, ...results]));
   expect(judge({ bug: FIXED }, { more: [suite] })).toBe('checksFail (brain)');
+});
+
+test.for([
+  ['FAIL 0 x 0', 'FAIL 0 x 0\nFAIL 5 x 1', 'checksFail (brain)'],
+  ['old.py uses print', 'cart.py uses print\nold.py uses print', 'checksFail (brain)'],
+  ['old.py uses print\nTook 12 ms', 'old.py uses print\nTook 14 ms', 'proven'],
+])('a gate in a form of its own says %j and then %j: %s', ([old, now, expected]) => {
+  const run = (output) => runOf([{ kind: 'step', name: 'style', status: 'failed' }], ['cart.js'], output);
+  expect(judge({ bug: FIXED }, { more: [checkOf('gate', run(old), run(now))] })).toBe(expected);
 });

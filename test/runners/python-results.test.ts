@@ -89,6 +89,12 @@ def test_last(): pass
     expect(statuses(ran, 'file')).toEqual({});
   });
 
+  test('runs only the set of parameters that is named', async () => {
+    const files = { 'test_a.py': 'import pytest\n@pytest.mark.parametrize("n", [1, 12])\ndef test_a(n): pass\n' };
+    const ran = await observeIn(files, withPlugins.command, [{ file: 'test_a.py', name: 'test_a[1]' }]);
+    expect(statuses(ran)).toEqual({ 'test_a[1]': 'passed' });
+  });
+
   test('does not hold a few tests to the coverage of the whole suite', async () => {
     const files = withPlugins.files({ cart: { a: 'pass', b: 'total(1, 2)' } });
     const only = [{ file: 'test_cart.py', name: 'test_a' }];

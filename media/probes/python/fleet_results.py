@@ -102,9 +102,11 @@ def wants_file(file):
 
 
 def wants(file, name):
-    """A test runs for the sake of its class, and of any one of its subtests or sets of parameters."""
+    """A test runs for the sake of its class, and of any one of its subtests. Of its sets of parameters, those named run."""
 
     def is_meant(asked):
+        if "[" in asked and "[" in name:
+            return stable(asked).startswith(stable(name))
         inner, outer = sorted((text.partition("[")[0] + " > " for text in (asked, name)), key=len, reverse=True)
         return not asked or asked == WHOLE_FILE or inner.startswith(outer)
 

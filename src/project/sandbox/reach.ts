@@ -13,6 +13,15 @@ const SYSTEM_BIN = /^(\/usr)?\/s?bin$/;
 
 export const pathsIn = (text: string): string[] => [...new Set(text.match(PATH_IN_TEXT))];
 
+/** What a command makes or clears. Left from the user's own run and shown read-only, it could not be written again. */
+const OUTPUT =
+  /(?:>|\b(?:tee|mkdir|rm|touch)(?: -\w+)*|\s-o|--\w*(?:out|report|cache|log|cov)[\w-]*)[= ]*(?:"[^"]*"|'[^']*'|\S+)/gi;
+
+export function inputsOf(command: string): string[] {
+  const outputs = pathsIn(command.match(OUTPUT)?.join('\n') ?? '');
+  return pathsIn(command).filter((path) => !outputs.some((output) => contains(output, path)));
+}
+
 /** What the variables name as tools. */
 export const toolPaths = (env: NodeJS.ProcessEnv): string[] =>
   Object.entries(env)
@@ -29,7 +38,7 @@ export const linkedPrograms = (): string[] =>
 
 export const pathsInScripts = (root: string): string[] =>
   ['package.json', 'Makefile'].flatMap((name) =>
-    pathsIn(ifReadable(() => readFileSync(join(root, name), 'utf8')) ?? ''),
+    inputsOf(ifReadable(() => readFileSync(join(root, name), 'utf8')) ?? ''),
   );
 
 /** A path as it is written and as it really is, and for a Python environment its interpreter. */

@@ -7,7 +7,7 @@ import { mentionedIn } from '../ripgrep';
 import { attemptsIn, bubblewrap } from './bubblewrap';
 import type { SandboxTool } from './detect';
 import { settingsIn } from './home';
-import { pathsIn, toolPaths } from './reach';
+import { inputsOf, toolPaths } from './reach';
 import { refusalsOf, type Confinement, type Refusals } from './refusals';
 import type { Rule } from './rules';
 import { furnishHome, seatbelt } from './seatbelt';
@@ -62,7 +62,7 @@ export class Sandbox {
     const open = sockets.filter((path) => isOnline && isDatabaseSocket(path));
     const rules = this.view.rulesFor({
       tools: toolPaths(env),
-      named: pathsIn(command),
+      named: inputsOf(command),
       writable: [temp, ...writable].map(realPath),
       granted,
       sockets: { open, closed: sockets },

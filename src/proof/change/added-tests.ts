@@ -12,8 +12,9 @@ const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
 export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {
   const titlesIn = async (file?: TextFile): Promise<string[]> =>
     file ? (await outline(path, file.text)).flatMap((definition) => titleOf(definition, path, file) ?? []) : [];
-  const old = new Set(await titlesIn(base));
-  return (await titlesIn(result)).filter((title) => !old.has(title));
+  const [old, fresh] = [await titlesIn(base), await titlesIn(result)];
+  const countIn = (titles: string[], title: string): number => titles.filter((each) => each === title).length;
+  return [...new Set(fresh)].filter((title) => countIn(fresh, title) > countIn(old, title));
 }
 
 function titleOf({ name, isClass, startLine, endLine }: Definition, path: string, file: TextFile): string | undefined {

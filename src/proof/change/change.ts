@@ -72,7 +72,7 @@ export async function readChange(
   );
   const scripts = await Promise.all(
     [...new Set(manifests)].map(async (path) =>
-      testScriptsIn((await project.read(path).catch(() => undefined))?.text ?? ''),
+      testScriptsIn((await project.read(path).catch(() => undefined))?.text ?? '', commands),
     ),
   );
   const files = await Promise.all(
@@ -113,8 +113,12 @@ function hasIgnoredBuild(path: string, project: Project, listed: string[]): bool
   return folder !== undefined && BUILD_OUTPUT.some(isIgnoredOutput);
 }
 
-const testScriptsIn = (manifest: string): string =>
-  manifest.match(/^\t.*|"[\w:-]*(test|check)[\w:-]*": *".*/gm)?.join(' ') ?? '';
+/** Make's recipes, and the scripts that test or that a command names. */
+const testScriptsIn = (manifest: string, commands: string[]): string =>
+  [...manifest.matchAll(/^\t.*|"([\w:-]+)": *"(?:[^"\\]|\\.)*"/gm)]
+    .filter(([, name]) => !name || /test|check/.test(name) || commands.some((each) => each.endsWith(` run ${name}`)))
+    .map(([script]) => script)
+    .join(' ');
 
 interface Line {
   /** From 0, in the version that has it. */

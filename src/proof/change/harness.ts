@@ -9,7 +9,10 @@ import { inlineTestLines } from './inline-tests';
 
 const CONFIGURATION =
   /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
-const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig'];
+/** Formatters, coverage and the smaller linters. */
+const OTHER_SETTINGS =
+  /^(\.(prettier|stylelint|markdownlint|nyc|c8|coverage|isort|editorconfig|clang-format|clang-tidy|rubocop|shellcheck).*|(prettier|stylelint|knip)\.(config\..*|jsonc?)|\.?rustfmt\.toml)$/;
+const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig', 'prettier', 'c8', 'nyc'];
 const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
 const EXPECTED_DATA =
@@ -42,7 +45,7 @@ export async function roleOf(
 ): Promise<FileRole> {
   const { base, name, dir } = posix.parse(path);
   if (base === 'package.json') return changesRunner(texts) ? 'config' : 'code';
-  if (CONFIGURATION.test(base)) return 'config';
+  if (CONFIGURATION.test(base) || OTHER_SETTINGS.test(base)) return 'config';
   // A program that a check runs may well hold the bug, unless it is new or its name says that it is the check.
   const isRun = (file: string): boolean => commands.split(/[\s/\\"',]+/).includes(posix.basename(file));
   const isCheckScript = (file: string): boolean => isRun(file) && CHECK_SCRIPT.test(posix.basename(file));
@@ -56,6 +59,7 @@ export async function roleOf(
     return { byTests: users.some(isTest), byProduct: !users.every(isTest) };
   };
   if (!isCode(path)) {
+    if (examplesIn(texts[0]) !== examplesIn(texts[1])) return 'test';
     if (isInTestFolder(path) || (isRun(path) && /\b(diff|cmp)\b/.test(commands))) return 'test';
     const { byTests, byProduct } = await usersOf(asPattern(base));
     return !byProduct && (byTests || EXPECTED_DATA.test(path)) ? 'test' : 'code';
@@ -70,6 +74,9 @@ export async function roleOf(
   const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
   return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
 }
+
+/** Python runs these from a README or a manual too. */
+const examplesIn = (prose: string): string => prose.match(/^\s*>>> .*(\r?\n.*\S.*)*/gm)?.join() ?? '';
 
 /** It asserts or uses a test library, and holds no test of its own. */
 const isBuiltOnTests = (text: string): boolean =>

@@ -30,7 +30,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
   const label = ({ subject }: Finding): string => formatSelected(subject);
   const describe = (finding: Finding): string[] => {
     const isGateStep = check.source === 'gate' && finding.subject.kind === 'step';
-    const errors = isGateStep ? errorsAddedIn(original!, first!, finding.subject) : [];
+    const errors = isGateStep ? errorsAddedIn(check, original!, first!, finding.subject) : [];
     return errors.length ? errors : [label(finding)];
   };
   return {

@@ -1,4 +1,5 @@
 import { COVERAGE } from '../../runners/coverage-threshold';
+import type { Check } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { idOf, statusIn, statusesIn, resultIn, type Case, type CheckFacts, type CheckRun } from './facts';
@@ -47,7 +48,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     const failure = failureOf(subject);
     const required = !!failure && isRequired(about, failure);
     const isWorseIn = (run?: CheckRun): boolean =>
-      hasFailed(was) && !!run && hasWorsened(about, original, run, subject);
+      hasFailed(was) && !!run && hasWorsened(about, check, original, run, subject);
 
     const fate = fateOf({
       original: was,
@@ -93,10 +94,10 @@ const gist = (result?: Result): string =>
 const lineInTest = (result?: Result): number | undefined =>
   result?.file ? parseInt(result.message?.split(`${result.file}:`)[1] ?? '') || undefined : undefined;
 
-function hasWorsened({ files }: Case, original: CheckRun, run: CheckRun, subject: Result): boolean {
+function hasWorsened({ files }: Case, check: Check, original: CheckRun, run: CheckRun, subject: Result): boolean {
   const [old, now] = [resultIn(original, subject), resultIn(run, subject)];
   if (old?.status === 'failed' && now?.status === 'unfinished') return true;
-  if (subject.kind === 'step') return errorsAddedIn(original, run, subject).length > 0;
+  if (subject.kind === 'step') return errorsAddedIn(check, original, run, subject).length > 0;
   if (!old || !now) return false;
   const blamesFix = ({ message }: Result): boolean =>
     files.some(({ path, mustLoad }) => mustLoad && message?.includes(path));

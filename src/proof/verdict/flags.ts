@@ -50,7 +50,11 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
     const kind = rules.find(([, applies]) => applies(file))?.[0];
     const unrun =
       hasEnded && kind !== 'notLoaded'
-        ? unrunTests(file, [...tested, ...runs.filter((run) => !isByExitStatus(run))])
+        ? unrunTests(
+            file,
+            [...tested, ...runs.filter((run) => !isByExitStatus(run))],
+            checks.flatMap(({ original }) => original ?? []),
+          )
         : [];
     return [
       ...(kind ? [{ kind, subject: file.path }] : []),

@@ -1,7 +1,7 @@
 // What of the change the checks came to: the files that they loaded, and the new tests that they ran.
 import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
-import { hasTitle, type CheckFacts, type CheckRun } from './facts';
+import { hasTitle, resultIn, type CheckFacts, type CheckRun } from './facts';
 
 /** A test file that failed before any of its tests could start. */
 export const didNotLoad = ({ results }: CheckRun, { kind, file, status }: Result): boolean =>
@@ -17,10 +17,12 @@ export const loadedBy = (checks: CheckFacts[]): string[] =>
     .flatMap(({ usage }) => usage?.read ?? []);
 
 /** The titles of the tests that the change adds to this file, and that no runner spoke of. */
-export function unrunTests({ path, addedTests }: ChangedFile, runs: CheckRun[]): string[] {
+export function unrunTests({ path, addedTests }: ChangedFile, runs: CheckRun[], originals: CheckRun[]): string[] {
   const results = runs.flatMap((run) => run.results);
   const own = results.filter(({ kind, file, name }) => kind === 'test' && file === path && name !== path);
   // A script, or a runner that Fleet does not know, runs its tests unseen.
   if (!own.length && results.some(({ kind, file }) => kind === 'step' || file === path)) return [];
-  return addedTests.filter((title) => !(own.length ? own : results).some((result) => hasTitle(result, title)));
+  // An older test of the same title does not speak for it.
+  const fresh = (own.length ? own : results).filter((result) => !originals.some((run) => resultIn(run, result)));
+  return addedTests.filter((title) => !fresh.some((result) => hasTitle(result, title)));
 }

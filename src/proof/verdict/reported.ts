@@ -44,6 +44,14 @@ function lacksCode(report: string, failure: string): boolean {
   return !!missing && !report.includes(missing);
 }
 
+/** A name that the product's own code lacks, as by a typo, is a bug. One that only the test lacks is not. */
+const aroseInFixed = ({ files }: Case, failure: string): boolean =>
+  placesIn(failure).some((place) =>
+    files.some(
+      ({ path, mustLoad, role }) => mustLoad && role === 'code' && `/${path}`.endsWith(`/${place.split(':')[0]}`),
+    ),
+  );
+
 /** The check failed, but not with the user's error: the copy may lack what the terminal had, or the failure is another's. */
 export const failedOtherwise = ({ report, isFeature }: Case, { check, original }: CheckFacts): boolean =>
   !isFeature &&
@@ -95,7 +103,7 @@ export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise 
   const failure = textOf(run, subject);
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
   if (isOwnCheck && isMeant(about, run, subject)) return true;
-  if (lacksCode(about.report, failure)) return false;
+  if (lacksCode(about.report, failure) && !aroseInFixed(about, failure)) return false;
   if (!isOld) return subject.kind !== 'file' && !usesNewName(about, run, subject);
   return (
     isPredicted(check, failure) ||

@@ -13,7 +13,7 @@ import { textOf } from './reported';
 const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
 const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
 const GAVE_UP =
-  /Oops! Something went wrong|(failed|unable) to (load|parse|read) \S* ?config|(Startup|Validation) Error/i;
+  /Oops! Something went wrong|(failed|unable) to (load|parse|read) \S* ?config|(Startup|Validation) Error|(^|config[\w.-]*\.json\S*( -)? )error TS\d/im;
 
 const counting = (nouns: string): RegExp =>
   new RegExp(
@@ -25,19 +25,32 @@ const TOTALS = [counting('error|fail'), counting('problem|issue|violation|offens
 
 const withoutFigures = (line: string): string => line.replace(/\S*\d\S*/g, '');
 
-export function errorsAddedIn(original: CheckRun, after: CheckRun, step: Result): string[] {
+export function errorsAddedIn({ source }: Check, original: CheckRun, after: CheckRun, step: Result): string[] {
   const outputOf = (run: CheckRun): string =>
     isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? '');
   const [old, now] = [outputOf(original), outputOf(after)];
   // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
   const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
-  const known = new Set(old.split('\n').map(withoutFigures));
-  const added = now.split('\n').filter((line) => tells.test(line) && !known.has(withoutFigures(line)));
+  const fresh = linesAdded(old, now);
+  // A gate that marks nothing as an error has more to complain of when it has more to say.
+  const saysMore = source === 'gate' && !listsFailures(old) && now.split('\n').length > old.split('\n').length;
+  const added = fresh.filter((line) => (saysMore ? line.trim() : tells.test(line)));
   const errors = [...new Set([...newErrors(old, now), ...added])];
   // Some tools say no more than how many errors there are.
   const total = TOTALS.find((pattern) => totalIn(old, pattern)?.count) ?? TOTALS[0]!;
   const [was, is] = [totalIn(old, total), totalIn(now, total)];
   return !errors.length && was && is && is.count > was.count ? [is.line] : errors;
+}
+
+/** A line that came once and now comes twice is new. */
+function linesAdded(old: string, now: string): string[] {
+  const left = new Map<string, number>();
+  const count = (line: string, by: number): number => {
+    const key = withoutFigures(line);
+    return left.set(key, (left.get(key) ?? 0) + by).get(key)!;
+  };
+  for (const line of old.split('\n')) count(line, 1);
+  return now.split('\n').filter((line) => count(line, -1) < 0);
 }
 
 const totalIn = (output: string, pattern: RegExp): { line: string; count: number } | undefined =>

@@ -1,7 +1,7 @@
 // The real sandbox, on scratch folders and the tests' own servers.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tempFolder, writeFiles } from '../../support/folders';
@@ -153,6 +153,16 @@ describe.runIf(ON_LINUX)('at the project’s own path', () => {
     });
     const { print } = await sandboxedCopyOf(project);
     expect(await print('cat ~/libs/tax/rate ~/data/*/rows; touch ~/Documents/own; ls ~/Documents')).toBe('20 3 own');
+  });
+
+  test('a file in /tmp can be read if the command names it, and written though the user’s own run has left it', async () => {
+    const given = tempFolder({ input: 'given' });
+    const [input, output] = [join(given, 'input'), `${given}.out`];
+    writeFileSync(output, 'left');
+    onTestFinished(() => rmSync(output));
+    const { print } = await sandboxedCopyOf(scene().project);
+    expect(await print(`cat "${input}" > "${output}" && cat "${output}"`)).toBe('given');
+    expect(readFileSync(output, 'utf8')).toBe('left');
   });
 
   test('a socket that was bound by a relative path is closed too', async () => {
