@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { isWindows } from '../commands/shell';
 import { copyFile, createFile, ifReadable, lstat, makeWritable, realPath, remove } from '../disk';
