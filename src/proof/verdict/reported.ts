@@ -103,7 +103,7 @@ export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise 
   const failure = textOf(run, subject);
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
   if (isOwnCheck && isMeant(about, run, subject)) return true;
-  if (lacksCode(about.report, failure) && !aroseInFixed(about, failure)) return false;
+  if (lacksCode(about.report, failure) && (isOld || !aroseInFixed(about, failure))) return false;
   if (!isOld) return subject.kind !== 'file' && !usesNewName(about, run, subject);
   return (
     isPredicted(check, failure) ||

@@ -30,10 +30,12 @@ export function errorsAddedIn({ source }: Check, original: CheckRun, after: Chec
     isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? '');
   const [old, now] = [outputOf(original), outputOf(after)];
   // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
-  const tells = newErrors('', old).length ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
+  const isReadable = newErrors('', old).length > 0;
+  const tells = isReadable ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
   const fresh = linesAdded(old, now);
   // A gate that marks nothing as an error has more to complain of when it has more to say.
-  const saysMore = source === 'gate' && !listsFailures(old) && now.split('\n').length > old.split('\n').length;
+  const saysMore =
+    source === 'gate' && !isReadable && !listsFailures(old) && now.split('\n').length > old.split('\n').length;
   const added = fresh.filter((line) => (saysMore ? line.trim() : tells.test(line)));
   const errors = [...new Set([...newErrors(old, now), ...added])];
   // Some tools say no more than how many errors there are.
