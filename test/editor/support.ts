@@ -7,6 +7,7 @@ import { startServer } from '../server';
 import { lastText, say, script } from '../server/script';
 import { writeFiles } from '../support/folders';
 import { PATIENCE_MS } from './harness';
+import { eventually } from './harness/eventually';
 
 // Each wait has its own limit and says what it waited for. A whole test is many of them.
 vi.setConfig({ testTimeout: 4 * PATIENCE_MS, hookTimeout: 4 * PATIENCE_MS });
@@ -99,8 +100,15 @@ export async function pickPath(editor, title, path) {
   const input = dialog.locator('.quick-input-box input');
   await dialog.getByText(title).first().waitFor();
   await dialog.locator('.label-name').getByText('..', { exact: true }).waitFor();
-  await input.fill(path);
-  await button(dialog, 'OK').click();
+  // The dialog rewrites its box as each listing arrives, and passes over a click that comes meanwhile.
+  await eventually(async () => {
+    if (await input.isHidden()) return;
+    await input.fill(path);
+    await dialog.locator('.monaco-progress-container.active').waitFor({ state: 'hidden' });
+    expect(await input.inputValue()).toBe(path);
+    await button(dialog, 'OK').click({ timeout: 2000 });
+    await input.waitFor({ state: 'hidden', timeout: 5000 });
+  });
 }
 
 export const settingsOf = ({ home }) => JSON.parse(readFileSync(join(home, '../data/User/settings.json'), 'utf8'));

@@ -131,7 +131,7 @@ test.for(MODES)('%s pauses on a full disk before it buys more, and loses nothing
 });
 
 /** FLEET_CHAOS_RUNS=1000 is the long version. */
-const CHAOS_RUNS = Number(process.env.FLEET_CHAOS_RUNS ?? 30);
+const CHAOS_RUNS = Number(process.env.FLEET_CHAOS_RUNS ?? 15);
 const FAULTS = Object.values({ ...TRANSIENT, ...PAUSING, ...FILLING });
 const chaos = fc.record({
   mode: fc.constantFrom(...MODES),

@@ -10,8 +10,8 @@ import { EMPTY, flagsOf, NEW_TEST, withTests } from '../support/tested-shop';
 
 const NOTE = { at: 'src/tax.js', old: 'exports', new: '// Percent.\nexports' };
 
-async function proven({ files = SHOP, edits = [FIX, NOTE], allow = [CHECK], task = WITH_CHECK } = {}) {
-  const fleet = await setUp({ files, allow, brain: [ownFix(edits)] });
+async function proven({ files = SHOP, edits = [FIX, NOTE], allow = [CHECK], task = WITH_CHECK, ...more } = {}) {
+  const fleet = await setUp({ files, allow, brain: [ownFix(edits)], ...more });
   const run = await fleet.finish(task);
   expect(run.view.status).toBe('proven');
   const write = (path, text) => writeFileSync(join(fleet.folder, path), text);
@@ -99,7 +99,8 @@ test('a fix and its test are proven again once accepted, without a cosmetic hunk
   const { run, write, decide, shown, again } = await proven({
     files: withTests(EMPTY),
     edits: [FIX, NEW_TEST, NOTE],
-    allow: ['npm test'],
+    allow: ['node --test'],
+    unattended: true,
     task: {},
   });
   decide('src/cart.js', 'accepted');

@@ -13,8 +13,9 @@ const tests = (text) => edit([{ ...NEW_TEST, new: HEAD + text }], 'Tests added.'
 const rewrite = (old, text) => edit([{ at: NEW_TEST.at, old, new: text }], 'Mended.');
 const fault = (fields = {}) => call('report', { fault: 'Three at 2 gives 2, and should give 6.', ...fields });
 
+// With nobody to ask, the runner stands in for `npm test`, which takes twice as long to start.
 const start = ({ brain = [ownFix([FIX], CASES)], tester = [], files = withTests(EMPTY), ...more }) =>
-  setUp({ files, allow: ['npm test'], brain, workers: { [TESTER]: tester }, ...more });
+  setUp({ files, allow: ['node --test'], unattended: true, brain, workers: { [TESTER]: tester }, ...more });
 const crewOf = (run) => run.view.agents.slice(1).map(({ role, model, state }) => `${role} ${model.label} ${state}`);
 
 test('it writes the cases as tests, with the report, the fix and a test file in hand, and the brain hears nothing', async () => {
@@ -49,7 +50,7 @@ test('a slip in a twin that the failing test never runs is caught', async () => 
     brain: [ownFix([FIX, twin]), say('I cannot mend it.')],
     tester: [edit([{ ...NEW_TEST, new: HEAD.replace('cart', 'quote') + THREE }]), fault()],
   });
-  const run = await fleet.finish({ check: { command: 'npm test' } });
+  const run = await fleet.finish({ check: { command: 'node --test' } });
   expect(lastText(fleet.requests('haiku')[0])).toContain('No test runs the change to src/quote.js.');
   expect(run.view.status).toBe('checksFail');
 });
@@ -65,7 +66,7 @@ test('there is no crew where a failing test covers the change, or where no model
 });
 
 test('nobody is paid for a test that could not be seen, as the test command fails before it runs any', async () => {
-  const fleet = await start({ files: withTests(EMPTY, { test: 'node -e "process.exit(1)"' }) });
+  const fleet = await start({ allow: ['npm test'], files: withTests(EMPTY, { test: 'node -e "process.exit(1)"' }) });
   expect([crewOf(await fleet.finish()), fleet.requests().length]).toEqual([[], 1]);
 });
 
@@ -162,7 +163,7 @@ test('a suite that the user did not point at holds up neither the brain nor the 
 
 test('the baseline runs while the brain works, and is not run again', async () => {
   const afterBaseline = async () => (await until(run, () => run.log.state.baseline), ownFix([FIX, NEW_TEST]));
-  const fleet = await start({ brain: [afterBaseline] });
+  const fleet = await start({ allow: ['npm test'], brain: [afterBaseline] });
   const run = fleet.start();
   await run.idle;
   // With the whole change and with the fix alone. The baseline stands for the code without either.
@@ -171,6 +172,11 @@ test('the baseline runs while the brain works, and is not run again', async () =
 });
 
 test('an open question about the tests does not hold up the brain', async () => {
-  const fleet = await start({ allow: [], answers: { command: hang }, brain: [say('It is no bug.')] });
+  const fleet = await start({
+    allow: [],
+    unattended: false,
+    answers: { command: hang },
+    brain: [say('It is no bug.')],
+  });
   expect((await fleet.finish()).view).toMatchObject({ status: 'answered', questions: [] });
 });

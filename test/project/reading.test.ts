@@ -38,6 +38,6 @@ test.for([
   const folder = tempFolder({ 'a: 1.js': text, 'src/cart.js': text, '.env': text, binary: `\0${text}` });
   const draft = new Draft(new RunLog(tempFolder()), await openProject(folder));
   expect(await search(draft, 'brain', 'need.e', within, 10)).toEqual(
-    files.map((file) => ({ file, line: 2, text: '"needle\u2028 \r"' })),
+    files.map((file) => ({ file, line: 2, column: 2, text: '"needle\u2028 \r"' })),
   );
 });

@@ -51,7 +51,9 @@ describe.skipIf(!go)('Go', () => {
       'db/db_test.go': 'package db\nimport "testing"\nfunc TestOpen(t *testing.T) {}\n',
     });
     const plain = unobserved(folder, go.command);
-    expect(withoutTimes((await observeInPlace(folder, go.command)).output)).toBe(withoutTimes(plain));
+    // Packages are tested side by side, and either may end first.
+    const linesOf = (output) => withoutTimes(output).split('\n').sort();
+    expect(linesOf((await observeInPlace(folder, go.command)).output)).toEqual(linesOf(plain));
   });
 });
 

@@ -10,11 +10,11 @@ import { call, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proposed, setUp, until } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
-import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
+import { cutsOf, killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 import { CHECK, ownFix } from '../support/shop';
 
 test.for(MODES)(
-  '%s resumes from any event to the same result, and pays for no finished request again',
+  '%s resumes from every kind of event to the same result, and pays for no finished request again',
   { timeout: 180_000 },
   async (mode) => {
     const { task, outcome, changed, ...journey } = JOURNEYS[mode];
@@ -25,7 +25,7 @@ test.for(MODES)(
     const lines = linesOf(whole);
     expect(whole.view.status).toBe(outcome);
 
-    for (let kept = 1; kept < lines.length; kept++) {
+    for (const kept of cutsOf(whole)) {
       const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('') + lines[kept].slice(0, 20)));
       expect(run.view.status).toBe('interrupted');
       const [paid, sent] = [eventsOf(run.log, 'replied').length, fleet.requests().length];

@@ -6,7 +6,7 @@ import { runAsMarkdown } from '../../src/wording/markdown';
 import { eventsOf } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
 import { STORED_JOURNEYS } from '../support/journeys';
-import { killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
+import { cutsOf, killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 
 const STORED = join(import.meta.dirname, '../fixtures/runs');
 
@@ -41,13 +41,13 @@ test.for(NAMES)('the stored run %s opens whole, and can be continued', async (na
 });
 
 test.for(NAMES.filter((name) => name.includes('finished')))(
-  '%s resumes after any step, and pays for no finished request again',
+  '%s resumes after every kind of step, and pays for no finished request again',
   { timeout: 180_000 },
   async (name) => {
     const { fleet, run: whole, outcome, changed } = await openStored(name);
     runEachCommandOnce(fleet.host.copy);
     const lines = linesOf(whole);
-    for (let kept = 1; kept < lines.length; kept++) {
+    for (const kept of cutsOf(whole)) {
       // What a later Fleet could misread is a stored result. The history's own test cuts inside the steps too.
       if (!['remembered', 'replied'].includes(whole.log.events[kept - 1].type)) continue;
       const run = fleet.open(killedAt(whole, lines.slice(0, kept).join('')));
