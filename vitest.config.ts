@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { LONG_FILES, RUNS_ALL } from './test/support/long';
 
 const shared = {
   testTimeout: 60_000,
@@ -18,7 +19,15 @@ export default defineConfig({
       {
         test: { ...shared, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', ...IN_BROWSER] },
       },
-      { test: { ...shared, name: 'editor', include: IN_BROWSER, globalSetup: 'test/support/editor-tools.ts' } },
+      {
+        test: {
+          ...shared,
+          name: 'editor',
+          include: IN_BROWSER,
+          exclude: RUNS_ALL ? [] : LONG_FILES,
+          globalSetup: 'test/support/editor-tools.ts',
+        },
+      },
     ],
   },
 });

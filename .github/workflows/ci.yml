@@ -25,6 +25,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     env:
+      FLEET_TESTS: all
       FLEET_DESKTOP_EDITOR: ${{ matrix.versions.editor }}
     steps:
       - uses: actions/checkout@v5

@@ -10,10 +10,11 @@ import { call, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proposed, setUp, until } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
+import { RUNS_ALL } from '../support/long';
 import { cutsOf, killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 import { CHECK, ownFix } from '../support/shop';
 
-test.for(MODES)(
+test.for(MODES.filter((mode) => RUNS_ALL || mode !== 'advise'))(
   '%s resumes from every kind of event to the same result, and pays for no finished request again',
   { timeout: 180_000 },
   async (mode) => {

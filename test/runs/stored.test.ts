@@ -6,6 +6,7 @@ import { runAsMarkdown } from '../../src/wording/markdown';
 import { eventsOf } from '../support/events';
 import { proposed, setUp } from '../support/fleet';
 import { STORED_JOURNEYS } from '../support/journeys';
+import { RUNS_ALL } from '../support/long';
 import { cutsOf, killedAt, linesOf, logFile, runEachCommandOnce } from '../support/replay';
 
 const STORED = join(import.meta.dirname, '../fixtures/runs');
@@ -40,7 +41,7 @@ test.for(NAMES)('the stored run %s opens whole, and can be continued', async (na
   expect(fleet.open(name).view).toEqual(run.view);
 });
 
-test.for(NAMES.filter((name) => name.includes('finished')))(
+test.for(NAMES.filter((name) => name.includes(RUNS_ALL ? 'finished' : 'finished-fix')))(
   '%s resumes after every kind of step, and pays for no finished request again',
   { timeout: 180_000 },
   async (name) => {
