@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { LONG_FILES, RUNS_ALL } from './test/support/long';
+import { LONG_FILES, RUNS_ALL } from './test/support/long.ts';
 
 const shared = {
   testTimeout: 60_000,

@@ -197,6 +197,7 @@ test.for([
 
 test.for([
   ['No module pg', 'SyntaxError at tax.js:1', undefined, 'checksFail notLoaded (brain)'],
+  ['No module pg at test_tax.js:2', 'SyntaxError at tax.js:1', undefined, 'checksFail notLoaded (brain)'],
   ['No module pg', 'No module pg', [], 'checksPass couldNotLoad notLoaded'],
   ['SyntaxError at tax.js:1', 'No module pg at tax.js:2', [], 'checksPass couldNotLoad notLoaded'],
   ['No module pg', 'No module pg', ['tax.js'], 'proven couldNotLoad'],

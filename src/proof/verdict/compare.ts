@@ -1,6 +1,7 @@
 import { COVERAGE } from '../../runners/coverage-threshold';
 import type { Check } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
+import { asPattern } from '../../text';
 import { isTestEdit } from '../change/change';
 import { idOf, statusIn, statusesIn, resultIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import { fateOf, hasPassed, type Fate } from './fate';
@@ -99,8 +100,9 @@ function hasWorsened({ files }: Case, check: Check, original: CheckRun, run: Che
   if (old?.status === 'failed' && now?.status === 'unfinished') return true;
   if (subject.kind === 'step') return errorsAddedIn(check, original, run, subject).length > 0;
   if (!old || !now) return false;
-  const blamesFix = ({ message }: Result): boolean =>
-    files.some(({ path, mustLoad }) => mustLoad && message?.includes(path));
+  // `test_tax.py` ends in `tax.py` too.
+  const blamesFix = ({ message = '' }: Result): boolean =>
+    files.some(({ path, mustLoad }) => mustLoad && new RegExp(`(?<![\\w.-])${asPattern(path)}`).test(message));
   return didNotLoad(run, now) ? blamesFix(now) && !blamesFix(old) : (now.errors ?? 1) > (old.errors ?? 1);
 }
 
