@@ -118,6 +118,8 @@ async function attempt(each) {
   const flags = [
     ...(change.allowed ? [] : ['--check', started.typed]),
     ...allowed.flatMap((command) => ['--allow', command]),
+    // The sandbox would keep a test from counting its runs.
+    ...(JSON.stringify([before, after]).includes(counter) ? ['--no-sandbox'] : []),
     ...(change.hangs ? ['--timeout', String(HANG_SECONDS)] : []),
   ];
   const bin = p.program && `node_modules/.bin/${p.command.split(' ')[1]}`;

@@ -14,9 +14,12 @@ export interface Input {
 
 declare function acquireVsCodeApi(): {
   postMessage(intent: Intent): void;
-  getState(): Input | undefined;
-  setState(input: Input): Input;
+  getState(): Saved | undefined;
+  setState(saved: Saved): Saved;
 };
+
+/** `answer` is what is typed at an open question. */
+type Saved = Input & { answer?: string };
 
 /** `unsent` is the page's own: words whose box has gone, for the input box to keep. */
 type Message = ToPage | { type: 'unsent'; text: string };
@@ -40,7 +43,13 @@ function subscribe(listener: (message: Message) => void): () => void {
 export const post = (intent: Intent): void => api.postMessage(intent);
 export const keepUnsent = (text: string): void => listeners.forEach((listener) => listener({ type: 'unsent', text }));
 export const loadInput = (): Input | undefined => api.getState();
-export const saveInput = (input: Input): void => void api.setState(input);
+export const saveInput = (input: Input): void => void api.setState({ ...input, answer: api.getState()?.answer });
+export const saveAnswer = (answer: string | undefined): void =>
+  void api.setState({ text: '', mode: 'fix', images: [], ...api.getState(), answer });
+
+// A reload withdraws the question, so what was typed at it moves to the input box.
+const saved = api.getState();
+if (saved?.answer) api.setState({ ...saved, text: `${saved.text}\n${saved.answer}`.trim(), answer: undefined });
 
 export const useSidebarState = (): SidebarState | undefined => useSyncExternalStore(subscribe, () => state);
 

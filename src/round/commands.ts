@@ -62,6 +62,9 @@ export class Commands {
 
   /** Settles whether there is a sandbox. Copying starts with the run, but lets the evidence and the first request go ahead. */
   async open(): Promise<void> {
+    // Check again is the way back from keeping a check blocked.
+    if (this.thread.state.isRecheck && this.host.permissions().refused?.length)
+      this.host.savePermissions({ ...this.host.permissions(), refused: [] });
     this.runsModelsCode = await mayRunModelsCode(this.thread, this.host, this.user);
     this.headStart = setTimeout(() => void this.prepare(), HEAD_START_MS);
   }

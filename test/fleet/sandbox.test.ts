@@ -51,6 +51,23 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', () => {
     expect(proofOf(run)).toMatchObject({ verdict: 'proven', sandbox: 'withNetwork' });
   });
 
+  test('Check again asks again for what was kept blocked', async () => {
+    const { port } = await userService();
+    const choices = ['no', 'yes'];
+    const answers = { access: () => choices.shift() };
+    const fleet = await setUp({
+      files: withTests(askingService(port)),
+      brain: [ownFix()],
+      allow: ['node --test'],
+      answers,
+    });
+    const run = await fleet.finish(TESTS);
+    expect(run.view.status).toBe('unchecked');
+    run.recheck();
+    await run.idle;
+    expect([proofOf(run).sandbox, choices]).toEqual(['withNetwork', []]);
+  });
+
   test('kept blocked, it is neither the bug nor the fix’s fault', async () => {
     const { port, requests } = await userService();
     const fleet = await setUp({ files: withTests(askingService(port)), brain: [ownFix()] });

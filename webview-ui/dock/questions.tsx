@@ -4,7 +4,7 @@ import type { Intent } from '../../src/editor/protocol';
 import type { RunView } from '../../src/runs/view';
 import { takesWords, type Answer } from '../../src/schemas/questions';
 import { choicesBesideDialog, wordQuestion } from '../../src/wording/questions';
-import { keepUnsent, post } from '../host';
+import { keepUnsent, post, saveAnswer } from '../host';
 import { Button } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';
 import { Markdown } from '../parts/markdown';
@@ -85,5 +85,10 @@ function useKeptWords(words: string | undefined): (sent: Intent) => void {
   const sent = useRef<string>(undefined);
   const keep = useEffectEvent(() => void (words?.trim() && words !== sent.current && keepUnsent(words)));
   useEffect(() => () => keep(), []);
+  useEffect(() => {
+    if (!words) return undefined;
+    saveAnswer(words);
+    return () => saveAnswer(undefined);
+  }, [words]);
   return (intent) => (sent.current = intent.type === 'answer' ? intent.answer.text : undefined);
 }

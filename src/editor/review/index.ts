@@ -223,7 +223,8 @@ export class InlineReview implements vscode.Disposable {
 
   private async revealFirst(): Promise<void> {
     const [first] = this.display.waiting;
-    if (first) await revealUnasked(first, this.typing.isUnderWay);
+    const began = this.run?.log.events.findLast(({ type }) => type === 'roundStarted')?.at ?? 0;
+    if (first) await revealUnasked(first, this.typing.isUnderWay(began));
   }
 }
 

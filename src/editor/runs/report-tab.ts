@@ -39,9 +39,11 @@ export class ReportTab implements vscode.Disposable {
     });
     const body = await vscode.commands.executeCommand<string>('markdown.api.render', linked);
     this.markdown = markdown;
-    this.panel ??= this.create();
+    // A tab that covers the user's file takes their keyboard, whatever it is told about focus.
+    const column = preserveFocus && vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : undefined;
+    this.panel ??= this.create(column);
     this.panel.webview.html = `<!doctype html><html lang="${vscode.env.language}"><head>${HEAD}</head><body>${body}</body></html>`;
-    this.panel.reveal(undefined, preserveFocus);
+    this.panel.reveal(column && this.columnApart, preserveFocus);
   }
 
   async save(): Promise<void> {
@@ -53,8 +55,13 @@ export class ReportTab implements vscode.Disposable {
     this.panel?.dispose();
   }
 
-  private create(): vscode.WebviewPanel {
-    const where = { viewColumn: vscode.ViewColumn.Active, preserveFocus: true };
+  private get columnApart(): vscode.ViewColumn | undefined {
+    const own = this.panel?.viewColumn;
+    return own && own === vscode.window.activeTextEditor?.viewColumn ? vscode.ViewColumn.Beside : own;
+  }
+
+  private create(viewColumn = vscode.ViewColumn.Active): vscode.WebviewPanel {
+    const where = { viewColumn, preserveFocus: true };
     const panel = vscode.window.createWebviewPanel('fleet.report', t('Fleet report'), where, {
       enableCommandUris: [OPEN_PLACE],
       enableFindWidget: true,
