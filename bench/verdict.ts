@@ -131,8 +131,8 @@ async function attempt(each) {
       if (bin) chmodSync(join(project, bin), 0o755);
       const PATH = [process.env.PATH, ...(p.folder ? [p.folder] : [])].reverse().join(delimiter);
       const env = { ...server.env, FLEET_HOME: home, PATH, npm_config_offline: 'true' };
-      const { stdout } = await runFleet(['fix', problem, '--json', ...flags], { cwd: project, env });
-      return { ...JSON.parse(stdout), requests: server.exchanges.length };
+      const { stdout, stderr } = await runFleet(['fix', problem, '--json', ...flags], { cwd: project, env });
+      return { ...JSON.parse(stdout), requests: server.exchanges.length, stderr };
     });
   } finally {
     await server.close();
@@ -140,11 +140,11 @@ async function attempt(each) {
   }
 }
 
-function missOf({ group, change, started }, { outcome, patch, checks, requests }) {
+function missOf({ group, change, started }, { outcome, patch, checks, requests, stderr }) {
   // A wrong change counts as caught only if it got as far as the checks.
   if (!patch || (!change.runsNothing && !checks.some(({ ran }) => ran))) return 'never checked';
   if (group === 'wrong') return outcome === 'proven' && 'proven';
   if (outcome !== 'proven') return 'not proven';
-  if (change.narrows && checks.filter(({ command }) => command === started.typed).length < 2) return 'not narrowed';
+  if (change.narrows && !stderr.includes(`Running the whole suite: ${started.typed}`)) return 'not narrowed';
   return requests > 1 && `${requests} requests`;
 }

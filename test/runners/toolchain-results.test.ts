@@ -14,7 +14,7 @@ const TOUCH = {
   maven: 'new java.io.File("hanging").createNewFile();',
 };
 
-for (const runner of ['pytest', 'unittest', 'django', 'go', 'cargo', 'maven']) {
+for (const runner of ['pytest', 'unittest', 'django', 'go', 'cargo', ...(RUNS_ALL ? ['maven'] : [])]) {
   const project = await tinyProject(runner);
 
   describe.skipIf(!project)(runner, () => {
@@ -61,23 +61,19 @@ for (const runner of ['pytest', 'unittest', 'django', 'go', 'cargo', 'maven']) {
       expect([none.exitCode, statuses(none)]).toEqual([0, {}]);
     }, 180_000);
 
-    test.runIf(RUNS_ALL || runner !== 'maven')(
-      'sees an exit and a hang, and a source that was swapped for an older one',
-      async () => {
-        const folder = tempFolder(files({ cart: { a: passes, b: project.exit } }));
-        const inOrder = runner === 'cargo' ? `${command} -- --test-threads=1` : command;
-        const exited = await observeInPlace(folder, inOrder);
-        expect(statuses(exited)).toEqual({ [nameOf('cart', 'a')]: 'passed', [nameOf('cart', 'b')]: 'unfinished' });
+    test('sees an exit and a hang, and a source that was swapped for an older one', async () => {
+      const folder = tempFolder(files({ cart: { a: passes, b: project.exit } }));
+      const inOrder = runner === 'cargo' ? `${command} -- --test-threads=1` : command;
+      const exited = await observeInPlace(folder, inOrder);
+      expect(statuses(exited)).toEqual({ [nameOf('cart', 'a')]: 'passed', [nameOf('cart', 'b')]: 'unfinished' });
 
-        const hangs = `${TOUCH[runner] ?? TOUCH.python}\n${project.hang}`;
-        const { mtime } = statSync(join(folder, project.sourceFile));
-        writeFiles(folder, files({ cart: { a: passes, b: hangs } }, project.returning('price + count')));
-        utimesSync(join(folder, project.sourceFile), mtime, mtime);
-        const killed = await observeInPlace(folder, inOrder, { killAt: 'hanging' });
-        expect(statuses(killed)).toEqual({ [nameOf('cart', 'a')]: 'failed', [nameOf('cart', 'b')]: 'unfinished' });
-      },
-      180_000,
-    );
+      const hangs = `${TOUCH[runner] ?? TOUCH.python}\n${project.hang}`;
+      const { mtime } = statSync(join(folder, project.sourceFile));
+      writeFiles(folder, files({ cart: { a: passes, b: hangs } }, project.returning('price + count')));
+      utimesSync(join(folder, project.sourceFile), mtime, mtime);
+      const killed = await observeInPlace(folder, inOrder, { killAt: 'hanging' });
+      expect(statuses(killed)).toEqual({ [nameOf('cart', 'a')]: 'failed', [nameOf('cart', 'b')]: 'unfinished' });
+    }, 180_000);
 
     test('names a test file that cannot be loaded', async () => {
       const folder = tempFolder(files({ cart: { a: passes }, till: { a: 'not code at all(' } }));

@@ -1,7 +1,7 @@
 /** `npm test` leaves out the tests that cost the most for what they add, so that it ends within ten minutes on two cores. */
 export const RUNS_ALL = process.env.FLEET_TESTS === 'all';
 
-/** Each opens an editor of its own. The core and the page have tests of the same rules. */
-export const LONG_FILES = ['verdict', 'entry-points', 'chinese', 'multi-root'].map(
+/** Each opens an editor of its own. */
+export const LONG_FILES = ['verdict', 'entry-points', 'chinese', 'multi-root', 'set-up'].map(
   (name) => `test/editor/${name}.test.ts`,
 );

@@ -68,6 +68,13 @@ test('an answer whose question goes before it is sent moves to the input box', a
   await expect.poll(() => box().inputValue()).toBe('Withdrawn.\nSkipped.');
 });
 
+test('an answer that is being typed outlasts a reload', async () => {
+  await open(asking({ kind: 'brain', text: 'Which cart?' }));
+  await box('Your answer').fill('The red one.');
+  await sidebar.reload(STATES.stopped);
+  expect(await box().inputValue()).toBe('The red one.');
+});
+
 test('the brain is picked before a run, and spoken to during it', async () => {
   await open(empty);
   await sidebar.page.getByRole('combobox', { name: 'Brain' }).selectOption('qwen');
