@@ -80,6 +80,7 @@ async function crewStall(editor, neighbour, replies, workers) {
   const sidebar = await compose(editor, 'orchestrate');
   const stall = await neighbour.longestStall(editor, async () => {
     await sidebar.getByRole('button', { name: 'Send' }).click();
+    await sidebar.getByRole('button', { name: 'Review the crew' }).click();
     await editor.page.getByRole('button', { name: 'Go ahead' }).click();
     await sidebar.getByText(`Done ${workers}`).waitFor({ timeout: 600_000 });
   });
