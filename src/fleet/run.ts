@@ -1,13 +1,11 @@
 import { t } from '@vscode/l10n';
-import { stripVTControlCharacters } from 'node:util';
+import { onlyApproves } from '../brain/approval';
 import { Draft } from '../draft/draft';
 import { freshStart } from '../draft/fresh-start';
 import { Proposal } from '../draft/proposal';
 import { afterRename } from '../draft/renames';
 import { spendOf } from '../models/ledger';
 import { isCallers } from '../models/caller';
-import { namesFile } from '../project/mentions';
-import { coveringProof } from '../proof/change/standing';
 import { Refusal } from '../refusal';
 import type { Host } from '../round/host';
 import { openJob } from '../round/job';
@@ -18,15 +16,16 @@ import { hold, refuseIfHeld } from '../runs/holder';
 import type { RunLog } from '../runs/log';
 import { Progress } from '../runs/progress';
 import { firstView, reduce, showVerdict } from '../runs/reducer';
-import type { RunState } from '../runs/state';
 import { isActive, type Live, type RunView } from '../runs/view';
 import { FORMAT, type HunkState } from '../schemas/events';
 import type { Image } from '../schemas/model';
-import { agreed } from '../schemas/questions';
 import { refuseIfUnfit, type Mode, type Task } from '../schemas/task';
-import { shorten } from '../text';
+import { taskAsStored, textAsStored } from './as-stored';
+import { Comparison } from './comparison';
 import { handOver } from './hand-over';
+import { isPaused } from './paused';
 import { play } from './play';
+import { isReleased } from './released';
 
 export interface RunOptions {
   brain: string;
@@ -34,7 +33,6 @@ export interface RunOptions {
 }
 
 export const DEFAULT_BUDGET_USD = 2;
-const STORED_ENDS = 100_000;
 
 /** One job with one brain, from the user's request through every follow-up. Nothing here happens unprompted (R1). */
 export class Run {
@@ -44,9 +42,7 @@ export class Run {
 
   private round?: Round;
   private readonly progress = new Progress(() => this.changed());
-  private comparing = Promise.resolve();
-  private isComparisonQueued = false;
-  private isWriting = false;
+  private readonly comparison: Comparison;
   private readonly watchers = new Set<() => void>();
 
   private constructor(
@@ -55,6 +51,7 @@ export class Run {
     private readonly given: Task,
   ) {
     this.view = firstView(log);
+    this.comparison = new Comparison(this, host);
     host.projectSecrets.isReleased = (path) => isReleased(log.state, path);
     log.follow((event) => {
       reduce(this.view, event);
@@ -69,13 +66,7 @@ export class Run {
     const log = host.history.create();
     host.projectSecrets.refresh();
     log.secrets = host.projectSecrets;
-    const notes = task.notes?.map((note) => ({ ...note, text: asStored(note.text, host) }));
-    const stored = {
-      ...task,
-      problem: asStored(task.problem, host),
-      trace: task.trace && asStored(task.trace, host),
-      notes,
-    };
+    const stored = taskAsStored(task, host.projectSecrets);
     log.append('started', { format: FORMAT, task: stored, brain: host.models.describe(brain), budgetUsd });
     const run = new Run(log, host, task);
     // The title may be a command, which the task keeps whole so that it can run.
@@ -116,8 +107,9 @@ export class Run {
   say(text: string, images?: Image[], from: 'user' | 'caller' = 'user'): void {
     this.refuseIfElsewhere();
     refuseIfUnfit({ problem: text, images });
+    if (from === 'user' && !images && onlyApproves(text) && isPaused(this.log)) return this.resume();
     this.host.projectSecrets.refresh();
-    this.log.append('userSaid', { text: asStored(text, this.host), images });
+    this.log.append('userSaid', { text: textAsStored(text, this.host.projectSecrets), images });
     // The words are kept either way, for when the agent goes on.
     if (from === 'user') this.refuseIfBrainIsAway();
     if (!this.round) this.begin(this.view.status === 'interrupted' ? 'resume' : 'work');
@@ -125,10 +117,10 @@ export class Run {
     else if (this.view.proposal) this.skipCheck();
   }
 
-  /** Goes on with an interrupted run, without paying again for what it had finished. */
+  /** Goes on with a run that was interrupted or paused, without paying again for what it had finished. */
   resume(): void {
     this.refuseIfBrainIsAway();
-    if (this.view.status === 'interrupted') this.begin('resume');
+    if (this.view.status === 'interrupted' || isPaused(this.log)) this.begin('resume');
   }
 
   /** Runs the checks again on what the user has accepted or left pending. No model is called. */
@@ -140,6 +132,7 @@ export class Run {
   retry(): void {
     if (this.round || !['failed', 'stopped'].includes(this.view.status)) return;
     if (this.log.state.isRecheck) this.recheck();
+    else if (isPaused(this.log)) this.resume();
     else this.say(t('Go on from where you stopped.'));
   }
 
@@ -168,15 +161,9 @@ export class Run {
     void this.compareWithProofs();
   }
 
-  /** Between a hunk's write and its decision the files match no proof, so nothing is compared until the task ends. */
-  async whileWriting<Result>(task: () => Promise<Result>): Promise<Result> {
-    this.isWriting = true;
-    try {
-      return await task();
-    } finally {
-      this.isWriting = false;
-      void this.compareWithProofs();
-    }
+  /** Write hunks and record their decisions within `task`, so that the verdict does not lapse between the two. */
+  whileWriting<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.comparison.whileWriting(task);
   }
 
   /** Puts hunks of earlier rounds that the user has taken back to them again, along with those that still wait. */
@@ -204,41 +191,9 @@ export class Run {
     void this.compareWithProofs();
   }
 
-  /**
-   * Finds which proof, if any, is of exactly what is accepted or waiting now, and so which verdict every face shows.
-   * Call it when the user's files may have changed. It never rejects.
-   */
+  /** Brings the verdict up to date. Call it when the user's files may have changed. It never rejects. */
   compareWithProofs(): Promise<void> {
-    if (this.isComparisonQueued) return this.comparing;
-    this.isComparisonQueued = true;
-    return (this.comparing = this.comparing.then(async () => {
-      this.isComparisonQueued = false;
-      const { log } = this;
-      const isSettled = (): boolean =>
-        log.state.proofs.length > 0 &&
-        !this.isWriting &&
-        (!this.round || !!log.state.openProposal) &&
-        (!!this.round || (!log.isOutdated && !['running', 'interrupted'].includes(this.view.status)));
-      if (!isSettled()) return;
-      const {
-        decisions,
-        proofs: { length },
-      } = log.state;
-      const proof = await this.host
-        .openProject()
-        .then((project) => coveringProof(log, project))
-        .catch(() => undefined);
-      // Whatever has happened meanwhile has asked for a comparison of its own.
-      if (
-        !isSettled() ||
-        decisions !== log.state.decisions ||
-        length !== log.state.proofs.length ||
-        proof === log.state.covering
-      )
-        return;
-      log.append('covered', { proof });
-      storeSummary(log, this.view);
-    }));
+    return this.comparison.request();
   }
 
   /** The run that the brain or the user has agreed should take over from this one. */
@@ -303,22 +258,4 @@ export class Run {
   private changed(): void {
     for (const watcher of this.watchers) watcher();
   }
-}
-
-const asStored = (text: string, host: Host): string =>
-  host.projectSecrets.mask(stripVTControlCharacters(shorten(text, 2 * STORED_ENDS, 0.5)));
-
-/** The user releases an ignored settings file by naming it or by answering. One that the run wrote is its own. */
-function isReleased(state: RunState, path: string): boolean {
-  const replies = state.answersTo('brain').map(({ answer }) => answer);
-  // What a calling agent passes on may be its own words.
-  const said = isCallers(state.brain) ? [] : [{ text: state.task.problem }, ...state.userSaid];
-  const words = [...said, ...replies].flatMap(({ text }) => text ?? []);
-  const attached =
-    state.task.notes?.flatMap(({ title, text }) => (title === 'Attached' && text === path ? text : [])) ?? [];
-  return (
-    namesFile([...words, ...attached, ...(state.task.paths ?? [])], path) ||
-    state.answersTo('settingsFile').some(({ question, answer }) => question.path === path && agreed(answer)) ||
-    state.proposals.some(({ files }) => files.some((file) => file.path === path))
-  );
 }

@@ -67,8 +67,8 @@ export class RunState {
   decisions = 0;
   /** What became of the brain's change since it was last told anything. */
   news = '';
-  /** How the last round was cut short, until the brain has been told. */
-  earlyEnding?: Fields<'roundEnded'>;
+  /** How the last round was cut short, until it is resumed or the brain has been told. */
+  earlyEnding?: Fields<'roundEnded'> & { round: number };
 
   private readonly movedOn = new Set<string>();
   private heard = 0;
@@ -120,8 +120,10 @@ export class RunState {
           isRecheck: event.kind === 'recheck',
           successor: undefined,
         });
+      case 'resumed':
+        return this.earlyEnding?.round === this.round && (this.earlyEnding = undefined);
       case 'roundEnded':
-        if (!this.isRecheck && endedEarly(event.outcome)) this.earlyEnding = event;
+        if (!this.isRecheck && endedEarly(event.outcome)) this.earlyEnding = { ...event, round: this.round };
         return (this.successor = event.successor);
       case 'noted':
         return (this.lastNote = event.text);

@@ -156,3 +156,36 @@ test('a stop keeps finished work, takes back what is half made, and the brain he
   );
   expect(proposed(run)).toEqual({ 'src/csv.js': CSV.new });
 });
+
+/** A run that the user has stopped when asked about its brief, opened again. The next time, they say "Build it". */
+async function stoppedAtBrief(brain) {
+  const replies = [new Promise(() => {}), 'no'];
+  const fleet = await setUp({ brain, workers, answers: { amend: () => replies.shift() } });
+  const first = fleet.start(TASK);
+  await until(first, ({ questions }) => questions.length > 0);
+  first.stop();
+  await first.idle;
+  return { fleet, run: fleet.open(first.view.id) };
+}
+
+test.for([
+  ['the button', (run) => run.retry()],
+  ['words', (run) => run.say('Go on')],
+])('going on by %s after a stop at the brief pays for no other brief', async ([, goOn]) => {
+  const { fleet, run } = await stoppedAtBrief([brief(), verdicts, say('Both are.')]);
+  goOn(run);
+  await run.idle;
+  expect([Object.keys(proposed(run)).length, fleet.requests('fable').length]).toEqual([2, 2]);
+  expect(run.view.cards.filter(({ kind }) => kind === 'brief')).toHaveLength(1);
+  run.say('What is done?');
+  await run.idle;
+  expect(allText(fleet.requests('fable')[2])).not.toMatch(/stopped/i);
+});
+
+test('other words after a stop at the brief go to the brain, and no worker starts', async () => {
+  const { fleet, run } = await stoppedAtBrief([brief(), say('Then nothing.')]);
+  run.say('Never mind the export.');
+  await run.idle;
+  expect(lastText(fleet.requests()[1])).toMatch(/The user stopped it[^]*Never mind/);
+  expect(run.view.agents).toHaveLength(1);
+});
