@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { isCallers } from '../../src/models/caller';
 import type { RunView } from '../../src/runs/view';
 import { Button } from '../parts/buttons';
+import { HoldUp } from '../parts/hold-up';
 import { Note } from '../parts/panel';
 
 export function Elsewhere({ run }: { run: RunView }): ReactNode {
@@ -19,15 +20,13 @@ export function Elsewhere({ run }: { run: RunView }): ReactNode {
     );
   }
   return (
-    <div className="panel obstacle">
-      <Note icon="multiple-windows" tone="warning">
-        {t('This run is at work in another window, or in one that has lost its connection.')}
-      </Note>
-      <div className="buttons">
-        <Button look="primary" intent={{ type: 'takeOver' }}>
-          {t('Take it over')}
-        </Button>
-      </div>
-    </div>
+    <HoldUp
+      icon="multiple-windows"
+      text={t('This run is at work in another window, or in one that has lost its connection.')}
+    >
+      <Button look="primary" intent={{ type: 'takeOver' }}>
+        {t('Take it over')}
+      </Button>
+    </HoldUp>
   );
 }

@@ -5,9 +5,10 @@ import { BRAIN, type AgentView, type RunView } from '../../src/runs/view';
 import { agentName, formatCost, formatTokens, modeName } from '../../src/wording/labels';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
+import { HoldUp } from '../parts/hold-up';
 import { Bullets } from '../parts/markdown';
 import { Paged } from '../parts/paged';
-import { Note, Panel, Section } from '../parts/panel';
+import { Panel, Section } from '../parts/panel';
 import { StatusIcon } from '../parts/status';
 import { SpendBar } from './spend-bar';
 
@@ -82,15 +83,13 @@ function Account({ agent: { id, model, spend } }: { agent: AgentView }): ReactNo
 
 function Interrupted(): ReactNode {
   return (
-    <div className="panel">
-      <Note icon="debug-pause" tone="warning">
-        {t('This run was interrupted. Resuming does not pay again for the requests that had finished.')}
-      </Note>
-      <div className="buttons">
-        <Button look="primary" intent={{ type: 'resume' }}>
-          {t('Resume')}
-        </Button>
-      </div>
-    </div>
+    <HoldUp
+      icon="debug-pause"
+      text={t('This run was interrupted. Resuming does not pay again for the requests that had finished.')}
+    >
+      <Button look="primary" intent={{ type: 'resume' }}>
+        {t('Resume')}
+      </Button>
+    </HoldUp>
   );
 }
