@@ -11,11 +11,12 @@ import { variants } from '../schemas/variants';
 const intent = variants('type', {});
 
 const hunks = z.array(z.string());
+const message = { text: z.string(), images: z.array(imageSchema) };
 
 export const intentSchema = z.discriminatedUnion('type', [
   intent('ready', {}),
   /** Starts a run, or speaks to the brain of the one that is open. */
-  intent('send', { text: z.string(), mode: modeSchema, images: z.array(imageSchema) }),
+  intent('send', { ...message, mode: modeSchema }),
   /** The user has changed what is in the box. */
   intent('edited', { text: z.string(), mode: modeSchema }),
   intent('pickBrain', { id: z.string() }),
@@ -25,7 +26,8 @@ export const intentSchema = z.discriminatedUnion('type', [
   /** Drops the request that waits behind it. */
   intent('cancel', {}),
 
-  intent('answer', { id: z.string(), answer: answerSchema }),
+  /** `typed` is what the input box holds, where that bears on the question too. */
+  intent('answer', { id: z.string(), answer: answerSchema, typed: z.object(message).optional() }),
   /** What the editor can do about a question. */
   intent('aid', { id: z.string() }),
   intent('stop', {}),

@@ -69,10 +69,11 @@ test('a folder’s menu confines the Orchestrator, whose report links to the lin
   await page.locator('.statusbar').getByText('Ln 3,').waitFor();
 });
 
-test('the Advisor’s brief is built by a worker and accepted', async () => {
+test('the Advisor’s brief is amended from the input box, built by a worker and accepted', async () => {
   server.play({
     brain: [
       call('brief', { decisions: ['Quantities live on the item.'], assignments: [assignment('Multiply.')] }),
+      call('brief', { decisions: ['A missing quantity is one.'] }),
       call('review', { note: 'As briefed.', verdicts: [{ holds: true }] }),
     ],
     workers: { Multiply: [edit()] },
@@ -81,8 +82,12 @@ test('the Advisor’s brief is built by a worker and accepted', async () => {
   const sidebar = await user.revealed(editor);
   await soon(() => sidebar.getByLabel('Mode', { exact: true }).inputValue()).toBe('advise');
   await send(sidebar, 'Support quantities.');
+  await button(sidebar, 'Build it').waitFor();
+  await messageBox(sidebar).fill('The quantity may be missing.');
   await button(sidebar, 'Build it').click();
   await sidebar.getByRole('heading', { name: 'Briefing' }).waitFor();
+  expect(lastText(server.requests()[1])).toContain('The quantity may be missing.');
+  expect(await messageBox(sidebar).inputValue()).toBe('');
   await button(sidebar, 'Accept all').click();
 
   await sidebar.getByText('1 of 1 accepted').waitFor();

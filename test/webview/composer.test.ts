@@ -149,3 +149,12 @@ test('an amendment goes with "Build it"', async () => {
   await button('Build it').click();
   expect(await intents()).toEqual([{ type: 'answer', id: 'q1', answer: { choice: 'no', text: 'Use semicolons.' } }]);
 });
+
+test('so does one that was typed in the input box, which no other question takes', async () => {
+  await open(asking({ kind: 'brain', text: 'Which cart?' }));
+  await box().fill('Use semicolons.');
+  await button('Skip').click();
+  await sidebar.show(asking({ kind: 'amend' }));
+  await button('Build it').click();
+  expect((await intents()).map(({ typed }) => typed)).toEqual([undefined, { text: 'Use semicolons.', images: [] }]);
+});

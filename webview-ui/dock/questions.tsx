@@ -4,7 +4,7 @@ import type { Intent } from '../../src/editor/protocol';
 import type { RunView } from '../../src/runs/view';
 import { takesWords, type Answer } from '../../src/schemas/questions';
 import { choicesBesideDialog, wordQuestion } from '../../src/wording/questions';
-import { keepUnsent, post, saveAnswer } from '../host';
+import { keepUnsent, loadInput, post, saveAnswer } from '../host';
 import { Button } from '../parts/buttons';
 import { submitOnEnter } from '../parts/keys';
 import { Markdown } from '../parts/markdown';
@@ -32,6 +32,7 @@ function Question({ id, question }: Asked): ReactNode {
     type: 'answer',
     id,
     answer: { choice, text: isDropped(choice) ? undefined : text },
+    ...(question.kind === 'amend' && inInputBox()),
   });
   const isFit = !!text?.trim() && input?.accepts?.(text) !== false;
   const onAct = useKeptWords(takesWords(question) ? text : undefined);
@@ -69,7 +70,7 @@ function Question({ id, question }: Asked): ReactNode {
             key={choice}
             look={index || aid ? 'secondary' : 'primary'}
             disabled={input && choice !== 'no' && !isFit}
-            intent={answer(choice)}
+            intent={() => answer(choice)}
             onAct={onAct}
           >
             {label}
@@ -78,6 +79,12 @@ function Question({ id, question }: Asked): ReactNode {
       </div>
     </>
   );
+}
+
+/** An amendment counts in whichever box it was typed. */
+function inInputBox(): Pick<Extract<Intent, { type: 'answer' }>, 'typed'> {
+  const { text = '', images = [] } = loadInput() ?? {};
+  return text.trim() || images.length ? { typed: { text, images } } : {};
 }
 
 /** Words that are still unsent when their question goes move to the input box. Call the result with each answer. */

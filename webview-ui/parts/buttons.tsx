@@ -7,7 +7,8 @@ import { Icon } from './icon';
 const unlessDouble = (act: () => void) => (click: MouseEvent) => click.detail < 2 && act();
 
 interface ButtonProps {
-  intent: Intent;
+  /** A function is asked at the click. */
+  intent: Intent | (() => Intent);
   look?: 'primary' | 'secondary' | 'link';
   title?: string;
   disabled?: boolean;
@@ -18,8 +19,9 @@ interface ButtonProps {
 
 export function Button({ intent, look = 'secondary', title, disabled, onAct, children }: ButtonProps): ReactNode {
   const act = (): void => {
-    onAct?.(intent);
-    post(intent);
+    const meant = typeof intent === 'function' ? intent() : intent;
+    onAct?.(meant);
+    post(meant);
   };
   return (
     <button className={look} title={title} disabled={disabled} onClick={unlessDouble(act)}>

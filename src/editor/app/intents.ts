@@ -51,7 +51,15 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
     fixObstacle: () => launcher.obstacle && fixObstacle(launcher.obstacle),
     cancel: () => launcher.cancel(),
 
-    answer: ({ id, answer }) => runs.shown && runs.answer(runs.shown.view.id, id, answer),
+    answer({ id, answer, typed }) {
+      const run = runs.shown;
+      if (!run?.view.questions.some((asked) => asked.id === id)) return;
+      if (typed) {
+        run.say(typed.text, typed.images.length ? typed.images : undefined);
+        page.post({ type: 'sent' });
+      }
+      runs.answer(run.view.id, id, answer);
+    },
     aid: ({ id }) => runs.shown && aid(runs, models, runs.shown.view.id, id),
     stop: () => runs.shown && runs.stop(runs.shown),
     stopWorker: ({ id }) => runs.shown?.stopWorker(id),
