@@ -1,4 +1,4 @@
-// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER] [--every]
+// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER] [--every] [--no-sandbox]
 import { parseArgs } from 'node:util';
 
 const BENCHMARKS = [
@@ -29,6 +29,7 @@ const { values, positionals } = parseArgs({
     reports: text,
     arm: text,
     every: { type: 'boolean' },
+    'no-sandbox': { type: 'boolean' },
   },
 });
 const names = positionals.slice(0, positionals.indexOf('upstream') + 1 || undefined);

@@ -3,6 +3,7 @@ import { structuredPatch } from 'diff';
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, extname, join, relative } from 'node:path';
 import { Run } from '../src/fleet/run';
+import { PrivateCopy } from '../src/project/copy/private-copy';
 import { isTestFile } from '../src/runners/test-files';
 import { describeCheck, describeFlag } from '../src/wording/proof';
 import { startServer } from '../test/server';
@@ -16,13 +17,13 @@ import { printTable, sum } from './table';
 const WHY = 'As upstream did.';
 const ANSWERS = { command: 'yes', moreTime: 'yes', largeCopy: 'yes' };
 
-export async function run({ folders, cases }) {
+export async function run({ folders, cases, 'no-sandbox': noSandbox }) {
   if (!folders.length) return console.log('Skipped: it needs folders of cases.');
   const chosen = folders
     .flatMap((folder) => (existsSync(join(folder, 'prepare.mjs')) ? withFailingTest(folder) : fromReport(folder)))
     .filter(({ name }) => !cases || cases.split(',').includes(name));
   const results = [];
-  for (const each of chosen) results.push(await prove(each));
+  for (const each of chosen) results.push(await prove(each, !noSandbox));
 
   printTable(
     ['Case', 'Verdict', 'Flags', 'Written by', 'Brain requests', 'Seconds'],
@@ -107,15 +108,17 @@ const describe = (check) =>
   [`${check.command}: ${describeCheck(check)}`, ...check.newFailures.slice(0, 10)].join('\n    ');
 
 /** In the case's own folder, which a run leaves as it is. An installed environment would not survive a move. */
-const prove = (bug) =>
+const prove = (bug, wantsSandbox) =>
   withProject({}, async ({ home }) => {
     const server = await startServer({ answer: modelsFor(bug) });
     const roots = [{ name: 'project', folder: realpathSync(bug.folder) }];
+    const host = hostFor({ roots, home, server, answers: ANSWERS });
+    const copy = new PrivateCopy(roots, home, { secrets: host.projectSecrets, wantsSandbox });
     const startedAt = performance.now();
     const run = Run.start(
       { mode: 'fix', problem: bug.report, check: bug.check },
       { brain: 'claude-fable-5-2', budgetUsd: 100 },
-      hostFor({ roots, home, server, answers: ANSWERS }),
+      { ...host, copy },
     );
     await run.idle;
     const seconds = (performance.now() - startedAt) / 1000;
