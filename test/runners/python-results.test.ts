@@ -146,6 +146,8 @@ unittest.main(failfast=True)
     const ran = await observeIn(files, `${unittest.command} more.test_till test_cart`);
     expect(statuses(ran)).toEqual({ 'CartTest > test_a': 'passed' });
     expect(statuses(ran, 'file')).toEqual({ 'more/test_till.py': 'failed' });
+    const narrowed = await observeIn(files, `${unittest.command} more.test_till test_cart`, [{ file: 'test_cart.py' }]);
+    expect([narrowed.exitCode, statuses(narrowed, 'file')]).toEqual([0, { 'more/test_till.py': 'skipped' }]);
   });
 
   test.each(['sys.exit(0)', 'os._exit(0)', 'raise SystemExit', 'exit()'])(
@@ -165,6 +167,30 @@ unittest.main(failfast=True)
     const command = `${unittest.program} check.py`;
     const { results } = await observeIn(files, command);
     expect(results.map(({ name, endedBy }) => [name, endedBy])).toEqual([[command, undefined]]);
+  });
+});
+
+test.for([
+  ['unittest', unittest],
+  ['pytest', pytest],
+] as const)('under %s, a TestCase whose body never runs has not passed', async ([, project], { skip }) => {
+  if (!project) skip();
+  const files = {
+    'test_cart.py': `import unittest
+class Plain(unittest.TestCase):
+    async def test_async(self): self.fail()
+    def test_plain(self): pass
+class Awaiting(unittest.IsolatedAsyncioTestCase):
+    async def test_async(self): pass
+    def test_wrapped(self): return self.test_async()
+`,
+  };
+  const ran = await observeIn(files, project.command);
+  expect(statuses(ran), ran.output).toEqual({
+    'Plain > test_async': 'skipped',
+    'Plain > test_plain': 'passed',
+    'Awaiting > test_async': 'passed',
+    'Awaiting > test_wrapped': 'skipped',
   });
 });
 

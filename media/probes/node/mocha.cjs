@@ -40,9 +40,7 @@ function watch(folder) {
     for (const file of files) {
       this.files = [file];
       openFile(resolve(file));
-      await loadFilesAsync
-        .apply(this, parameters)
-        .catch((error) => isSelected(file) && failToLoad(resolve(file), error));
+      await loadFilesAsync.apply(this, parameters).catch((error) => failToLoad(resolve(file), error));
       closeFile(resolve(file));
     }
     this.files = files;
@@ -62,6 +60,7 @@ function watch(folder) {
 }
 
 function failToLoad(file, error) {
+  if (!isSelected(file)) return report({ kind: 'file', file, name: '', status: 'skipped' });
   console.error('\n Exception during run:', error);
   failFile(file, describeError(error));
   write({ type: 'deferred', code: 1 });

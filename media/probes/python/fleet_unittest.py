@@ -2,10 +2,14 @@
 
 import os
 import sys
+import types
 import unittest
 
 import fleet_results as results
 from fleet_results import record
+
+# unittest and pytest leave the frames of a module with this mark out of their traces.
+__unittest = True
 
 
 def install():
@@ -38,6 +42,32 @@ def install():
 
     unittest.BaseTestSuite.__call__ = call_watched
     unittest.TestLoader.loadTestsFromName = load_or_report
+    watch_returns()
+
+
+def watch_returns():
+    """To call a coroutine or generator function runs none of its body, and unittest takes that for a pass."""
+
+    def skip_if_unstarted(returned):
+        if isinstance(returned, (types.CoroutineType, types.GeneratorType, types.AsyncGeneratorType)):
+            raise unittest.SkipTest("Nothing runs the %s that this test returns." % type(returned).__name__)
+        return returned
+
+    def watch_async(module):
+        call_async = module.IsolatedAsyncioTestCase._callMaybeAsync
+
+        def call_watched(*arguments, **named):
+            returned, (case, function) = call_async(*arguments, **named), arguments[:2]
+            return skip_if_unstarted(returned) if function == getattr(case, case._testMethodName) else returned
+
+        module.IsolatedAsyncioTestCase._callMaybeAsync = call_watched
+
+    call = getattr(unittest.TestCase, "_callTestMethod", None)
+    unittest.TestCase._callTestMethod = lambda case, method: call(case, lambda: skip_if_unstarted(method()))
+    if "unittest.async_case" in sys.modules:
+        watch_async(sys.modules["unittest.async_case"])
+    else:
+        sys.meta_path.insert(0, results.AfterImport("unittest.async_case", watch_async))
 
 
 def narrow(suite):
@@ -46,6 +76,8 @@ def narrow(suite):
     for test in list(tests):
         if isinstance(test, unittest.BaseTestSuite):
             narrow(test)
+        elif hasattr(test, "_exception") and stands_for_module(test) and not is_wanted(test):
+            record("file", identify(test)[0], None, "skipped")
     tests[:] = [test for test in tests if isinstance(test, unittest.BaseTestSuite) or is_wanted(test)]
 
 

@@ -1,4 +1,5 @@
 // What of the change the checks came to: the files that they loaded, and the new tests that they ran.
+import { isCode } from '../../project/fingerprint';
 import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
 import { hasTitle, resultIn, type CheckFacts, type CheckRun } from './facts';
@@ -7,13 +8,21 @@ import { hasTitle, resultIn, type CheckFacts, type CheckRun } from './facts';
 export const didNotLoad = ({ results }: CheckRun, { kind, file, status }: Result): boolean =>
   kind === 'file' && hasFailed(status) && !results.some((other) => other.kind === 'test' && other.file === file);
 
-const hasUnloadedFile = (run: CheckRun): boolean => run.results.some((result) => didNotLoad(run, result));
+/** Some runners also import the files that were not chosen. One of those that does not load is reported as skipped. */
+const unloadedIn = (run: CheckRun): Result[] =>
+  run.results.filter((result) => didNotLoad(run, result) || (result.kind === 'file' && result.status === 'skipped'));
+
+/** What a run must be without, to show what the other tests load. Narrowing alone does not keep a runner from them. */
+export const brokenTestFiles = (run: CheckRun, changed: ChangedFile[]): string[] =>
+  unloadedIn(run)
+    .flatMap(({ file }) => file ?? [])
+    .filter((file) => isCode(file) && !changed.some(({ path, mustLoad }) => mustLoad && path === file));
 
 /** To be read by a test file that does not load is not to be loaded. */
 export const loadedBy = (checks: CheckFacts[]): string[] =>
   checks
     .filter(({ check }) => check.source !== 'gate')
-    .flatMap(({ after, loading }) => [...after.filter((run) => !hasUnloadedFile(run)), ...(loading ? [loading] : [])])
+    .flatMap(({ after, loading }) => [...after.filter((run) => !unloadedIn(run).length), ...(loading ? [loading] : [])])
     .flatMap(({ usage }) => usage?.read ?? []);
 
 /** The titles of the tests that the change adds to this file, and that no runner spoke of. */
