@@ -9,7 +9,7 @@ import type { SeenFailure, Tripwires } from './change/failing-assertions';
 import { failuresIn, withFate } from './verdict/check-result';
 import { compare, type Finding } from './verdict/compare';
 import { idOf, isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
-import { loadedBy } from './verdict/loading';
+import { brokenTestFiles, loadedBy } from './verdict/loading';
 import { INTERMITTENT_RUNS, nextStep } from './verdict/luck';
 import { textOf } from './verdict/reported';
 import { withTitlesOf } from './verdict/titles';
@@ -24,6 +24,8 @@ const FLAKY = { tests: 5, runs: 5 };
 export interface CheckRunner {
   /** Runs the check on one side, from a clean copy. The nth run of the same thing is the same step, and is made once. */
   run: (side: Side, scope: Selected[] | undefined, nth: number, over?: Tripwires['files']) => Promise<CheckRun>;
+  /** These files with nothing in them, to lay over a side. */
+  emptied: (paths: string[]) => Tripwires['files'];
   tripwiresFor: (failures: SeenFailure[]) => Promise<Tripwires>;
 }
 
@@ -53,7 +55,7 @@ export async function examine(
     await examination.tellFlakyFromBroken();
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);
-    await examination.seeWhatLoads(loaded);
+    await examination.seeWhatLoads(loaded, runner.emptied);
   }
   return examination.facts;
 }
@@ -161,7 +163,7 @@ class Examination {
   }
 
   /** A changed file may have been read only by a test file that does not load. A run without those tells. */
-  async seeWhatLoads(loadedEarlier: string[]): Promise<void> {
+  async seeWhatLoads(loadedEarlier: string[], emptied: CheckRunner['emptied']): Promise<void> {
     const { facts, first } = this;
     const loaded = [...loadedEarlier, ...loadedBy([facts])];
     const isInDoubt = ({ path, mustLoad }: ChangedFile): boolean =>
@@ -176,6 +178,7 @@ class Examination {
         'after',
         files.map((file) => ({ file })),
         0,
+        emptied(brokenTestFiles(first, this.about.files)),
       );
   }
 

@@ -64,6 +64,7 @@ export class Sides {
     };
     return {
       run,
+      emptied: (paths) => paths.map((path) => ({ path, blob: this.thread.log.store(Buffer.from('\n')) })),
       tripwiresFor: (failures) =>
         this.thread.remember('tripwires', tripwiresSchema, () =>
           tripwiresFor(failures, change.files, this.job.draft.project, this.thread.log),

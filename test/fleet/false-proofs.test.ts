@@ -1,7 +1,7 @@
 // Changes that once ended "Proven" or exited 0 and must not, and right fixes that were once wronged.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { JEST } from '../runners/observing';
+import { JEST, MOCHA } from '../runners/observing';
 import { tinyProject } from '../runners/tiny-projects';
 import { say } from '../server/script';
 import { runFleet } from '../support/command-line';
@@ -365,6 +365,39 @@ describe('the rest of the project counts', () => {
       outcome: 'checksPass',
       kinds: ['notLoaded'],
       requests: 1,
+    });
+  });
+
+  const UNITTEST = 'import unittest\nfrom cart import total\nclass Cart(unittest.TestCase):\n';
+  test.for([
+    [
+      MOCHA,
+      {
+        ...withTests(COUNTS),
+        'test/cart.test.js': HEAD.replace(/.*node:test.*/, 'const test = it;') + COUNTS,
+        'test/tax.test.js': "require('../src/tax');\nrequire('absent');\n",
+      },
+      [FIX, { at: 'src/tax.js', old: '20', new: '0' }],
+    ],
+    [
+      'python3 -m unittest',
+      {
+        'cart.py': 'def total(price, count):\n    return price\n',
+        'tax.py': 'RATE = 20\n',
+        'test_cart.py': `${UNITTEST}    def test_units(self): self.assertEqual(total(5, 2), 10)\n`,
+        'test_tax.py': 'import tax\nimport absent\n',
+      },
+      [
+        { at: 'cart.py', old: 'return price', new: 'return price * count' },
+        { at: 'tax.py', old: '20', new: '0' },
+      ],
+    ],
+  ] as const)('a changed file that only a broken test file imports (%#)', async ([check, files, edits]) => {
+    const flags = ['--check', check, '--brain', 'claude-haiku-5-5'];
+    const specs = [ownFix(edits, { chain: [`${edits[0].at}:1 adds`] })];
+    expect(await fix({ files, specs, flags })).toMatchObject({
+      outcome: 'checksPass',
+      flags: [{ kind: 'couldNotLoad' }, { kind: 'notLoaded', subject: edits[1].at }],
     });
   });
 

@@ -17,7 +17,7 @@ export type PlannedCheck = Check & { otherwise?: Check };
 /** Whether a check has left nothing for the one that would take its place. */
 export function hasRunTestsOf({ command, only }: Check, { original, after: [after] }: CheckFacts): boolean {
   const hasRunAny = (run?: CheckRun): boolean =>
-    !!run?.results.some(({ kind, status }) => kind !== 'step' || status === 'passed');
+    !!run?.results.some(({ kind, status }) => kind === 'test' || status === (kind === 'step' ? 'passed' : 'failed'));
   if (only) return hasRunAny(original) || hasRunAny(after);
   const hasRun = (file: string): boolean =>
     !!after?.results.some((result) => result.file?.endsWith(posix.normalize(file)));
