@@ -76,8 +76,8 @@ export class Run {
   }
 
   /** Opens a stored run. It does nothing until it is resumed or spoken to. */
-  static open(id: string, host: Host): Run {
-    const log = host.history.open(id);
+  static open(stored: string | RunLog, host: Host): Run {
+    const log = typeof stored === 'string' ? host.history.open(stored) : stored;
     log.secrets = host.projectSecrets;
     const run = new Run(log, host, log.state.task);
     markIfInterrupted(run.view, log.folder);

@@ -37,9 +37,13 @@ export class History {
   }
 
   /** Newest first. */
+  ids(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder).sort().reverse() : [];
+    return names.filter((name) => existsSync(join(this.folder, name, 'events.jsonl')));
+  }
+
   list(): RunSummary[] {
-    const ids = existsSync(this.folder) ? readdirSync(this.folder).sort().reverse() : [];
-    return ids.flatMap((id) => this.summary(id) ?? []);
+    return this.ids().flatMap((id) => this.summary(id) ?? []);
   }
 
   delete(id: string): void {
