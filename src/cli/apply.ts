@@ -11,7 +11,7 @@ import { terminalHost } from './terminal-host';
 
 export async function run(args: Arguments): Promise<CliResult> {
   const host = terminalHost(readOptions(args));
-  const stored = Run.open(findRun(args, host), host);
+  const stored = Run.open(findRun(args, host.history), host);
   stored.refuseIfElsewhere();
   try {
     const applied = await applyRun(stored, await host.openProject());

@@ -3,7 +3,7 @@ import { readOptions, wrongUsage, type Arguments } from './arguments';
 import type { CliResult } from './output';
 import { carryThrough } from './run-task';
 import { findRun } from './stored-runs';
-import { terminalHost } from './terminal-host';
+import { terminalHistory } from './terminal-host';
 
 const CAN_GO_ON = ['interrupted', 'stopped', 'failed'];
 
@@ -12,14 +12,14 @@ export function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
   if (args.values.check ?? args.values.trace ?? args.values.brain)
     throw wrongUsage('A run keeps its brain, check and trace. Start a new run to change them.');
   const options = readOptions(args);
-  const reader = terminalHost(options);
-  const id = findRun(args, reader);
-  const { task, brain } = reader.history.open(id).state;
+  const history = terminalHistory();
+  const log = history.open(findRun(args, history));
+  const { task, brain } = log.state;
   const message = args.words.slice(1).join(' ').trim();
   const request = { ...options, task, brain: brain.id, allowed: [...(task.allowed ?? []), ...options.allowed] };
 
   return carryThrough(request, signal, (host) => {
-    const stored = Run.open(id, host);
+    const stored = Run.open(log, host);
     const { status, budgetUsd } = stored.view;
     stored.refuseIfElsewhere();
     if (!message && !CAN_GO_ON.includes(status))

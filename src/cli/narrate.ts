@@ -21,11 +21,11 @@ export function narrate({ log, view, idle }: Run): void {
   const told = new WeakSet<object>(
     view.cards.flatMap((card): object[] => (card.kind === 'actions' ? card.actions : [card])),
   );
-  const earlier = new Set(log.events);
+  const earlier = log.events.length;
   const isNew = (item: object): boolean => !told.has(item) && !!told.add(item);
   let lastCommand = '';
   log.follow((event) => {
-    if (earlier.has(event)) return;
+    if (log.events.length === earlier) return;
     for (const card of view.cards.slice(-5)) {
       const news = card.kind === 'actions' ? { ...card, actions: card.actions.filter(isNew) } : isNew(card) && card;
       const isReport = card.kind === 'said' && view.mode === 'orchestrate';

@@ -1,21 +1,10 @@
 // What the user has allowed at the terminal for a folder. It is kept in Fleet's data folder, where no command can write.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import * as z from 'zod';
 import { fleetHome } from '../project/home';
 import { Refusal } from '../refusal';
-import type { Permissions } from '../round/host';
-import { commandRuleSchema } from '../runners/permission';
+import { permissionsSchema, type Permissions } from '../round/host';
 import { digest } from '../runs/log';
-import { needSchema } from '../schemas/access';
-
-const permissionsSchema = z.object({
-  commands: z.array(commandRuleSchema),
-  alone: z.boolean(),
-  granted: z.array(needSchema).optional(),
-  refused: z.array(needSchema).optional(),
-  unsandboxed: z.boolean().optional(),
-});
 
 const fileFor = (folder: string): string => join(fleetHome(), 'allowed', `${digest(folder)}.json`);
 

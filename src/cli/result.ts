@@ -13,6 +13,9 @@ import { EXIT, progress, type CliResult } from './output';
 /** Half-finished work is not printed, where a pipe would apply it. */
 export const isUnfinished = ({ status }: RunView): boolean => status === 'interrupted' || endedEarly(status);
 
+/** To a script, a proof of files that have since changed is no proof. */
+export const outcomeOf = (status: RunView['status']): string => (status === 'outdated' ? 'unchecked' : status);
+
 /** What the last run delivered. The others handed the job over, and count only toward the cost. */
 export async function resultOf(runs: Run[], task: Task): Promise<CliResult> {
   const run = runs.at(-1)!;
@@ -40,7 +43,7 @@ export function describeRuns(runs: Run[], patch: string): { report?: string } & 
   const words = lastWords(view);
   return {
     run: view.id,
-    outcome: status === 'outdated' ? 'unchecked' : status,
+    outcome: outcomeOf(status),
     cause: status === 'outdated' ? 'The project is no longer what was checked.' : cause,
     patch,
     ...(patch && aboutPatch(view, log.state.proof ?? log.state.proofs.at(-1))),

@@ -1,39 +1,35 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
-import { PrivateCopy, type CopyResult } from '../project/copy/private-copy';
-import { fleetHome } from '../project/home';
+import type { CopyResult } from '../project/copy/private-copy';
 import { namesFile } from '../project/mentions';
-import { Project } from '../project/project';
-import { ProjectSecrets } from '../project/project-secrets';
-import { keysInEnvironment } from '../providers';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
 import { observe } from '../runners/observe';
 import { agreed } from '../schemas/questions';
 import { printable } from '../text';
 import { readRequest, type Arguments } from './arguments';
 import { EXIT, type CliResult } from './output';
-import { currentFolder } from './terminal-host';
-import { askInTerminal } from './terminal-questions';
+import { terminalHost } from './terminal-host';
 
 export async function run(args: Arguments, signal: AbortSignal): Promise<CliResult> {
-  const { task, yes, wantsSandbox, granted, timeLimitSeconds = TIME_LIMIT_SECONDS } = await readRequest(args, signal);
-  const roots = currentFolder();
-  const project = await Project.open(roots, undefined, new ProjectSecrets(roots, keysInEnvironment));
-  project.secrets.isReleased = (path) => namesFile([task.problem], path);
-  const copy = new PrivateCopy(project.roots, fleetHome(), { secrets: project.secrets, wantsSandbox });
+  const request = await readRequest(args, signal);
+  const { task, timeLimitSeconds = TIME_LIMIT_SECONDS } = request;
+  const host = terminalHost(request);
+  const { copy } = host;
+  host.projectSecrets.isReleased = (path) => namesFile([task.problem], path);
+  const project = await host.openProject();
   try {
     let check: EvidenceInput['check'];
     if (task.check) {
       await copy.sync({
         unsaved: project.unsaved,
         signal,
-        confirmLarge: async (size) => agreed(await askInTerminal({ kind: 'largeCopy', ...size }, yes, signal)),
+        confirmLarge: async (size) => agreed(await host.ask({ kind: 'largeCopy', ...size }, 'largeCopy', signal)),
       });
       const limits = {
         signal,
         timeLimitSeconds,
-        granted,
+        granted: host.permissions().granted,
         ownCommands: [task.check.command],
-        secrets: keysInEnvironment(),
+        secrets: host.secrets(),
       };
       const copyRoots = copy.roots;
       const run = (command: string, env: Record<string, string>): Promise<CopyResult> =>

@@ -1,22 +1,22 @@
 // The commands that only read the history, which the editor shares.
 import { Run } from '../fleet/run';
 import { Refusal } from '../refusal';
-import type { Host } from '../round/host';
+import type { History } from '../runs/history';
 import { printable } from '../text';
 import { formatCost, modeName, statusName } from '../wording/labels';
 import { runAsMarkdown } from '../wording/markdown';
 import { fenced } from '../wording/markdown-text';
 import { readOptions, wrongUsage, type Arguments } from './arguments';
 import { EXIT, type CliResult } from './output';
-import { describeRuns, patchOf } from './result';
+import { describeRuns, outcomeOf, patchOf } from './result';
 import { terminalHost } from './terminal-host';
 
 const TITLE_LENGTH = 60;
 
 /** Finds a run by `last`, by its id, or by a start or an end of the id that no other run has. */
-export function findRun({ name, words: [word] }: Arguments, host: Host): string {
+export function findRun({ name, words: [word] }: Arguments, history: History): string {
   if (!word?.trim()) throw wrongUsage(`${name} needs a run: an id from fleet runs, or last.`);
-  const ids = host.history.list().map(({ id }) => id);
+  const ids = history.ids();
   const found = word === 'last' ? ids.slice(0, 1) : ids.filter((id) => id.startsWith(word) || id.endsWith(word));
   if (found.length > 1) throw new Refusal(`${found.length} runs fit "${word}". Give more of the id.`);
   if (!found[0])
@@ -26,8 +26,8 @@ export function findRun({ name, words: [word] }: Arguments, host: Host): string 
 
 export async function run(args: Arguments): Promise<CliResult> {
   const host = terminalHost(readOptions(args));
-  if (args.name === 'runs') return list(host);
-  const shown = Run.open(findRun(args, host), host);
+  if (args.name === 'runs') return list(host.history);
+  const shown = Run.open(findRun(args, host.history), host);
   await shown.compareWithProofs();
   const patch = await patchOf(shown);
   return {
@@ -37,7 +37,7 @@ export async function run(args: Arguments): Promise<CliResult> {
   };
 }
 
-function list({ history }: Host): CliResult {
+function list(history: History): CliResult {
   const runs = history.list();
   const rows = runs.map(({ id, mode, status, spend, pending, title }) => [
     id,
@@ -54,7 +54,7 @@ function list({ history }: Host): CliResult {
     json: {
       runs: runs.map(({ id, mode, status, spend, pending, title, startedAt }) => ({
         run: id,
-        outcome: status === 'outdated' ? 'unchecked' : status,
+        outcome: outcomeOf(status),
         mode,
         title,
         startedAt: new Date(startedAt).toISOString(),

@@ -24,7 +24,7 @@ export function terminalHost({ allowed, brain, workers, yes, timeLimitSeconds, w
   const projectSecrets = new ProjectSecrets(roots, keys);
   return {
     models: terminalModels(workers),
-    history: new History(fleetHome(), roots),
+    history: terminalHistory(),
     copy: new PrivateCopy(roots, fleetHome(), { secrets: projectSecrets, wantsSandbox }),
     openProject: () => Project.open(roots, undefined, projectSecrets),
     ask: (question, _, signal) => askInTerminal(question, yes, signal),
@@ -45,5 +45,7 @@ export function terminalHost({ allowed, brain, workers, yes, timeLimitSeconds, w
     projectSecrets,
   };
 }
+
+export const terminalHistory = (): History => new History(fleetHome(), currentFolder());
 
 export const currentFolder = (): Root[] => [{ name: basename(process.cwd()), folder: realpathSync.native('.') }];

@@ -1,23 +1,25 @@
+import * as z from 'zod';
 import type { Catalogue } from '../models/catalogue';
 import type { PrivateCopy } from '../project/copy/private-copy';
 import type { Project } from '../project/project';
 import type { ProjectSecrets } from '../project/project-secrets';
-import type { CommandRule } from '../runners/permission';
+import { commandRuleSchema } from '../runners/permission';
 import type { History } from '../runs/history';
-import type { Need } from '../schemas/access';
+import { needSchema } from '../schemas/access';
 import type { Answer, Question } from '../schemas/questions';
 
 /** What the user has allowed for this workspace, beyond a single run. */
-export interface Permissions {
-  commands: CommandRule[];
+export const permissionsSchema = z.object({
+  commands: z.array(commandRuleSchema),
   /** The brain may do a small job alone without asking (R2). */
-  alone: boolean;
+  alone: z.boolean(),
   /** What the sandbox is opened to, and what the user has kept closed. */
-  granted?: Need[];
-  refused?: Need[];
+  granted: z.array(needSchema).optional(),
+  refused: z.array(needSchema).optional(),
   /** Where there is no sandbox, code that a model wrote may run without one. */
-  unsandboxed?: boolean;
-}
+  unsandboxed: z.boolean().optional(),
+});
+export type Permissions = z.infer<typeof permissionsSchema>;
 
 /** All that a run needs from the editor or the command line. */
 export interface Host {

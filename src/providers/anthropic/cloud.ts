@@ -5,7 +5,7 @@ import { ModelError, OptionError, type ModelFacts, type Provider, type Service }
 import { scaled } from '../../models/prices';
 import { isSdkError } from '../common/answer';
 import { checkedKey } from '../common/endpoint';
-import { innermostMessage, toModelError, type Site } from '../common/errors';
+import { innermostMessage, withModelErrors, type Site } from '../common/errors';
 import { CLAUDE_MODELS, CURRENT_MODELS, shortName } from './models';
 import { messagesSender, type MessagesClient } from './send';
 
@@ -58,7 +58,7 @@ export function cloudProvider(service: Service, key: () => Promise<string | unde
 
   const send = messagesSender(connect, describe);
   const modelsAfter = (prefix: string): string[] => CURRENT_MODELS.map((name) => prefix + name);
-  return {
+  return withModelErrors(site, {
     name: service.name,
     describe,
     list: () => Promise.resolve(cloud.prefixes.flatMap(modelsAfter).map((id) => ({ id, label: id }))),
@@ -67,9 +67,9 @@ export function cloudProvider(service: Service, key: () => Promise<string | unde
     send: (model, request, listener) =>
       send(model, request, listener).catch((error: unknown) => {
         kept = undefined;
-        throw toModelError(error, site, model);
+        throw error;
       }),
-  };
+  });
 }
 
 /** A region becomes part of the address that the login is sent to. */

@@ -4,7 +4,7 @@ import { guessFromId, LINES, newestFirst } from '../../models/guess-from-id';
 import { OptionError, type ModelError, type ModelFacts, type Provider, type Service } from '../../models/model';
 import { answerOf } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
-import { toModelError, type Site } from '../common/errors';
+import { withModelErrors, type Site } from '../common/errors';
 import { createClient, HEADERS_VARIABLE, preloadSdk } from './client';
 import { CLAUDE_MODELS, shortName } from './models';
 import { messagesSender } from './send';
@@ -71,21 +71,17 @@ export function anthropicProvider(endpoint: Endpoint): Provider {
     return models.map(({ id, display_name: label }) => ({ id, label: label || id }));
   }
 
-  function fail(error: unknown, model?: string): never {
-    throw toModelError(error, site, model);
-  }
-
-  return {
+  return withModelErrors(site, {
     name: endpoint.name,
     describe,
-    list: (options) => list(options).catch(fail),
-    send: (model, request, listener) => send(model, request, listener).catch((error) => fail(error, model)),
+    list,
+    send,
     async peersOf(model) {
       if (!isGateway) return [...CLAUDE_MODELS.keys()];
       // Beside another maker's model, Claude may well be the dearer one.
       return describe(model).tier ? newestFirst(await list()) : [];
     },
-  };
+  });
 }
 
 /** A key that was made for no single workspace must name one in every request. */

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { contextFull, ModelError } from '../../models/model';
+import { contextFull, ModelError, type Provider } from '../../models/model';
 import { messageOf } from '../../refusal';
 import { answerOf, isNowhere, isSdkError } from './answer';
 
@@ -23,8 +23,22 @@ export interface Site {
   recognise?(error: unknown): ModelError | undefined;
 }
 
+/** Makes a provider whose calls reject with an SDK's errors into one that keeps the contract. */
+export function withModelErrors(site: Site, provider: Provider): Provider {
+  const failing =
+    (model?: string) =>
+    (error: unknown): never => {
+      throw toModelError(error, site, model);
+    };
+  return {
+    ...provider,
+    list: (options) => provider.list(options).catch(failing()),
+    send: (model, request, listener) => provider.send(model, request, listener).catch(failing(model)),
+  };
+}
+
 /** Says what kind of failure an error of an SDK's is, in words for the user. */
-export function toModelError(error: unknown, site: Site, model?: string): ModelError {
+function toModelError(error: unknown, site: Site, model?: string): ModelError {
   if (error instanceof ModelError) return error;
   const own = site.recognise?.(error);
   if (own) return own;

@@ -4,7 +4,7 @@ import { guessFromId, newestFirst } from '../../models/guess-from-id';
 import type { Listener, ModelFacts, ModelRequest, Provider, Reply, Service } from '../../models/model';
 import { expectStream, failureWith } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
-import { toModelError, type Site } from '../common/errors';
+import { withModelErrors, type Site } from '../common/errors';
 import { Extras } from '../common/extras';
 import type { Api } from './api';
 import { chat } from './chat';
@@ -91,20 +91,16 @@ export function openaiProvider(endpoint: Endpoint, { hasListPrices = false } = {
     return accepted.read(listener);
   }
 
-  function fail(error: unknown, model?: string): never {
-    throw toModelError(error, site, model);
-  }
-
-  return {
+  return withModelErrors(site, {
     name: endpoint.name,
     describe,
-    list: (options) => list(options).catch(fail),
-    send: (model, request, listener) => send(model, request, listener).catch((error) => fail(error, model)),
+    list,
+    send,
     /** Tiers rank one maker's models, and say nothing of another's. */
     async peersOf(model) {
       if (!describe(model).tier) return [];
       if (hasListPrices && isOpenAi) return [...GPT_MODELS.keys()];
       return newestFirst(await list()).filter((id) => !gptFactsOf(id) === !gptFactsOf(model));
     },
-  };
+  });
 }
