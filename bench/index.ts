@@ -1,4 +1,4 @@
-// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER] [--every] [--no-sandbox]
+// npm run bench -- [NAME...] [upstream FOLDER...] [--bugs FOLDER] [--traces FOLDER] [--relay FOLDER] [--cases NAMES] [--run FOLDER] [--claude FILE] [--every] [--no-sandbox]
 import { parseArgs } from 'node:util';
 
 const BENCHMARKS = [
@@ -15,6 +15,7 @@ const BENCHMARKS = [
   'cost',
   'upstream',
   'trial',
+  'claude-code',
 ];
 
 const text = { type: 'string' } as const;
@@ -28,6 +29,7 @@ const { values, positionals } = parseArgs({
     run: text,
     reports: text,
     arm: text,
+    claude: text,
     every: { type: 'boolean' },
     'no-sandbox': { type: 'boolean' },
   },

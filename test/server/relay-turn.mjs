@@ -1,6 +1,7 @@
 // Plays one turn of a relayed conversation: stores an answer if one is given, then prints what comes next.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Given a folder that holds many conversations, it plays them all, oldest request first.
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -9,7 +10,8 @@ const POLL_MS = 100;
 
 const [folder, flag, ...extra] = process.argv.slice(2);
 const file = (turn, kind) => join(folder, `${turn}.${kind}.txt`);
-const isOver = () => existsSync(join(folder, '..', 'done'));
+const hasEnded = (conversation) => ['.', '..'].some((place) => existsSync(join(conversation, place, 'done')));
+const isOver = () => hasEnded(folder);
 
 function fail(message) {
   console.error(message);
@@ -17,9 +19,12 @@ function fail(message) {
 }
 
 function oldestUnanswered() {
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-  const turns = names.flatMap((name) => name.match(/^\d+(?=\.request\.txt$)/) ?? []);
-  return turns.find((turn) => !existsSync(file(turn, 'answer')));
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true }).sort() : [];
+  const askedAt = (turn) => statSync(file(turn, 'request')).mtimeMs;
+  return names
+    .flatMap((name) => name.match(/^.*\d(?=\.request\.txt$)/) ?? [])
+    .filter((turn) => !existsSync(file(turn, 'answer')) && !hasEnded(join(folder, dirname(turn))))
+    .sort((a, b) => askedAt(a) - askedAt(b))[0];
 }
 
 function store(answer) {
@@ -35,9 +40,10 @@ async function next(answered) {
     if (isOver()) return 'The conversation is over.';
     const turn = oldestUnanswered();
     if (!turn) continue;
+    const heading = dirname(turn) === '.' ? '' : `##### ${file(turn, 'request')}`;
     const request = turn === answered ? '' : readFileSync(file(turn, 'request'), 'utf8');
     const error = existsSync(file(turn, 'error')) ? readFileSync(file(turn, 'error'), 'utf8') : '';
-    if (request || error) return [request, error].filter(Boolean).join('\n');
+    if (request || error) return [heading, request, error].filter(Boolean).join('\n');
   }
   return 'No request has come yet. Run this again without --answer to go on waiting.';
 }

@@ -47,6 +47,19 @@ test('a player sees each thing once, corrects a malformed answer and is told the
   expect(() => relay(folder)).toThrow(/earlier relay/);
 });
 
+test('one player takes the conversations of many relays, and none that has ended', async () => {
+  const folder = tempFolder();
+  const [ended, open] = ['1', '2'].map((name) => relay(join(folder, name)));
+  const dropped = ended(request()).catch(() => undefined);
+  ended.close();
+  const answers = ['Fix a', 'Fix b'].map((brief) => open(request({ messages: [user(brief)] })));
+  expect(await turn(folder)).toMatch(/^##### .*2.worker-1.001.*Fix a/s);
+  expect(await turn(folder, 'One')).toMatch(/^##### .*2.worker-2.001.*Fix b/s);
+  expect(await answers[0]).toMatchObject({ text: 'One' });
+  open.close();
+  await Promise.allSettled([dropped, ...answers]);
+});
+
 test('workers that share a background are told apart, and a resent request is asked once', async () => {
   const folder = tempFolder();
   const answer = relay(folder);

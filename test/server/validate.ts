@@ -15,6 +15,8 @@ const BETAS = [
   'context-1m-2025-08-07',
   'model-context-window-exceeded-2025-08-26',
   'token-counting-2024-11-01',
+  'effort-2025-11-24',
+  'claude-code-20250219',
 ];
 
 const betasOf = (headers) => headers['anthropic-beta']?.split(',').map((beta) => beta.trim()) ?? [];
