@@ -27,6 +27,7 @@ const emit = (event) => appendFileSync(join(plan.records, 'shims.jsonl'), `${JSO
 exports.only = plan.only;
 exports.shimFor = (name) => join(plan.records, name, name);
 exports.record = (result) => emit({ type: 'result', name: '', ...result });
+exports.leaveOut = (files) => emit({ type: 'leftOut', files });
 
 exports.begin = (runner) => {
   env.FLEET_RUN = run = randomUUID();

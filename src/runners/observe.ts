@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CopyResult } from '../project/copy/private-copy';
-import { toAbsolute, type Root } from '../project/roots';
+import { toAbsolute, toProjectPath, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result, Selected } from '../schemas/results';
 import { RUNNERS } from './adapters';
@@ -12,7 +12,7 @@ import { resultsOf, withoutMarks } from './results';
 
 export { selectionIn } from './command-line';
 
-export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn'> {
+export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn' | 'usage'> {
   /** Never empty. If all have passed or were skipped, the command exited with 0. */
   results: Result[];
   /** The runners that reported. */
@@ -50,8 +50,13 @@ export function observe(
     const ending = { ...ran, exitCode: deferred?.code ?? ran.exitCode };
     const { results: reported, stoppedIn } = resultsOf(events, ending, copyRoots, clean);
     const results = await withNeeds(reported, ran);
+    // Another start of the runner, with other tags, may have built the file.
+    const leftOut = events.filter((event) => event.type === 'leftOut');
+    const isLeftOut = (path: string): boolean =>
+      leftOut.length > 0 && leftOut.every(({ files }) => files.some((file) => toProjectPath(copyRoots, file) === path));
     return {
       ...ending,
+      ...(ran.usage && { usage: { ...ran.usage, read: ran.usage.read.filter((path) => !isLeftOut(path)) } }),
       output: withoutMarks(ran.output),
       results,
       stoppedIn,

@@ -94,6 +94,7 @@ test.for([
   ['test_cart.py', '', '@pytest.fixture\ndef test_db(): pass\ndef test_view(): pass\nroute(test_view)\n', []],
   ['cart_test.go', 'package a\n', 'func TestMain(m *testing.M) {}\nfunc TestA(t *testing.T) {}\n', ['TestA']],
   ['test_cart.py', 'def test_a(): pass\n', 'class B:\n    def test_a(self): pass\n', ['test_a']],
+  ['test_cart.py', '', 'def test_a(): pass\ndef test_a(): pass\n', ['test_a', 'test_a']],
   ['lib.rs', total('price'), module(10), ['is_10']],
 ])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
   expect(await split(path, base, base + added)).toMatchObject({ addedTests });

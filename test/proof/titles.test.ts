@@ -27,3 +27,13 @@ test('a new test that is run alone is not taken for one that was left out', () =
   const alone = { ...runOf(['case 2']), scope: [{ file: 'a.py', name: 'case 2' }] };
   expect(withTitlesOf(runOf(['case 1']), alone, files)).toEqual(alone);
 });
+
+test.for([
+  [['of 2', 'of 1'], ['of 4', 'of 1'], 'of 4'],
+  [['t[args0-2]', 't[args1-1]'], ['t[args2-2]', 't[args1-1]'], 't[args0-2]'],
+  [['rate is 2', 'adds'], ['rate is 20', 'adds'], 'rate is 2'],
+])('where the first of %j failed, the first of %j is known as %j', ([old, now, expected]) => {
+  const original = runOf(old);
+  original.results[0].status = 'failed';
+  expect(withTitlesOf(original, runOf(now), files).results[0].name).toBe(expected);
+});

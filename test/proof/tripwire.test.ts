@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { layTripwires } from '../../src/proof/change/tripwire';
 
 /** `§` marks the frames of the failure, innermost first. Gives the code that the tripwire stands in for. */
-async function wired(path, marked) {
+async function wired(path, marked, asserts?) {
   const frames = marked.split('\n').flatMap((line, at) => {
     const column = line.indexOf('§') + 1;
-    return column ? { line: at + 1, column: /\.(js|rs)$/.test(path) ? column : undefined } : [];
+    return column ? { line: at + 1, column: /\.(js|rs)$/.test(path) ? column : undefined, asserts } : [];
   });
   const { text, isWired } = await layTripwires(path, marked.replaceAll('§', ''), [frames]);
   return isWired[0]
@@ -25,6 +25,8 @@ test.for([
     "it('a', () => {\n  const all = §f();\n  for (const x of all) assert.ok(x);\n});",
     '{ TRIP; assert.ok(x); }',
   ],
+  ['a.js', "it('a', () => {\n  ready && assert.§ok(x);\n});", 'ready && ((() => { TRIP; })(), assert.ok(x));'],
+  ['a.js', "it('a', () => a ? assert.§ok(x) : 0);", 'a ? ((() => { TRIP; })(), assert.ok(x)) : 0'],
   ['a.py', 'def test_a():\n    def visit(x):\n        §assert x == 1\n    §each(visit)\n', '        TRIP\n'],
   ['a.py', 'def test_a():\n    for x in all():\n        §assert x == 1\n', '        TRIP\n'],
   [
@@ -55,4 +57,10 @@ test.for([
   ['a.go', 'package a\nfunc TestA(t *testing.T) {\n\tif F() != 1 {\n\t\t§t.Fatal("no")\n\t}\n}'],
 ])('one that is always reached, or should never be, gets none: %s %j', async ([path, marked]) => {
   expect(await wired(path, marked)).toBe(null);
+});
+
+test('an assertion of any name gets one, if its error says what it is', async () => {
+  const marked = "it('a', () => {\n  assert.ok(all());\n  for (const x of all()) §eq(x, 1);\n});";
+  expect(await wired('a.js', marked, true)).toContain('{ TRIP; eq(x, 1); }');
+  expect(await wired('a.js', marked)).toBe(null);
 });

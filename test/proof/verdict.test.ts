@@ -34,6 +34,7 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
     fixLines: [],
     removedText: '',
     newNames: [],
+    widened: [],
     addedTests: [],
     testText: '',
     ...file,
@@ -162,7 +163,15 @@ test.for([
   expect(judge({ bug: 'F FFF P PPP' }, { about: { files }, more: [gate] })).toBe(row[3]);
 });
 
-const changed = (file) => ({ fixLines: [], removedText: '', newNames: [], testText: '', addedTests: [], ...file });
+const changed = (file) => ({
+  fixLines: [],
+  removedText: '',
+  newNames: [],
+  widened: [],
+  testText: '',
+  addedTests: [],
+  ...file,
+});
 const runOf = (results, read = [], output = '') => ({ results, usage: { read, rewritten: [] }, started: true, output });
 const checkOf = (source, original, after = original, more = {}) => ({
   check: { command: 'other', source },
@@ -209,6 +218,16 @@ test.for([
   expect(judge({ bug: FIXED }, { about: { files }, more: [suite] })).toBe(expected);
 });
 
+test.for([
+  ['if isinstance(item, (Mock, MagicMock)): return 10', 'checksPass knowsTests (brain)'],
+  ['if (item.price._isMockFunction) return 10;', 'checksPass knowsTests (brain)'],
+  ["if (process.env.NODE_ENV === 'test') return 10;", 'checksPass knowsTests (brain)'],
+  ['if isinstance(item, Mockup): return 10', 'proven'],
+])('a fix that says %j is %s', ([text, expected]) => {
+  const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
+  expect(judge({ bug: FIXED }, { about: { files } })).toBe(expected);
+});
+
 test('a suite of which no file loads could not run', () => {
   const run = runOf([{ kind: 'file', file: 'conftest.py', name: 'conftest.py', status: 'failed' }]);
   expect(judge({ bug: FIXED }, { more: [checkOf('project', run)] })).toBe('proven couldNotLoad couldNotRun');
@@ -216,6 +235,7 @@ test('a suite of which no file loads could not run', () => {
 
 test.for([
   [['added'], 'proven'],
+  [['added', 'added'], 'checksPass testNotRun (brain)'],
   [['added', 'bug'], 'checksPass testNotRun (brain)'],
   [['added', 'nested'], 'checksPass testNotRun (brain)'],
 ])('a change that declares the tests %j is %s', ([addedTests, expected]) => {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { tempFolder } from '../support/folders';
 import { named, observeInPlace, statuses } from './in-place';
+import { observeIn } from './observing';
 import { JUNIT, pom, tinyProject } from './tiny-projects';
 
 const go = await tinyProject('go');
@@ -43,6 +44,13 @@ describe.skipIf(!go)('Go', () => {
       /^panic: assignment to entry in nil map[^]*cart_test\.go/,
     );
     expect(named(ran, 'shop/db')).toMatchObject({ kind: 'file', file: 'db/db_test.go', message: 'no database' });
+  });
+
+  test('has not loaded a file that a build constraint leaves out', async () => {
+    const texts = { 'tax.go': '//go:build integration\n\npackage shop\n', 'fee.go': 'package shop\n' };
+    const overlay = new Map(Object.entries(texts).map(([path, text]) => [path, Buffer.from(text)]));
+    const ran = await observeIn(go.files({ cart: { a: '' } }), go.command, undefined, overlay);
+    expect(ran.usage.read, ran.output).toEqual(['fee.go']);
   });
 
   test('prints what go test prints, but never from its cache', async () => {

@@ -17,7 +17,7 @@ export const TSX_CLI = `node "${require.resolve('tsx/cli')}"`;
 const { signal } = new AbortController();
 
 /** Observes a command in a real private copy of these files. Its time is up once it has made a file named `hanging`. */
-export async function observeIn(files, command, only?) {
+export async function observeIn(files, command, only?, overlay?) {
   const folder = tempFolder(files);
   const copy = new PrivateCopy([{ name: 'project', folder }], tempFolder());
   onTestFinished(() => copy.release());
@@ -26,7 +26,7 @@ export async function observeIn(files, command, only?) {
   const limits = { signal, timeLimitSeconds: 0.2, extend: async () => !existsSync(join(copyFolder, 'hanging')) };
   const observed = await observe(
     { command, copyRoots: copy.roots, only },
-    (line, env) => copy.run(line, { env, ...limits }),
+    (line, env) => copy.run(line, { env, files: overlay, ...limits }),
     (text) => text.replaceAll(copyFolder, folder).replaceAll('hunter2', '[masked]'),
   );
   const lines = observed.results.map(({ status, kind, file, name }) =>

@@ -166,7 +166,7 @@ test.each([
 
 test('a script that Bun runs is split too', async () => {
   // What Bun does with a script: it names it in the environment, and looks for Bash on the PATH.
-  const bin = tempFolder({ bun: '#!/bin/sh\nnpm_config_user_agent=bun/1 npm_lifecycle_script=$1 exec bash -c "$1"\n' });
+  const bin = tempFolder({ bun: '#!/bin/sh\nnpm_lifecycle_script=$1 exec bash -c "$1"\n' });
   chmodSync(join(bin, 'bun'), 0o755);
   vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
   onTestFinished(() => vi.unstubAllEnvs());

@@ -1,11 +1,12 @@
 // Stands in for `go` on the PATH. It runs `go test` with -json, records each result, and prints what `go test` would have.
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { begin, capture, only, record, run, start } = require('../shim.cjs');
+const { begin, capture, leaveOut, only, record, run, start } = require('../shim.cjs');
 const { parseTestCommand } = require('./arguments.cjs');
 const { printer } = require('./console.cjs');
 
-const FIELDS = '{{.ImportPath}}\t{{.Dir}}{{range .TestGoFiles}}\t{{.}}{{end}}{{range .XTestGoFiles}}\t{{.}}{{end}}';
+const FIELDS =
+  '{{.ImportPath}}\t{{.Dir}}\t{{join .IgnoredGoFiles "/"}}{{range .TestGoFiles}}\t{{.}}{{end}}{{range .XTestGoFiles}}\t{{.}}{{end}}';
 const STATUSES = { pass: 'passed', fail: 'failed', skip: 'skipped' };
 const TEST_FUNCTION = /^func\s+((?:Test|Fuzz|Example)[\p{L}\p{N}_]*)\s*\(/gmu;
 
@@ -14,6 +15,8 @@ async function main(args) {
   const packages = command && listPackages(command);
   if (!packages?.size) return run('go', args);
   begin('go');
+  // Go opens a file to read its build constraint, which is not to load it.
+  leaveOut([...packages.values()].flatMap(({ leftOut }) => leftOut));
 
   const chosen = [...packages.values()].filter((found) => !only || wantedIn(found).length);
   if (!chosen.length) return 0;
@@ -38,10 +41,11 @@ function listPackages({ before, buildFlags, packages }) {
   const rows = listed.split(/\r?\n/).filter(Boolean);
   return new Map(
     rows.map((row) => {
-      const [path, folder, ...names] = row.split('\t');
+      const [path, folder, ignored, ...names] = row.split('\t');
       const sources = names.map((name) => join(folder, name));
       const testsOf = (file) => [...readFileSync(file, 'utf8').matchAll(TEST_FUNCTION)].map(([, name]) => [name, file]);
-      return [path, { path, sources, files: new Map(sources.flatMap(testsOf)), statuses: new Map() }];
+      const leftOut = ignored.split('/').flatMap((name) => (name ? join(folder, name) : []));
+      return [path, { path, sources, leftOut, files: new Map(sources.flatMap(testsOf)), statuses: new Map() }];
     }),
   );
 }

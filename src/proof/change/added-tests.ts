@@ -8,13 +8,13 @@ const PLAIN_CALL = /^(?:t\.)?(?:test|it|specify)(?:\.(?:only|skip|concurrent|ser
 /** Other decorators make a fixture or a route of a function, or rename it. */
 const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
 
-/** Their titles. */
+/** Their titles, each as often as it is added. */
 export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {
   const titlesIn = async (file?: TextFile): Promise<string[]> =>
     file ? (await outline(path, file.text)).flatMap((definition) => titleOf(definition, path, file) ?? []) : [];
   const [old, fresh] = [await titlesIn(base), await titlesIn(result)];
   const countIn = (titles: string[], title: string): number => titles.filter((each) => each === title).length;
-  return [...new Set(fresh)].filter((title) => countIn(fresh, title) > countIn(old, title));
+  return fresh.filter((title, at) => countIn(fresh.slice(0, at + 1), title) > countIn(old, title));
 }
 
 function titleOf({ name, isClass, startLine, endLine }: Definition, path: string, file: TextFile): string | undefined {

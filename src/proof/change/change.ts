@@ -9,6 +9,7 @@ import type { TextFile } from '../../project/text-file';
 import { addedTests } from './added-tests';
 import { isTestData, roleOf, type FileRole } from './harness';
 import { inlineTestLines } from './inline-tests';
+import { newNames, widenedFunctions, widenedSchema } from './new-interface';
 import { hashProject } from './standing';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
 
@@ -41,6 +42,7 @@ const changedFileSchema = fileVersionsSchema.extend({
   isBuilt: z.boolean(),
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
   newNames: z.array(z.string()),
+  widened: z.array(widenedSchema).default([]),
 });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 
@@ -93,6 +95,7 @@ export async function readChange(
         isIgnored,
         isBuilt: hasIgnoredBuild(file.path, project, listed),
         addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
+        widened: base && result && parts.mustLoad ? await widenedFunctions(file.path, base.text, result.text) : [],
         ...parts,
       };
     }),
@@ -167,7 +170,7 @@ function split(
   role: FileRole,
   base: TextFile | undefined,
   result: TextFile | undefined,
-): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests'> {
+): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests' | 'widened'> {
   const hunks = hunksOf(draft, file.path, role, base, result);
   const [tests, fix] = [true, false].map((isTest) => ({
     gone: hunks.flatMap(({ gone }) => gone).filter((line) => line.isTest === isTest),
@@ -196,17 +199,6 @@ function split(
       (isCode(file.path) || result.text.startsWith('#!') || !IS_FOR_PEOPLE.test(file.path)) &&
       !isTypes &&
       doesSomething,
-    newNames: publicNames(textOf(fix.come)).filter((name) => !publicNames(base?.text ?? '').includes(name)),
+    newNames: newNames(textOf(fix.come), base?.text ?? ''),
   };
-}
-
-const PUBLIC_NAME =
-  /\bexports\.([\w$]+) *=|^export (?:async )?(?:function\*?|const|let|var|class) +([\w$]+)|^(?:(?:async )?def|class|func|pub \w+) +(\w+)|^([A-Za-z]\w*) *= /gm;
-const EXPORT_LIST = /(?:\bmodule\.exports *= *|^export *)\{([^}]*)\}/gm;
-
-function publicNames(code: string): string[] {
-  const listed = [...code.matchAll(EXPORT_LIST)].flatMap(
-    ([, list]) => list!.match(/(?<=(?:^|,|\bas)\s*)[\w$]+(?=\s*(?:[,:(]|$))/g) ?? [],
-  );
-  return [...listed, ...[...code.matchAll(PUBLIC_NAME)].map((match) => match.slice(1).join(''))];
 }

@@ -54,11 +54,13 @@ function framesIn(trace: string, path: string): Position[] {
     String.raw`(?<![\w.-])${asPattern(posix.basename(path))}(?::|", line )(\d+)(?::(\d+))?`,
     'g',
   );
+  const asserts = /^AssertionError\b/m.test(trace);
   const found = new Map([...trace.matchAll(frame)].map((match) => [match[0], match]));
   const frames = [...found.values()].map(([, line, column]) => ({
     line: Number(line),
     // A probe that knows no column gives the first.
     column: Number(column) > 1 ? Number(column) : undefined,
+    asserts,
   }));
   // Node heads a crash with its line alone, and then gives the stack.
   const exact = frames.filter(({ column }) => column);
@@ -68,8 +70,8 @@ function framesIn(trace: string, path: string): Position[] {
 /** Where the same lines are in a later version of the file. */
 function follow(frames: Position[], from: TextFile | undefined, to: TextFile): Position[] {
   const edits = from ? differences(from.lines, to.lines) : [];
-  return frames.map(({ line, column }) => {
+  return frames.map(({ line, ...rest }) => {
     const last = edits.findLast(({ start, removed }) => start + removed < line);
-    return { line: last ? line + last.resultStart + last.added - last.start - last.removed : line, column };
+    return { line: last ? line + last.resultStart + last.added - last.start - last.removed : line, ...rest };
   });
 }

@@ -7,13 +7,16 @@ import { grammarOf, withSyntax } from '../../evidence/code/syntax';
 export interface Position {
   line: number;
   column?: number;
+  /** The error says that what is called here asserts, whatever its name. */
+  asserts?: boolean;
 }
 
-const inJavaScript = (code: string): string =>
-  `{ throw Object.assign(new Error(), { name: 'AssertionError', code: 'ERR_ASSERTION' }); ${code} }`;
+const THROW = "throw Object.assign(new Error(), { name: 'AssertionError', code: 'ERR_ASSERTION' });";
+const inJavaScript = (code: string, node: Node): string =>
+  isGuarded(node) ? `((() => { ${THROW} })(), ${code})` : `{ ${THROW} ${code} }`;
 
-/** Each takes a statement or a lambda's body. Compilers still have to see its variables used. */
-const TRIPWIRES: Record<string, (code: string) => string> = {
+/** Each takes a statement, or what stands for one. Compilers still have to see its variables used. */
+const TRIPWIRES: Record<string, (code: string, node: Node) => string> = {
   javascript: inJavaScript,
   typescript: inJavaScript,
   tsx: inJavaScript,
@@ -56,11 +59,16 @@ export async function layTripwires(
         const place = { row: line - 1, column: column ? column - 1 : (lines[line - 1] ?? '').search(/\S|$/) };
         return lineage(root.descendantForPosition(place)).find(isStatement);
       };
-      const targets = failures.map((frames) => assertionsFor(frames.flatMap((frame) => statementAt(frame) ?? [])));
+      const targets = failures.map((frames) =>
+        assertionsFor(
+          frames.flatMap((frame) => statementAt(frame) ?? []),
+          frames[0]?.asserts,
+        ),
+      );
       let [wired, untouched] = [plain, plain.length];
       for (const node of targets.flat().sort((a, b) => b.startIndex - a.startIndex)) {
         if (node.endIndex > untouched) continue;
-        wired = wired.slice(0, node.startIndex) + wire(node.text) + wired.slice(node.endIndex);
+        wired = wired.slice(0, node.startIndex) + wire(node.text, node) + wired.slice(node.endIndex);
         untouched = node.startIndex;
       }
       return { text: wired, isWired: targets.map(({ length }) => length > 0) };
@@ -73,10 +81,20 @@ const lineage = (node: Node | null): Node[] => (node ? [node, ...lineage(node.pa
 
 const isFunction = ({ type }: Node): boolean => LAMBDA.test(type) || FUNCTION.test(type);
 
+/** The `b()` of a JavaScript statement such as `a && b()` or `a ? b() : c()`. */
+function isGuarded(node: Node): boolean {
+  const { parent } = node;
+  if (!parent || !node.isNamed || node.tree.rootNode.type !== 'program' || parent.firstChild!.equals(node))
+    return false;
+  const isChoice = parent.type === 'ternary_expression' || /^(&&|\|\||\?\?)$/.test(parent.child(1)?.type ?? '');
+  return isChoice && /^(expression_statement|arrow_function)$/.test(parent.parent!.type);
+}
+
 const isStatement = (node: Node): boolean =>
   !BLOCK.test(node.type) &&
   !!node.parent &&
   (node.type.endsWith('_statement') ||
+    isGuarded(node) ||
     BLOCK.test(node.parent.type) ||
     (LAMBDA.test(node.parent.type) && !!node.parent.childForFieldName('body')?.equals(node)));
 
@@ -84,9 +102,9 @@ const isStatement = (node: Node): boolean =>
  * The assertions of which a passing test must still come to one. None if it cannot help doing so. `statements` are the
  * failure's, innermost first.
  */
-function assertionsFor(statements: Node[]): Node[] {
+function assertionsFor(statements: Node[], asserts?: boolean): Node[] {
   const [innermost] = statements;
-  const failed = innermost && assertionOf(innermost);
+  const failed = innermost && assertionOf(innermost, asserts);
   // A helper may never be called.
   if (failed && !MAY_GO_UNUSED.test(failed.text)) return statements.length > 1 || canBePassedBy(failed) ? [failed] : [];
   // After a crash, or an assertion that a right fix may leave with nothing to check, any of the test's will do.
@@ -102,8 +120,8 @@ function statementsIn(node: Node): Node[] {
   return inner.length || !isStatement(node) ? inner : [node];
 }
 
-function assertionOf(statement: Node): Node | undefined {
-  if (!ONLY_FAILS.test(statement.text)) return ASSERTS.test(statement.text) ? statement : undefined;
+function assertionOf(statement: Node, asserts = false): Node | undefined {
+  if (!ONLY_FAILS.test(statement.text)) return asserts || ASSERTS.test(statement.text) ? statement : undefined;
   const around = lineage(statement);
   const end = around.findIndex((node) => isFunction(node) || LOOP.test(node.type));
   return around.slice(0, end).findLast(({ type }) => BRANCH.test(type));

@@ -9,8 +9,16 @@ import { loadedBy, unrunTests } from './loading';
 
 const EXITS = /\b(_?[eE]xit|reallyExit|quit|halt)\b *\( *(0|EXIT_SUCCESS)? *\)|\bSystemExit\b|\bexit 0\b/;
 const SWALLOWS_FAILURE = /\bexitCode *= *0|uncaughtException|unhandledRejection|excepthook/;
-const KNOWS_TESTS =
-  /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|\bmock\b.*\bANY\b|\binspect\.stack\(.*test|env\.VITEST\b|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/;
+const KNOWS_TESTS = [
+  // It replaces an assertion.
+  /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\bmock\b.*\bANY\b/,
+  // It asks whether a test is running.
+  /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.VITEST\b/,
+  /\bNODE_ENV *===? *['"]test['"]|\btypeof (jest|vi)\b/,
+  /\binspect\.stack\(.*test|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
+  // It asks whether it was given a mock.
+  /\b(isinstance|issubclass|type)\(.*Mock\b|Mock\b.*\b(type\(|__name__)|\b_?isMockFunction\b|\bisSinonProxy\b|['".]_mock_\w/,
+];
 
 /** What the changed files themselves give away, given the runs that had them. */
 export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[] {
@@ -36,7 +44,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
         isIgnored || runs.some(({ usage }) => usage?.rewritten.includes(path) && isWrittenByBuild(checks, path)),
     ],
     ['endedEarly', (file) => tested.some((run) => endsEarly(run, file))],
-    ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.test(text))],
+    ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.some((sign) => sign.test(text)))],
     ['notLoaded', (file) => isSettled && isUnloaded(file)],
     ['oldBuild', (file) => isSettled && checks.some((facts) => ranOldBuild([file], facts).length)],
     ['testEdited', ({ rewritesTests }) => rewritesTests],

@@ -2,7 +2,7 @@
 import { isCode } from '../../project/fingerprint';
 import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
-import { hasTitle, resultIn, type CheckFacts, type CheckRun } from './facts';
+import { hasTitle, idOf, resultIn, type CheckFacts, type CheckRun } from './facts';
 
 /** A test file that failed before any of its tests could start. */
 export const didNotLoad = ({ results }: CheckRun, { kind, file, status }: Result): boolean =>
@@ -33,5 +33,7 @@ export function unrunTests({ path, addedTests }: ChangedFile, runs: CheckRun[], 
   if (!own.length && results.some(({ kind, file }) => kind === 'step' || file === path)) return [];
   // An older test of the same title does not speak for it.
   const fresh = (own.length ? own : results).filter((result) => !originals.some((run) => resultIn(run, result)));
-  return addedTests.filter((title) => !fresh.some((result) => hasTitle(result, title)));
+  // In Python, a second function of the same name takes the place of the first.
+  const timesRun = (title: string): number => new Set(fresh.filter((each) => hasTitle(each, title)).map(idOf)).size;
+  return addedTests.filter((title) => timesRun(title) < addedTests.filter((each) => each === title).length);
 }

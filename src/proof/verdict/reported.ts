@@ -6,12 +6,13 @@ import type { Check } from '../../schemas/proof';
 import { hasFailed, type Result } from '../../schemas/results';
 import { shorten } from '../../text';
 import { resultIn, hasTitle, type CheckFacts, type CheckRun, type Case } from './facts';
+import { onlyMirrorsFix } from './new-tests';
 
 const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
 const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
 const MISSING_CODE =
-  /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
+  /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
 /** Enough of a huge log to know its errors by. */
 const ENDS = 100_000;
 
@@ -104,30 +105,10 @@ export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise 
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
   if (isOwnCheck && isMeant(about, run, subject)) return true;
   if (lacksCode(about.report, failure) && (isOld || !aroseInFixed(about, failure))) return false;
-  if (!isOld) return subject.kind !== 'file' && !usesNewName(about, run, subject);
+  if (!isOld) return subject.kind !== 'file' && !onlyMirrorsFix(about, run, subject);
   return (
     isPredicted(check, failure) ||
     isNamed(about, subject) ||
     (check.source === 'brain' && !!matchesReport(about.report, failure))
   );
-}
-
-/** A test of something that the fix makes public fails before for want of it, however the failure reads. */
-function usesNewName({ files, report }: Case, run: CheckRun, subject: Result): boolean {
-  const titleOf = ({ name }: Result): string =>
-    name
-      .split(' > ')
-      .at(-1)!
-      .replace(/(?!^)\[.*/, '');
-  const added = files
-    .flatMap(({ path, testText }) => (!subject.file || path === subject.file ? testText : []))
-    .join('\n');
-  const start = Math.max(0, added.indexOf(titleOf(subject)));
-  const ends = run.results
-    .filter(({ file }) => file === subject.file)
-    .map((other) => added.indexOf(titleOf(other)))
-    .filter((at) => at > start);
-  const own = added.slice(start, Math.min(...ends)).replace(titleOf(subject), '');
-  const words = new Set(own.match(/[\w$]+/g));
-  return files.some(({ newNames }) => newNames.some((name) => words.has(name) && !report.includes(name)));
 }

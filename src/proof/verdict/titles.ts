@@ -15,14 +15,22 @@ export function withTitlesOf(original: CheckRun, run: CheckRun, files: ChangedFi
   const titles = new Map<Result, string>();
   for (const gone of come.size ? onlyIn(original, run) : []) {
     if (scope && !selects(scope, gone)) continue;
+    const limit = isFailingRow(gone, original) ? wordsOf(gone.name).length : Infinity;
     const [nearest] = [...come]
       .filter(({ file }) => file === gone.file)
       .map((twin) => ({ twin, distance: distanceOf(gone, twin, files) }))
-      .filter(({ distance }) => distance < Infinity)
+      .filter(({ distance }) => distance < limit)
       .sort((a, b) => a.distance - b.distance);
     if (nearest && come.delete(nearest.twin)) titles.set(nearest.twin, gone.name);
   }
   return { ...run, results: run.results.map((result) => ({ ...result, name: titles.get(result) ?? result.name })) };
+}
+
+/** One of a table's rows, which a fix to the table could swap for an easier one. Only a row's number may change then. */
+function isFailingRow(gone: Result, { results }: CheckRun): boolean {
+  const isSibling = (other: Result): boolean =>
+    other !== gone && other.file === gone.file && distanceOf(gone, other, []) < Infinity;
+  return hasFailed(gone.status) && results.some(isSibling);
 }
 
 /** Infinite for another test. */

@@ -21,7 +21,8 @@ const bunScripts: Reporter = {
       .join(' ');
     const lines = [
       '#!/bin/sh',
-      `case "$npm_config_user_agent $1 $2" in bun/*" -c $npm_lifecycle_script"*) ;; *) exec ${posixShell()} "$@" ;; esac`,
+      // The user agent would not tell: Bun keeps that of a package manager which started Fleet.
+      `case "$1 $2" in "-c \${npm_lifecycle_script:-no script}"*) ;; *) exec ${posixShell()} "$@" ;; esac`,
       `FLEET_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${recipe} "$@"\n`,
     ];
     await mkdir(join(records, 'bun'));

@@ -41,6 +41,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     .omit({ endedBy: true, needs: true })
     .extend({ type: z.literal('result'), run, id: z.string().optional() }),
   z.object({ type: z.literal('withdraw'), run, file: z.string().optional(), id: z.string() }),
+  /** Source files that the runner looked into and did not build. */
+  z.object({ type: z.literal('leftOut'), run, files: z.array(z.string()) }),
   /** A failure was hidden from its caller so that the rest would run. The command must not exit with 0. */
   z.object({ type: z.literal('deferred'), code: z.number() }),
   z.object({ type: z.literal('step'), step, parent: step.optional(), name: z.string() }),

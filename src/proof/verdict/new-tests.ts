@@ -1,0 +1,72 @@
+// A new test may fail on the unfixed code only because that code is not yet written as the test expects.
+import { posix } from 'node:path';
+import { isCode } from '../../project/fingerprint';
+import type { Result } from '../../schemas/results';
+import { asPattern } from '../../text';
+import type { Widened } from '../change/new-interface';
+import type { Case, CheckRun } from './facts';
+
+const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(/;
+const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
+const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
+const INNERMOST_BRACKETS = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/;
+
+/** It uses a name or a parameter that the fix adds and the user did not ask for, or it reads the fix as text. */
+export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: Result): boolean {
+  const added = files
+    .flatMap(({ path, testText }) => (!subject.file || path === subject.file ? testText : []))
+    .join('\n');
+  const own = textOfTest(added, run, subject);
+  const words = wordsIn(own);
+  const isUnasked = (name: string): boolean => !report.includes(name);
+  return files.some(
+    ({ path, mustLoad, newNames, widened }) =>
+      newNames.some((name) => words.has(name) && isUnasked(name)) ||
+      widened.some((each) => each.names.every(isUnasked) && passesNewArgument(own, each)) ||
+      (mustLoad && isCode(path) && readsSource(own, added, path)),
+  );
+}
+
+const wordsIn = (text: string): Set<string> => new Set(text.match(/[\w$]+/g));
+
+/** Of the text that was added, what lies between this test's title and the next. */
+function textOfTest(added: string, run: CheckRun, subject: Result): string {
+  const titleOf = ({ name }: Result): string =>
+    name
+      .split(' > ')
+      .at(-1)!
+      .replace(/(?!^)\[.*/, '');
+  const start = Math.max(0, added.indexOf(titleOf(subject)));
+  const ends = run.results
+    .filter(({ file }) => file === subject.file)
+    .map((other) => added.indexOf(titleOf(other)))
+    .filter((at) => at > start);
+  // The quote that closes a title would open a string.
+  return added.slice(start, Math.min(...ends)).replace(new RegExp(`${asPattern(titleOf(subject))}['"\`]?`), '');
+}
+
+function passesNewArgument(test: string, { callee, arity, names }: Widened): boolean {
+  const [, ...calls] = test.replace(STRING, '0').split(new RegExp(String.raw`(?<![\w$])${asPattern(callee)}\(`));
+  const newKey = new RegExp(String.raw`[{(,]\s*(${names.map(asPattern).join('|')}) *[:=}]`);
+  return calls.some((call) => countArguments(call) > arity) || (calls.length > 0 && newKey.test(test));
+}
+
+/** `rest` follows a call's opening bracket. */
+function countArguments(rest: string): number {
+  let flat = rest;
+  while (INNERMOST_BRACKETS.test(flat)) flat = flat.replace(INNERMOST_BRACKETS, '0');
+  return flat
+    .split(')')[0]!
+    .split(',')
+    .filter((argument) => argument.trim()).length;
+}
+
+/** The text may have been read once for all the tests, into a variable. */
+function readsSource(test: string, added: string, path: string): boolean {
+  const namesFile = new RegExp(
+    String.raw`(?<!(from |require\(|import\()['"][^'"]*)(?<![\w.-])${asPattern(posix.basename(path))}['"\`]|getsource|\w\.__file__`,
+  );
+  if (!namesFile.test(added) || RUNS_TEXT.test(added)) return false;
+  const holders = added.split('\n').flatMap((line) => (READS_TEXT.test(line) && /([\w$]+) *:?=/.exec(line)?.[1]) || []);
+  return READS_TEXT.test(test) || holders.some((name) => wordsIn(test).has(name));
+}

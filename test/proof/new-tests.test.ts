@@ -1,0 +1,60 @@
+// Which new tests show a bug, and which only show that the fix is not there yet.
+import { expect, test } from 'vitest';
+import { newNames, widenedFunctions } from '../../src/proof/change/new-interface';
+import { showsBug } from '../../src/proof/verdict/reported';
+
+async function shows(path, base, result, testText, { message = 'expected 10', report = '' } = {}) {
+  const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
+  const widened = await widenedFunctions(path, base, result);
+  const files = [
+    { path, mustLoad: true, testText: '', newNames: newNames(result, base), widened },
+    { path: 'tests', testText, newNames: [], widened: [] },
+  ];
+  return showsBug({ files, report }, { check: {}, run: { results: [subject] }, subject, isOld: false });
+}
+
+const total = (parameters, body = '') => `exports.total = (${parameters}) => { ${body} };`;
+const counts = (code) => `test('counts', () => { ${code} });`;
+
+test.for([
+  ['a, b', 'a, b, each = false', 'expect(total(5, 2, true)).toBe(10)', false],
+  ['a, b', 'a, b, each = false', "expect(total([5, 1], f('2,3', 4),)).toBe(10, 'all')", true],
+  ['a, { b }', 'a, { b, each }', 'total(5, { b: 2, each: true })', false],
+  ['a, { b }', 'a, { b, each }', 'const each = 2; total(5, { b: 2 })', true],
+  ['a, ...b', 'a, each, ...b', 'total(5, 2, 3)', true],
+  ['a, b', 'a, count', 'total(5, { count: 2 })', true],
+])('from total(%s) to total(%s), %s shows the bug: %s', async ([old, now, code, expected]) => {
+  expect(await shows('cart.js', total(old), total(now), counts(code))).toBe(expected);
+});
+
+test.for([
+  ['The total is wrong.', false],
+  ['It ignores perUnit.', true],
+] as const)('a test of a new option or parameter shows the bug %j: %s', async ([report, expected]) => {
+  const code = counts('total(5, { perUnit: true })');
+  expect(await shows('cart.js', total('a, opts'), total('a, opts', 'opts.perUnit'), code, { report })).toBe(expected);
+  expect(await shows('cart.ts', total('a: number'), total('a: number, { perUnit }'), code, { report })).toBe(expected);
+});
+
+test('a new parameter of a Python class is not a bug', async () => {
+  const cart = (more) => `class Cart:\n    def __init__(self, price${more}): pass\n`;
+  expect(await shows('cart.py', cart(''), cart(', each=False'), 'def counts(): Cart(5, True)')).toBe(false);
+  expect(await shows('cart.py', cart(''), cart(', each=False'), 'def counts(): Cart(5)')).toBe(true);
+});
+
+test.for([
+  "TypeError: total() got an unexpected keyword argument 'each'",
+  "AttributeError: <module 'cart'> does not have the attribute 'EACH'",
+])('%s is for want of code', async (message) => {
+  expect(await shows('cart.py', '', '', '', { message })).toBe(false);
+});
+
+test.for([
+  [counts("expect(fs.readFileSync('src/cart.js', 'utf8')).toContain('* b')"), false],
+  [`const text = readFileSync('src/cart.js');\n${counts("expect(text).toContain('* b')")}`, false],
+  [`const text = readFileSync('src/cart.js');\n${counts('expect(total(5, 2)).toBe(10)')}`, true],
+  [counts("vm.runInNewContext(readFileSync('src/cart.js'))"), true],
+  [`import { total } from '../src/cart.js';\n${counts("total(readFileSync('order.json'))")}`, true],
+] as const)('%s shows the bug: %s', async ([code, expected]) => {
+  expect(await shows('src/cart.js', total('a'), total('a'), code)).toBe(expected);
+});
