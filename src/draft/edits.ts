@@ -3,7 +3,7 @@ import { splitLines, withoutEnding, type TextFile } from '../project/text-file';
 import { Refusal } from '../refusal';
 import { differences, endingNear, endingOf, splice, type Splice } from './hunks';
 
-/** Replaces `old`, within the lines if they are given, or with no `old` the lines themselves. */
+/** Replaces `old`, within the lines if they are given, or with no `old` the lines themselves: none for `13-12`. */
 export interface TextEdit {
   from?: number;
   to?: number;
@@ -42,7 +42,9 @@ export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\
 /** Applies all the edits, each counted in the file as given, or refuses them all. Only lines that change get new bytes. */
 export function applyEdits(file: TextFile, edits: TextEdit[], mask: Mask = (text) => maskSecrets(text, [])): TextFile {
   const text = withLineFeeds(file.text);
-  const replacements = edits.flatMap((edit) => replacementsFor(text, edit, mask)).sort((a, b) => a.start - b.start);
+  const replacements = edits
+    .flatMap((edit) => replacementsFor(text, edit, mask))
+    .sort((a, b) => a.start - b.start || a.end - b.end);
   if (replacements.some(({ start }, index) => start < (replacements[index - 1]?.end ?? 0)))
     throw new Refusal('two edits overlap.');
   for (const replacement of replacements)
@@ -122,9 +124,13 @@ function replacementsFor(text: string, edit: TextEdit, mask: Mask): Replacement 
 
   if (edit.from === undefined && text)
     throw new Refusal('the file exists, so say what to replace: give lines or `old`.');
-  if (from < 1 || to < from || to > lineCount)
+  if (from < 1 || to < from - 1 || to > lineCount)
     throw new Refusal(`lines ${from}-${to} are not among its ${lineCount} lines.`);
   if (!text) return { start, end, text: inserted };
+  if (to < from) {
+    const lines = inserted.replace(/\n$/, '');
+    return { start, end, text: start && text[start - 1] !== '\n' ? `\n${lines}` : `${lines}\n` };
+  }
   // The last of the lines keeps its ending, or its lack of one.
   const ending = text[end - 1] === '\n' ? '\n' : '';
   if (inserted) return { start, end, text: inserted.replace(/\n$/, '') + ending };
