@@ -82,6 +82,14 @@ test('a file that a test is named after is code, though it asserts', async () =>
   expect(await split('src/cart.js', ...texts, { 'test/cart.test.js': '' })).toMatchObject({ role: 'code' });
 });
 
+test.for([
+  ['test_cart.py', 'code'],
+  ['shop/spec/totals.py', 'test'],
+])('with the tests in %s, shop/spec/cart.py is %s', async ([tests, role]) => {
+  const others = { [tests]: 'def test_total(): pass\n' };
+  expect(await split('shop/spec/cart.py', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role });
+});
+
 test('the prose around an example is no test', async () => {
   const [base, result] = ['Adds.', 'Multiplies.'].map((prose) => `/// ${prose}\n${example(10)}${total('price')}`);
   expect(await split('lib.rs', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });

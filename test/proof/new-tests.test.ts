@@ -50,6 +50,15 @@ test.for([
 });
 
 test.for([
+  ['/shop/src/cart.js', true],
+  ['/shop/tests', false],
+  ['/shop/test/support.js', false],
+] as const)('a function that %s misses shows the bug: %s', async ([path, expected]) => {
+  const message = `TypeError: math.times is not a function\n    at total (${path}:2:9)\n    at /shop/tests:4:1`;
+  expect(await shows('src/math.js', '', '', '', { message })).toBe(expected);
+});
+
+test.for([
   [counts("expect(fs.readFileSync('src/cart.js', 'utf8')).toContain('* b')"), false],
   [`const text = readFileSync('src/cart.js');\n${counts("expect(text).toContain('* b')")}`, false],
   [`const text = readFileSync('src/cart.js');\n${counts('expect(total(5, 2)).toBe(10)')}`, true],

@@ -67,12 +67,21 @@ export async function roleOf(
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
   if (editsAssertion(texts)) return 'test';
   const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);
-  if (!isInTestFolder(path) && (await project.files()).some(isTested)) return 'code';
-  const mayBeHelper = isInTestFolder(path) || EXPECTED_DATA.test(path) || HELPER.test(path) || isBuiltOnTests(texts[0]);
+  const isAmongTests = isInTestFolder(path) && !(await isInSpecPackage(path, project));
+  if (!isAmongTests && (await project.files()).some(isTested)) return 'code';
+  const mayBeHelper = isAmongTests || EXPECTED_DATA.test(path) || HELPER.test(path) || isBuiltOnTests(texts[0]);
   if (!mayBeHelper) return 'code';
   // A helper of the tests, unless the product imports it.
-  const imported = isInTestFolder(path) ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
+  const imported = isAmongTests ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
   return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
+}
+
+/** A folder named `spec` that holds no test is about some other specification. */
+async function isInSpecPackage(path: string, project: Project): Promise<boolean> {
+  const [, above = '', name, below = ''] = /^(.*\/)?(specs?\/)(.*)/.exec(path) ?? [];
+  if (!name || isTestFile(above + below)) return false;
+  const declaring = await project.find(['--files-with-matches', `--regexp=${DECLARES_TEST.source}`]);
+  return !declaring.some((file) => file.startsWith(above + name));
 }
 
 /** Python runs these from a README or a manual too. */

@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { launchIn } from '../../runners/command-line';
 import { failedTests } from '../../runners/failed-tests';
+import { isTestFile } from '../../runners/test-files';
 import type { Check } from '../../schemas/proof';
 import { hasFailed, type Result } from '../../schemas/results';
 import { shorten } from '../../text';
@@ -10,6 +11,7 @@ import { onlyMirrorsFix } from './new-tests';
 
 const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
+const INNERMOST_FRAME = /^ +at (?:.* \()?(.+?):\d+:\d+\)?$/m;
 const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
 const MISSING_CODE =
   /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
@@ -46,12 +48,15 @@ function lacksCode(report: string, failure: string): boolean {
 }
 
 /** A name that the product's own code lacks, as by a typo, is a bug. One that only the test lacks is not. */
-const aroseInFixed = ({ files }: Case, failure: string): boolean =>
-  placesIn(failure).some((place) =>
+function aroseInProduct({ files }: Case, { file }: Result, failure: string): boolean {
+  const thrownIn = INNERMOST_FRAME.exec(failure)?.[1];
+  if (file && thrownIn && !thrownIn.endsWith(file) && !isTestFile(thrownIn)) return true;
+  return placesIn(failure).some((place) =>
     files.some(
       ({ path, mustLoad, role }) => mustLoad && role === 'code' && `/${path}`.endsWith(`/${place.split(':')[0]}`),
     ),
   );
+}
 
 /** The check failed, but not with the user's error: the copy may lack what the terminal had, or the failure is another's. */
 export const failedOtherwise = ({ report, isFeature }: Case, { check, original }: CheckFacts): boolean =>
@@ -104,7 +109,7 @@ export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise 
   const failure = textOf(run, subject);
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
   if (isOwnCheck && isMeant(about, run, subject)) return true;
-  if (lacksCode(about.report, failure) && (isOld || !aroseInFixed(about, failure))) return false;
+  if (lacksCode(about.report, failure) && (isOld || !aroseInProduct(about, subject, failure))) return false;
   if (!isOld) return subject.kind !== 'file' && !onlyMirrorsFix(about, run, subject);
   return (
     isPredicted(check, failure) ||
