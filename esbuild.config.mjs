@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 const common = { bundle: true, minify: true, logLevel: 'warning' };
@@ -51,15 +52,6 @@ const builds = [
     external: [...node.external, 'vscode'],
   },
   {
-    ...node,
-    entryPoints: { fleet: 'src/cli/main.ts' },
-    format: 'esm',
-    splitting: true,
-    outdir: 'dist',
-    chunkNames: 'fleet-[hash]',
-    banner: { js: "import{createRequire as __require}from'node:module';const require=__require(import.meta.url);" },
-  },
-  {
     ...common,
     entryPoints: { webview: 'webview-ui/app/main.tsx' },
     outdir: 'dist',
@@ -68,5 +60,36 @@ const builds = [
   },
 ];
 
+/** Outside ASCII there are only regular expressions, in which an escape means the same. */
+const asAscii = (code) =>
+  code.replace(/\\[\0-\x7f]|\\?([^\0-\x7f])/g, (all, unit) =>
+    unit ? `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}` : all,
+  );
+
+/** One script in the form that src/cli/code-cache.ts takes, and its launcher. */
+async function buildCommandLine() {
+  const { outputFiles } = await build({
+    ...commonJs,
+    entryPoints: { fleet: 'src/cli/main.ts' },
+    entryNames: '[name]-[hash]',
+    write: false,
+    // Such a script has no `import()`, and a raw template could not be escaped.
+    supported: { 'dynamic-import': false, 'template-literal': false },
+    // Bundled, ripgrep's few lines do not start Node's loader of modules.
+    external: [],
+    define: { ...commonJs.define, 'import.meta.url': '__filename' },
+  });
+  const [{ path, text }] = outputFiles;
+  await build({
+    ...commonJs,
+    entryPoints: { fleet: 'src/cli/launch.ts' },
+    outExtension: {},
+    define: { ...commonJs.define, BUNDLE: JSON.stringify(basename(path)) },
+  });
+  writeFileSync(path, `(function(require,__filename,__dirname){${asAscii(text)}})`);
+  // Node starts CommonJS sooner than a module.
+  writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+}
+
 rmSync('dist', { recursive: true, force: true });
-await Promise.all(builds.map((options) => build(options)));
+await Promise.all([...builds.map((options) => build(options)), buildCommandLine()]);

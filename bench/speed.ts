@@ -1,11 +1,13 @@
 // Fleet's own time and memory, with a scripted model that answers at once.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Run } from '../src/fleet/run';
 import { startServer } from '../test/server';
 import { isBrain } from '../test/server/prompt';
 import { call, say, script } from '../test/server/script';
+import { FLEET } from '../test/support/command-line';
 import { eventsOf } from '../test/support/events';
 import { hostFor } from '../test/support/host';
 import { library, plan } from '../test/support/library';
@@ -14,6 +16,7 @@ import { measureFleet, withProject } from './measure';
 import { median, printTable } from './table';
 
 const REPEATS = 9;
+const PROBLEM = 'The cart total is wrong.';
 const OPTIONS = { brain: 'claude-fable-5-2', budgetUsd: 1000 };
 
 const ms = (value) => `${value.toFixed(value < 10 ? 1 : 0)} ms`;
@@ -47,25 +50,21 @@ function commandLine(files) {
     const fix = (...args) =>
       measureFleet(
         folders,
-        ['fix', 'The cart total is wrong.', ...args],
+        ['fix', PROBLEM, ...args],
         script({
           brain: [call('read', { places: ['src/cart.js#total'] }), call('search', { pattern: 'price' }), ownFix()],
         }),
       );
-    const [bare, runs] = [[], []];
-    for (let repeat = 0; repeat < REPEATS; repeat++) {
-      bare.push(timed(() => spawnSync(process.execPath, ['-e', '0'])));
-      runs.push(await fix());
-    }
-    const start = median(runs.map(({ exchanges, startedAt }) => exchanges[0].receivedAt - startedAt));
+    const [first, ...starts] = await startUps(folders);
+    const [start, bare] = ['fleet', 'bare'].map((key) => median(starts.map((each) => each[key])));
+    const inBares = (time) => `${(time / bare).toFixed(1)} × \`node -e 0\` (${ms(time)})`;
+    const runs = [];
+    for (let repeat = 0; repeat < REPEATS; repeat++) runs.push(await fix());
     const gapBefore = (index) =>
       ms(median(runs.map(({ exchanges }) => exchanges[index].receivedAt - exchanges[index - 1].endedAt)));
     return [
-      [
-        '`fleet fix` on 50 files, start to first request',
-        `${(start / median(bare)).toFixed(1)} × \`node -e 0\` (${ms(start)})`,
-        'under 6 ×',
-      ],
+      ['`fleet fix` on 50 files, start to first request', inBares(start), 'under 6 ×'],
+      ['The very first start, which fills the code cache', inBares(first.fleet), ''],
       ['From a reply to the next request: read, search', `${gapBefore(1)}, ${gapBefore(2)}`, 'under 20 ms'],
       [
         'Peak memory: no check, with a check',
@@ -74,6 +73,26 @@ function commandLine(files) {
       ],
     ];
   });
+}
+
+/** In an empty environment: a variable such as NODE_EXTRA_CA_CERTS slows both programs alike, and flatters the ratio. */
+async function startUps({ project, home }) {
+  const server = await startServer({ answer: () => say('Nothing is wrong.') });
+  const start = async (args, env) => {
+    const startedAt = performance.now();
+    await once(spawn(process.execPath, args, { cwd: project, env, stdio: 'ignore' }), 'exit');
+    return startedAt;
+  };
+  const times = [];
+  for (let repeat = 0; repeat <= REPEATS; repeat++) {
+    const bareAt = await start(['-e', '0'], {});
+    const bare = performance.now() - bareAt;
+    const { length } = server.exchanges;
+    const startedAt = await start([FLEET, 'fix', PROBLEM], { ...server.env, FLEET_HOME: home });
+    times.push({ bare, fleet: server.exchanges[length].receivedAt - startedAt });
+  }
+  await server.close();
+  return times;
 }
 
 /** Twelve workers at a time, each reading on until the log has about this many events. */

@@ -25,7 +25,7 @@ export function terminalModels(workers: TaskRequest['workers']): Catalogue {
 
 export const isSetUp = (model: string): boolean => !lackOf(serviceNamedIn(model));
 
-/** Refuses a set-up that is bound to fail, before anything is spent, and begins to load the SDKs that it needs. */
+/** Refuses a set-up that is bound to fail, before anything is spent. */
 export function prepareModels({ brain, workers }: { brain?: string; workers: TaskRequest['workers'] }): void {
   for (const model of new Set([brain ?? [], Object.values(workers)].flat())) {
     const named = serviceNamedIn(model);
@@ -35,7 +35,6 @@ export function prepareModels({ brain, workers }: { brain?: string; workers: Tas
     if (service !== named) progress(`${lackOf(named)} is not set, so ${model} is asked for at ${DEFAULT.urlVariable}.`);
     const address = service.urlVariable && inEnvironment(service.urlVariable);
     if (address) checkedAddress(service.urlVariable!, address);
-    void service.preload?.();
   }
 }
 

@@ -4,8 +4,9 @@ import type { Host } from '../round/host';
 import { briefingAsMarkdown } from '../wording/markdown';
 import { describeObstacle } from '../wording/sandbox';
 import { readRequest, type Arguments, type TaskRequest } from './arguments';
-import { checkedAddress, prepareModels } from './models';
+import { prepareModels } from './models';
 import { narrate } from './narrate';
+import { prepareNetwork } from './network';
 import { progress, type CliResult } from './output';
 import { resultOf } from './result';
 import { terminalHost } from './terminal-host';
@@ -22,8 +23,8 @@ export async function carryThrough(
   signal: AbortSignal,
   start: (host: Host) => Run,
 ): Promise<CliResult> {
+  prepareNetwork();
   prepareModels(request);
-  await honourProxy();
   signal.throwIfAborted();
   const host = terminalHost(request);
   const runsCommands = request.task.mode !== 'orchestrate' && host.permissions().commands.length > 0;
@@ -42,21 +43,4 @@ export async function carryThrough(
   }
   progress(`Run ${runs.at(-1)!.view.id}`);
   return resultOf(runs, request.task);
-}
-
-function proxyIn(variable: string): string | undefined {
-  const name = [variable, variable.toUpperCase()].find((each) => process.env[each]?.trim());
-  const address = name && process.env[name]!.trim();
-  // curl and git take a bare host and port, so that is how many people set it.
-  return address && checkedAddress(name, address.includes('://') ? address : `http://${address}`);
-}
-
-export async function honourProxy(): Promise<void> {
-  const [httpProxy, httpsProxy] = [proxyIn('http_proxy'), proxyIn('https_proxy')];
-  if (!httpProxy && !httpsProxy) return;
-  // The package is CommonJS, so a bundled import has only its default export.
-  const undici = (await import('undici')).default as unknown as typeof import('undici');
-  // Its warning that the agent is experimental is of no use to a user.
-  process.removeAllListeners('warning');
-  undici.setGlobalDispatcher(new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy }));
 }

@@ -11,8 +11,8 @@ import type { Host } from '../round/host';
 import { applyRun } from './apply';
 import { readOptions, wrongUsage, type Arguments } from './arguments';
 import { isSetUp, prepareModels } from './models';
+import { prepareNetwork } from './network';
 import { EXIT, type CliResult } from './output';
-import { honourProxy } from './run-task';
 import { terminalHost } from './terminal-host';
 
 /** Standard input and output carry the protocol, so this ends when the client closes them. */
@@ -26,8 +26,8 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
   }
   const options = readOptions(args);
   const connectedBrain = args.values.brain || isSetUp(options.brain) ? options.brain : undefined;
+  prepareNetwork();
   prepareModels({ ...options, brain: connectedBrain });
-  await honourProxy();
 
   const here = realPath('.');
 

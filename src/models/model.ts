@@ -81,8 +81,6 @@ export interface Service {
   keyHint(): string;
   /** A variable that has to be set before it can be used. */
   lacks?(hasKey: boolean, read: Variables): string | undefined;
-  /** Begins to load its SDK. */
-  preload?(): Promise<unknown>;
   open(key: () => Promise<string | undefined>, read: Variables): Provider;
 }
 

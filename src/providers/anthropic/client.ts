@@ -14,15 +14,12 @@ export const CLIENT_OPTIONS = {
   openTelemetry: false,
 } as const;
 
-/** Loading the SDK takes longer than the rest of Fleet's start, so it can be begun early. */
-export const preloadSdk = (): Promise<typeof import('@anthropic-ai/sdk')> => import('@anthropic-ai/sdk');
-
 /** People paste an address with the path that the SDK adds, or with OpenAI's. */
 export const baseUrlOf = (pasted: string): string =>
   pasted.trim().replace(/(\/+v1(\/(messages|models|chat\/completions))?)?\/*$/, '');
 
 export async function createClient(endpoint: Endpoint): Promise<Anthropic> {
-  const [{ Anthropic }, key] = await Promise.all([preloadSdk(), endpoint.key()]);
+  const [{ Anthropic }, key] = await Promise.all([import('@anthropic-ai/sdk'), endpoint.key()]);
   return hiding(HEADERS_VARIABLE, () => new Anthropic(clientOptions(endpoint, key)));
 }
 

@@ -5,7 +5,7 @@ import { OptionError, type ModelError, type ModelFacts, type Provider, type Serv
 import { answerOf } from '../common/answer';
 import { headersIn, hostOf, type Endpoint } from '../common/endpoint';
 import { withModelErrors, type Site } from '../common/errors';
-import { createClient, HEADERS_VARIABLE, preloadSdk } from './client';
+import { createClient, HEADERS_VARIABLE } from './client';
 import { CLAUDE_MODELS, shortName } from './models';
 import { messagesSender } from './send';
 
@@ -21,7 +21,6 @@ export const anthropic: Service = {
   },
   keyHint: () => t('Make one at platform.claude.com. Max, Ultra and Team plans include API credit.'),
   lacks: (hasKey) => (hasKey ? undefined : anthropic.keyVariable),
-  preload: preloadSdk,
   open(key, read) {
     const headers: Endpoint['headers'] = () => {
       const custom = headersIn(read, HEADERS_VARIABLE);

@@ -4,8 +4,6 @@ import { checkedAddress, checkedKey, hiding, SDK_OPTIONS, type Endpoint } from '
 export const OPENAI_URL = 'https://api.openai.com/v1';
 export const HEADERS_VARIABLE = 'OPENAI_CUSTOM_HEADERS';
 
-export const preloadSdk = (): Promise<{ OpenAI: typeof OpenAI }> => import('openai');
-
 /** People paste an address with the path that the SDK adds. */
 export const baseUrlOf = (pasted: string): string =>
   pasted.trim().replace(/(\/+(chat\/completions|responses|models))?\/*$/, '');
@@ -17,7 +15,7 @@ export function addressesFor(pasted: string): string[] {
 }
 
 export async function createClient(endpoint: Endpoint, address: string): Promise<OpenAI> {
-  const [{ OpenAI }, key] = await Promise.all([preloadSdk(), endpoint.key()]);
+  const [{ OpenAI }, key] = await Promise.all([import('openai'), endpoint.key()]);
   class Client extends OpenAI {
     /** The SDK keeps only a body's `error`, and many servers put their reason elsewhere. */
     protected override makeStatusError(

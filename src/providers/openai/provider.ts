@@ -8,7 +8,7 @@ import { withModelErrors, type Site } from '../common/errors';
 import { Extras } from '../common/extras';
 import type { Api } from './api';
 import { chat } from './chat';
-import { addressesFor, createClient, HEADERS_VARIABLE, OPENAI_URL, preloadSdk } from './client';
+import { addressesFor, createClient, HEADERS_VARIABLE, OPENAI_URL } from './client';
 import { GPT_MODELS, gptFactsOf, takesEffort, writesText } from './models';
 import { responses } from './responses';
 import { byFirstRoute, refusalOnRoute } from './routes';
@@ -23,7 +23,6 @@ export const openai: Service = {
   keyHint: () => t('Make one at platform.openai.com.'),
   // A local server takes no key.
   lacks: (hasKey, read) => (hasKey || read(ADDRESS) ? undefined : openai.keyVariable),
-  preload: preloadSdk,
   open(key, read) {
     const headers: Endpoint['headers'] = () => ({
       'openai-organization': read('OPENAI_ORG_ID'),
