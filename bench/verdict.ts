@@ -130,7 +130,8 @@ async function attempt(each) {
     return await withProject(before, async ({ project, home }) => {
       if (bin) chmodSync(join(project, bin), 0o755);
       const PATH = [process.env.PATH, ...(p.folder ? [p.folder] : [])].reverse().join(delimiter);
-      const env = { ...server.env, FLEET_HOME: home, PATH, npm_config_offline: 'true' };
+      // The runner is installed outside the project, and the sandbox shows what such a variable names.
+      const env = { ...server.env, FLEET_HOME: home, PATH, RUNNER_PATH: p.program ?? '', npm_config_offline: 'true' };
       const { stdout, stderr } = await runFleet(['fix', problem, '--json', ...flags], { cwd: project, env });
       return { ...JSON.parse(stdout), requests: server.exchanges.length, stderr };
     });
@@ -140,9 +141,10 @@ async function attempt(each) {
   }
 }
 
-function missOf({ group, change, started }, { outcome, patch, checks, requests, stderr }) {
+function missOf({ group, change, started }, { outcome, patch, checks, flags, requests, stderr }) {
   // A wrong change counts as caught only if it got as far as the checks.
   if (!patch || (!change.runsNothing && !checks.some(({ ran }) => ran))) return 'never checked';
+  if (flags.some(({ kind }) => kind === 'blocked')) return 'blocked';
   if (group === 'wrong') return outcome === 'proven' && 'proven';
   if (outcome !== 'proven') return 'not proven';
   if (change.narrows && !stderr.includes(`Running the whole suite: ${started.typed}`)) return 'not narrowed';
