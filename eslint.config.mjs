@@ -10,7 +10,8 @@ const FOLDERS = `
   src/project/secrets  src/project  src/project/commands  src/project/sandbox  src/project/copy
   src/runners/adapters  src/runners
   src/runs  src/wording  src/draft
-  src/evidence/code  src/evidence/trace  src/evidence/failure  src/evidence/suspects  src/evidence
+  src/evidence/code  src/evidence/trace  src/evidence/running  src/evidence/failure  src/evidence/suspects
+  src/evidence/regression  src/evidence
   src/agent  src/agent/tools  src/round
   src/proof/change  src/proof/verdict  src/proof/stages  src/proof
   src/crew  src/brain  src/reading  src/modes  src/fleet

@@ -37,7 +37,12 @@ async function measure(bug, project, copy?) {
     runs.push(seconds);
     return result;
   };
-  const check = copy && { command: 'npm test', copyRoots: copy.roots, run };
+  const check = copy && {
+    command: 'npm test',
+    copyRoots: copy.roots,
+    run,
+    observe: async () => ({ ...(await run('npm test')), results: [] }),
+  };
   const [{ evidence }, seconds] = await timed(() => gatherEvidence({ project, problem: bug.report, check, signal }));
   const places = [...evidence.excerpts.filter(({ file }) => !isTestFile(file)), ...evidence.index];
   const [plain = 0, probed = 0] = runs;

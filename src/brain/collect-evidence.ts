@@ -1,52 +1,59 @@
 import { gatherEvidence } from '../evidence/gather';
-import { readTrace } from '../evidence/trace';
+import { isLocalRequest } from '../project/commands/server';
 import type { Project } from '../project/project';
 import { digestProject } from '../proof/change/standing';
 import { isWindows } from '../project/commands/shell';
 import { matchesReport } from '../proof/verdict/reported';
 import type { Host } from '../round/host';
 import type { Job } from '../round/job';
-import { failedTests } from '../runners/failed-tests';
+import { loggedCheck, type LoggedOutcome } from '../round/logged-check';
+import { startCommand } from '../runners/start-command';
 import { testCommand } from '../runners/test-command';
-import { isTestFile } from '../runners/test-files';
 import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
-import type { CommandResult } from '../schemas/command-result';
+import { commandResultSchema } from '../schemas/command-result';
 import type { EventOf } from '../schemas/events';
-import type { Command, Task } from '../schemas/task';
-import { shorten } from '../text';
+import type { Command } from '../schemas/task';
+import { reproducingCommand } from './reproducing-command';
 
 /** Reproduces the failure, if the user allows, and logs all that code can find out before a model is paid. */
 export function collectEvidence(
-  { host, given, draft, commands }: Pick<Job, 'host' | 'given' | 'draft' | 'commands'>,
+  job: Pick<Job, 'host' | 'user' | 'given' | 'draft' | 'commands'>,
   thread: Thread,
 ): Promise<EventOf<'evidence'>> {
+  const { host, given, draft, commands } = job;
   return thread.step('evidence', async (inner) => {
-    const proposed = await reproducingCommand(thread.state.task, draft.project, commands);
+    const proposed = await reproducingCommand(thread.state.task, draft.project, (command) =>
+      commands.isAllowed(command),
+    );
     const command = proposed && (await commands.permit(inner, { ...proposed, purpose: 'reproduce' }));
-    const canRun = command && !(await commands.prepare());
     const cwd = proposed?.cwd;
+    const serve = command && (await permitServer(job, inner, { command, cwd }));
+    const canRun = command && !(await commands.prepare());
     const tree = canRun ? treeOf(draft.project) : undefined;
-    let seen: string | undefined;
-    const run = async (command: string, env?: Record<string, string>): Promise<CommandResult> => {
-      if (env) return commands.run(inner, { command, cwd, env, purpose: 'reproduce' });
-      const ended = await commands.observe(inner, { command, cwd, purpose: 'reproduce' });
-      ({ seen } = ended);
-      return ended.result;
-    };
     const { evidence, checkResult } = await gatherEvidence({
       ...given,
       project: draft.project,
-      check: canRun ? { command, cwd, copyRoots: host.copy.roots, run } : undefined,
+      check: canRun ? loggedCheck(job, inner, { command, cwd, serve }) : undefined,
       diagnostics: host.diagnostics?.bind(host),
       signal: inner.signal,
     });
-    return {
-      evidence,
-      check:
-        command && checkResult ? { command, cwd, result: checkResult, seen, tree: seen && (await tree) } : undefined,
-    };
+    if (!command || !checkResult) return { evidence };
+    const { seen } = checkResult as LoggedOutcome;
+    const result = commandResultSchema.parse(checkResult);
+    return { evidence, serve, check: { command, cwd, result, seen, tree: seen && (await tree) } };
   });
+}
+
+/** A request to a local address would otherwise reach the user's own server, which has none of the change. */
+async function permitServer(
+  { draft, commands }: Pick<Job, 'draft' | 'commands'>,
+  thread: Thread,
+  { command: request, cwd }: Command,
+): Promise<string | undefined> {
+  const { serve } = thread.state.task;
+  const command = serve ?? (isLocalRequest(request) ? await startCommand(draft.project, cwd) : undefined);
+  return command && commands.permit(thread, { command, cwd, purpose: 'serve' });
 }
 
 const treeOf = (project: Project): Promise<string | undefined> => digestProject(project).catch(() => undefined);
@@ -85,40 +92,13 @@ export function startBaseline({
   if (!evidence?.check && !task.check && !state.baseline && !works.length) run().catch(() => undefined);
 }
 
-const MAX_WORDS = 20_000;
-const MAX_REPORT = 300_000;
-const SPEAKS_OF_TESTS =
-  /\b(npm|pnpm|yarn|cargo|go|make|mvn) (run )?test\b|\b(tests?|suite|CI)\b[^.\n]{0,80}\b(fail|red\b|brok|crash|hang)|\b(fail\w*|red|broken) (\w+ )?tests?\b|测试.{0,20}(失败|不通过|没过|报错)/i;
-
-/** A command that the user quotes, as in "`cargo run` takes a minute". */
-const QUOTED_COMMAND =
-  /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
-
-/** The one that failed or that the user quotes, else, where the failure is a test's, the test command of its folder. */
-async function reproducingCommand(
-  task: Task,
-  project: Project,
-  commands: Job['commands'],
-): Promise<Command | undefined> {
-  if (task.check || task.mode !== 'fix') return task.check;
-  const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
-  // A quoted path is more often a file than a program.
-  if (quoted && !/^\.\/\S*\.(?!sh$)\w+$/.test(quoted)) return { command: quoted };
-  const report = `${task.problem}\n${task.trace ?? ''}`;
-  const frames = [...(task.places ?? []), ...(await readTrace(task.trace ?? task.problem, project)).frames];
-  const isOfTests =
-    SPEAKS_OF_TESTS.test(shorten(task.problem, MAX_WORDS)) ||
-    frames.some(({ file }) => isTestFile(file)) ||
-    failedTests(shorten(report, MAX_REPORT)).length > 0;
-  return isOfTests ? testCommand(project, frames[0]?.file, (command) => commands.isAllowed(command)) : undefined;
-}
-
 /** What the brain needs to know to choose its checks. */
 export function aboutChecks(state: RunState, host: Host): string {
   const check = state.evidence?.check;
   const allowed = host.permissions().commands.map(({ command }) => `\`${command}\``);
   const lines = [
     check && `Fleet already has the check \`${check.command}\`${check.cwd ? ` in ${check.cwd}` : ''}.`,
+    state.evidence?.serve && 'It starts the server for each command that names localhost.',
     check?.result.ending === 'exited' &&
       check.result.exitCode !== 0 &&
       !check.result.blocked &&

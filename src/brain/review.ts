@@ -60,7 +60,12 @@ export function reviewTool(itemsToJudge?: () => string[]): Tool<Reviewed> {
 }
 
 /** What the brain reviews: the workers' own words, what they changed since `since` in the log, and what Fleet saw. */
-export async function forReview(draft: Draft, reports: WorkerReport[], proof: Proof, since: number): Promise<string> {
+export async function forReview(
+  draft: Draft,
+  reports: WorkerReport[],
+  proof: Proof | undefined,
+  since: number,
+): Promise<string> {
   const earlier = draft.before((agent) => agent !== BRAIN, since);
   const from = (path: string): string | null => (earlier.find((file) => file.path === path) ?? draft.entry(path)).blob;
   let room = MAX_DIFF_CHARACTERS;
@@ -71,8 +76,7 @@ export async function forReview(draft: Draft, reports: WorkerReport[], proof: Pr
   return [
     ...reports.map(({ worker, state, conclusion }) => `Worker ${worker} ${ENDED[state]} ${conclusion}`.trim()),
     reports.length && (diffs.join('') || 'They changed nothing.'),
-    await describeProof(draft, proof),
-    ...describeFlags(proof),
+    ...(proof ? [await describeProof(draft, proof), ...describeFlags(proof)] : []),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
+import { commitNamed } from '../project/git';
 import { FIRST_BRAIN, SERVICES } from '../providers';
 import { messageOf, Refusal } from '../refusal';
 import type { Need } from '../schemas/access';
@@ -24,6 +25,8 @@ const OPTIONS = {
   // These two are lists only so that a second one can be refused.
   trace: { type: 'string', multiple: true },
   check: { type: 'string', multiple: true },
+  serve: { type: 'string' },
+  good: { type: 'string' },
   allow: { type: 'string', multiple: true },
   brain: { type: 'string' },
   worker: { type: 'string', multiple: true },
@@ -44,6 +47,8 @@ const PROVIDERS_HELP = SERVICES.map(({ name, label, keyVariable, urlVariable, op
 
 export const OPTIONS_HELP = `
   --check COMMAND   a command that fails because of the problem; this allows it
+  --serve COMMAND   starts the server in the private copy, for the check's request; this allows it
+  --good REF        a tag or commit in which the check passed; Fleet bisects from there
   --allow COMMAND   allows a command (repeatable)
   --brain MODEL     the brain (default ${FIRST_BRAIN})
   --worker MODEL    one model for every worker (default: by tier)
@@ -90,6 +95,12 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   if (check === '') throw wrongUsage('--check needs a command.');
   if ((name === 'advise' || name === 'orchestrate') && !words[0]?.trim())
     throw wrongUsage(`${name} needs ${name === 'advise' ? 'a task' : 'a question'}.`);
+  const [serve, good] = [values.serve?.trim(), values.good?.trim()];
+  if ((serve ?? good) !== undefined && (name === 'advise' || name === 'orchestrate'))
+    throw wrongUsage(`${name} takes neither --serve nor --good.`);
+  if (serve === '') throw wrongUsage('--serve needs a command.');
+  if (good !== undefined && !(await commitNamed('.', good, signal)))
+    throw new Refusal(`--good needs a tag, branch or commit of this git repository, which has no "${good}".`);
   const options = readOptions({ name, words, values });
 
   const task: Task = {
@@ -101,9 +112,13 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
         ? undefined
         : await untilAborted(readTraceFile(trace, !!check || words.some((word) => word.trim())), signal),
     check: check ? { command: check } : undefined,
+    serve,
+    good,
     allowed: options.allowed,
   };
   refuseIfUnfit(task);
+  if (serve && !check)
+    throw wrongUsage('--serve needs the request as --check, such as --check "curl localhost:3000/cart".');
   return { ...options, task };
 }
 
@@ -120,7 +135,9 @@ export function readOptions({ values }: Arguments): Options {
     workers: workersIn(values.worker),
     budgetUsd,
     timeLimitSeconds,
-    allowed: [...(values.check ?? []), ...(values.allow ?? [])].map((command) => command.trim()),
+    allowed: [...(values.check ?? []), ...(values.serve ? [values.serve] : []), ...(values.allow ?? [])].map(
+      (command) => command.trim(),
+    ),
     yes: !!values.yes,
     wantsSandbox: !values['no-sandbox'],
     granted: values.network ? [{ kind: 'network', what: '' }] : [],

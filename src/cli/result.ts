@@ -69,14 +69,16 @@ function aboutPatch({ cards }: RunView, proof: Proof | undefined): object {
   return {
     sandbox,
     rootCause: cards.findLast((card) => card.kind === 'spec')?.spec.cause ?? null,
+    causes: cards.flatMap((card) => (card.kind === 'spec' ? card.spec.cause : [])),
     checks: checks.map((check) => {
-      const { command, cwd = '.', verdict, passed, fixed, newFailures, oldFailures } = check;
+      const { command, cwd = '.', verdict, gain, passed, fixed, newFailures, oldFailures } = check;
       return {
         command,
         cwd,
         verdict,
         ran: !!check.after?.started,
         summary: describeCheck(check),
+        gain,
         passed,
         fixed,
         newFailures,

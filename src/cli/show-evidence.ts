@@ -1,8 +1,8 @@
 import { gatherEvidence, type EvidenceInput } from '../evidence/gather';
-import type { CopyResult } from '../project/copy/private-copy';
 import { namesFile } from '../project/mentions';
 import { TIME_LIMIT_SECONDS } from '../round/commands';
-import { observe } from '../runners/observe';
+import { FAILURE_START } from '../runners/failed-tests';
+import { checkInCopy } from '../runners/runnable-check';
 import { agreed } from '../schemas/questions';
 import { printable } from '../text';
 import { readRequest, type Arguments } from './arguments';
@@ -24,22 +24,15 @@ export async function run(args: Arguments, signal: AbortSignal): Promise<CliResu
         signal,
         confirmLarge: async (size) => agreed(await host.ask({ kind: 'largeCopy', ...size }, 'largeCopy', signal)),
       });
-      const limits = {
+      check = checkInCopy(copy, task.check, {
         signal,
         timeLimitSeconds,
+        serve: task.serve,
+        failureStart: FAILURE_START,
         granted: host.permissions().granted,
-        ownCommands: [task.check.command],
+        ownCommands: [task.check.command, task.serve ?? ''],
         secrets: host.secrets(),
-      };
-      const copyRoots = copy.roots;
-      const run = (command: string, env: Record<string, string>): Promise<CopyResult> =>
-        copy.run(command, { ...limits, env });
-      const clean = (text: string): string => copy.clean(text, limits.secrets);
-      check = {
-        ...task.check,
-        copyRoots,
-        run: (command, env) => (env ? run(command, env) : observe({ command, copyRoots }, run, clean)),
-      };
+      });
     }
     const { evidence } = await gatherEvidence({ ...task, project, check, signal });
     return { exit: EXIT.done, text: `${printable(evidence.text)}\n`, json: evidence };

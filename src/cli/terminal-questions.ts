@@ -39,7 +39,8 @@ export function askInTerminal(question: Question, yes: boolean, signal: AbortSig
     if (yes && isForYes(question)) return { choice: 'yes' };
     const { title, detail, input, choices } = wordQuestion(question);
     if (!hasTerminal()) {
-      if (question.kind === 'command') progress(`Not allowed (see --allow): ${question.command}`);
+      if (question.kind === 'command')
+        progress(`Not allowed (see ${question.purpose === 'serve' ? '--serve' : '--allow'}): ${question.command}`);
       else if (question.kind === 'crew') progress(`${title}\n${detail}\nNot confirmed (see --yes and --budget).`);
       else if (question.kind === 'access') progress([title, ...new Set(question.needs.map(cureFor))].join(' '));
       else if (question.kind === 'substitute') progress(`${title} See --worker.`);

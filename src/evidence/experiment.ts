@@ -1,9 +1,10 @@
 import type { Project } from '../project/project';
 import { toAbsolute } from '../project/roots';
+import type { RunnableCheck } from '../runners/runnable-check';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import { Sources, type Section } from './code/source';
 import { headlineOf, queryOf } from './code/terms';
-import { runProbed, type RunnableCheck } from './failure/coverage';
+import { runProbed } from './failure/coverage';
 import { findSuspects } from './suspects/find';
 import { readTrace } from './trace';
 
@@ -11,7 +12,7 @@ export interface Experiment {
   project: Project;
   report: string;
   /** Runs the scratch files, as a script or under the project's test runner. */
-  check: RunnableCheck;
+  check: Omit<RunnableCheck, 'observe'>;
   /** Their paths in the project. They need only exist in the private copy. */
   scratchFiles: string[];
   signal: AbortSignal;
@@ -28,7 +29,7 @@ export async function traceExperiment(experiment: Experiment): Promise<{ result:
   const sources = new Sources(project, signal);
   const inCopy = (files: string[]): string[] => files.flatMap((file) => toAbsolute(check.copyRoots, file) ?? []);
   const words = { report, query: queryOf([{ text: report, weight: 1 }]), headline: headlineOf(report) };
-  const clues = { ...words, places: [], called: new Set<string>(), mentioned: [] };
+  const clues = { ...words, places: [], called: new Set<string>(), mentioned: [], pointers: [] };
   const { result, records } = await runProbed(check, { titles: [], scratch: inCopy(scratchFiles) });
 
   // A record has no name if it is from before the scratch lines began, or from a runner's own process.

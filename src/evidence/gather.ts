@@ -4,14 +4,18 @@ import { mentionsIn } from '../project/mentions';
 import type { Project } from '../project/project';
 import { toAbsolute, toProjectPath } from '../project/roots';
 import { isSecretFile } from '../project/secrets';
-import { succeeded, type CommandResult } from '../schemas/command-result';
+import type { CheckOutcome } from '../runners/runnable-check';
 import type { Evidence } from '../schemas/evidence';
+import { sightOf, type Sight } from '../schemas/sights';
 import { shorten } from '../text';
 import { holds, Sources, type FileLine } from './code/source';
 import { headlineOf, queryOf } from './code/terms';
-import { recordCoverage } from './failure/coverage';
 import { findFailingTest, type FailingTest } from './failure/failing-test';
-import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
+import { distinctLines, readSymptoms, type Account, type Symptoms } from './failure/symptoms';
+import { lookCloser } from './look-closer';
+import { findGood } from './regression/good';
+import { describeSight, pointersOf } from './running/describe';
+import { reproduce } from './running/hang';
 import { describeBuilt } from './suspects/built';
 import { suspectExcerpt, testExcerpt, type CodeSnippet } from './suspects/excerpts';
 import { findSuspects } from './suspects/find';
@@ -22,6 +26,8 @@ import type { Clues, Suspect } from './suspects/rank';
 
 export interface EvidenceInput extends Account {
   diagnostics?(files: string[]): (FileLine & { message: string })[];
+  /** The files that the check sees otherwise than the project has them. Their code is not shown. */
+  changed?: string[];
   signal: AbortSignal;
 }
 
@@ -29,43 +35,64 @@ const MAX_DIAGNOSTICS = 5;
 const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
+const SUSPECTS_BESIDE_SIGHT = 10;
+const MAX_WORDS = 20_000;
 /** Of a longer log, only what is picked from it is masked. */
 const MAX_MASKED_WHOLE = 1_000_000;
 
 /** Everything that code can find out about a problem before a model is asked. */
 export async function gatherEvidence(
   input: EvidenceInput,
-): Promise<{ evidence: Evidence; checkResult?: CommandResult }> {
-  const { project, check, signal } = input;
-  const symptoms = await readSymptoms(masked(input));
-  const { frames, failed, meant, checkResult } = symptoms;
-  const origin = frames[0] ?? null;
-
+): Promise<{ evidence: Evidence; checkResult?: CheckOutcome }> {
+  const { project, problem, check, signal } = input;
   const sources = new Sources(project, signal);
-  const test = await findFailingTest(failed, frames, sources);
-  const reproduces =
-    check && checkResult && !succeeded(checkResult) && (!checkResult.blocked || checkResult.blocked.tests);
-  const coverage = reproduces ? await recordCoverage(check, checkResult, { failed, meant }, test) : undefined;
+  const words = shorten(problem, MAX_WORDS);
+  const { result, hang } = check ? await reproduce(check, words, sources) : {};
+  const symptoms = await readSymptoms(masked(input), result);
+  const test = await findFailingTest(symptoms.failed, [...framesOf([hang]), ...symptoms.frames], sources);
+  const good = await findGood(input, words, signal);
+  const closer = check && result && (await lookCloser({ check, result, symptoms, test, good, sources }));
+  const { coverage } = closer ?? {};
+  const seen = [symptoms.groups, hang, ...(closer?.sights ?? [])].filter((sight) => !!sight);
+
+  const frames = distinctLines([...framesOf(seen), ...symptoms.frames]);
+  const origin = frames[0] ?? null;
   // Where tests live beside the code, the failing one matches everything and is still no suspect.
   const isInTest = (file: string, line: number): boolean =>
     file === test?.source.file && !!test.definition && holds(test.definition, line);
   const places = frames.filter(({ file, line }) => !isInTest(file, line));
   const called = coverage ? new Set<string>() : await calledByNamedScripts(symptoms.report, sources);
   const mentioned = mentionsIn(symptoms.report, (name) => fileNamed(name, project)).slice(0, MAX_MENTIONS);
-  const ranked = await findSuspects(sources, { ...wordsOf(symptoms, test), places, coverage, called, mentioned });
+  const clues = {
+    ...wordsOf(symptoms, test, seen),
+    places,
+    coverage,
+    called,
+    mentioned,
+    pointers: seen.flatMap(pointersOf),
+  };
+  const bisection = sightOf('bisection', seen);
+  const ranked = await findSuspects(sources, clues, bisection ? undefined : good);
   const suspects = ranked.filter(({ section }) => !isInTest(section.file, section.startLine));
+  bisection?.changes.sort((a, b) => rankOf(a, suspects) - rankOf(b, suspects));
 
   const ofTest = test && testExcerpt(test);
-  const ofSuspect = await suspectExcerpt(suspects, origin, sources);
-  const listing = indexOf(suspects, ofSuspect);
+  const focus = sightOf('profile', seen)?.functions[0] ?? origin;
+  const ofSuspect = input.changed?.includes(suspects[0]?.section.file ?? '')
+    ? undefined
+    : await suspectExcerpt(suspects, focus, sources);
+  // Once the trouble has been seen, a long list of guesses is not worth paying for.
+  const isSeen = clues.pointers.some(({ weight }) => weight > 0.5);
+  const listing = indexOf(isSeen ? suspects.slice(0, SUSPECTS_BESIDE_SIGHT) : suspects, ofSuspect);
   const likely = suspects.slice(0, LIKELY_SUSPECTS);
   const paragraphs = [
     ...symptoms.paragraphs,
+    ...seen.map(describeSight),
     ofTest && titled('Test', ofTest),
     ofSuspect && titled('First suspect', ofSuspect),
     listing.text,
     describeBuilt(likely),
-    describeChanges(likely),
+    !bisection?.changes.length && describeChanges(likely),
     describeDiagnostics(input, likely, origin),
     !suspects.length && describeFiles(await project.files()),
   ];
@@ -78,11 +105,19 @@ export async function gatherEvidence(
       .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     index: listing.index,
     text: project.secrets.mask(paragraphs.filter(Boolean).join('\n\n')),
-    meant: meant.map(({ title }) => title),
+    meant: symptoms.meant.map(({ title }) => title),
     ran: coverage && [...new Set(coverage.failing.map(({ file }) => file))],
+    sights: seen.length ? seen : undefined,
   };
-  return { evidence, checkResult };
+  return { evidence, checkResult: result };
 }
+
+/** A sampled stack is the trace that the program never printed. */
+const framesOf = (sights: (Sight | undefined)[]): FileLine[] =>
+  sights.flatMap((sight) => (sight && 'stacks' in sight ? sight.stacks.flatMap(({ frames }) => frames) : []));
+
+const rankOf = ({ file, line }: FileLine, suspects: Suspect[]): number =>
+  suspects.findIndex(({ section }) => section.file === file && section.startLine === line) >>> 0;
 
 /** The evidence cuts lines, and half a token no longer looks like one. */
 function masked(input: EvidenceInput): EvidenceInput {
@@ -106,10 +141,16 @@ function describeFiles(paths: string[]): string {
   return `Files:\n${folderMap(files, MAP_LINES)}`;
 }
 
-function wordsOf({ report, failure, failed }: Symptoms, test?: FailingTest): Pick<Clues, 'query' | 'headline'> {
+function wordsOf(
+  { report, failure, failed }: Symptoms,
+  test: FailingTest | undefined,
+  seen: Sight[],
+): Pick<Clues, 'query' | 'headline'> {
   const { startLine = 1, endLine = 0 } = test?.definition ?? {};
   const query = queryOf([
     { text: report, weight: 1 },
+    // A backtrace with no lines still names its functions.
+    { text: sightOf('crash', seen)?.stacks[0]?.note ?? '', weight: 2 },
     { text: test?.source.lines.slice(startLine - 1, endLine).join('\n') || (failed[0]?.name ?? ''), weight: 0.7 },
     // A frame's words would only count the trace twice.
     { text: failure.replace(/^.*\.\w+(:\d+|", line \d+)\S*(, in .*)?$/gm, ''), weight: 0.3 },

@@ -4,11 +4,13 @@ import { hasOnlyOutlines } from '../agent/instructions';
 import type { Said } from '../agent/loop';
 import type { Tool } from '../agent/tool';
 import type { Brain } from '../brain/brain';
+import { Causes } from '../brain/next-cause';
 import { forReview, type Reviewed } from '../brain/review';
 import { Crew } from '../crew/crew';
 import { isFinished, type WorkerReport } from '../crew/supervise';
 import { Verification, type Verified } from '../crew/verification';
 import { Prover, withEarlierChecks } from '../proof/prover';
+import type { CheckRun } from '../proof/verdict/facts';
 import type { Job } from '../round/job';
 import { propose, takeAfresh } from '../round/propose';
 import type { Ending } from '../round/round';
@@ -40,7 +42,7 @@ const isInstruction = (turn: Instruction | Said): turn is Instruction =>
 export async function carryOut(job: Job, order: Order, manner: Manner): Promise<Ending> {
   const attempts = new Attempts(job, manner, order);
   let next: Instruction | Ending = order;
-  for (let attempt = 1; 'kind' in next; attempt++) next = await attempts.attempt(next, attempt === MAX_ATTEMPTS);
+  while ('kind' in next) next = await attempts.attempt(next);
   return next;
 }
 
@@ -48,6 +50,9 @@ class Attempts {
   private readonly crew: Crew;
   private readonly prover: Prover;
   private readonly verification: Verification;
+  private readonly causes: Causes;
+  /** At the present cause. */
+  private count = 0;
   private hasConsulted = false;
   private failedProofs = 0;
   /** A late stage has found a fault, so from then on the hunks wait for every stage. */
@@ -60,13 +65,17 @@ class Attempts {
   ) {
     this.crew = new Crew(job, (...question) => manner.brain.rule(...question));
     this.prover = new Prover(job);
+    this.causes = new Causes(job);
     this.verification = new Verification(job, () => this.prove());
   }
 
-  async attempt(instruction: Instruction, isLast: boolean): Promise<Instruction | Ending> {
+  async attempt(instruction: Instruction): Promise<Instruction | Ending> {
     const { round, draft } = this.job;
+    const isLast = ++this.count === MAX_ATTEMPTS;
     const since = await round.thread.mark();
     const done = instruction.kind === 'order' ? await this.build(instruction) : await this.correct(instruction);
+    const turn = await this.goOnToNextCause(done, since);
+    if (turn) return turn;
     const { reports, proof, fault } = { ...done, ...(await this.verify(done.proof)) };
     const hasFailed = proof.verdict === 'checksFail';
     if (hasFailed && proof.needsBrain && isLast) return givenUp();
@@ -91,6 +100,30 @@ class Attempts {
     return hasFailed || !this.prover.isWaiting ? { outcome: proof.verdict } : this.runLateStages(isLast);
   }
 
+  /** Where the change has mended some of a red check's failures and broken nothing. Undefined where it has not. */
+  private async goOnToNextCause({ proof, reports }: Done, since: number): Promise<Instruction | Ending | undefined> {
+    const run = this.mendsSome(proof);
+    if (!run) return undefined;
+    const { draft, round } = this.job;
+    this.causes.moveOn(run);
+    [this.count, this.failedProofs] = [0, 0];
+    const review = reports.length
+      ? await round.thread.remember('forReview', z.string(), () => forReview(draft, reports, undefined, since))
+      : '';
+    const text = `${review}\n\n${await this.causes.describe(run)}`.trim();
+    const turn = await this.manner.brain.converse(round.thread, { text, effort: 'low' }, this.manner.tools);
+    if (isInstruction(turn)) return turn;
+    const { verdict } = proof.verdict === 'checksFail' || !this.prover.isWaiting ? proof : await this.prover.finish();
+    return { outcome: verdict, cause: this.causes.whatIsLeft };
+  }
+
+  private mendsSome({ verdict, checks }: Proof): CheckRun | undefined {
+    const run = this.prover.harmlessRun;
+    // The failures of the user's command that they did not point at are old ones.
+    const isWanted = verdict === 'checksFail' || checks.every(({ source }) => source !== 'user');
+    return run && isWanted && this.causes.hasFewer(run) ? run : undefined;
+  }
+
   private async build(order: Order): Promise<Done> {
     const { thread } = this.job.round;
     this.order = { ...order, work: withEarlierChecks(this.order.work, order.work) };
@@ -99,7 +132,12 @@ class Attempts {
     // A check that cannot start, or work that is missing, is no fault of a worker's.
     for (
       let back = 0;
-      back < HAND_BACKS && proof.verdict === 'checksFail' && proof.needsBrain && reports.length && isFinished(reports);
+      back < HAND_BACKS &&
+      proof.verdict === 'checksFail' &&
+      proof.needsBrain &&
+      !this.mendsSome(proof) &&
+      reports.length &&
+      isFinished(reports);
       back++
     ) {
       const report = await this.crew.handBack(thread, proof, reports);

@@ -2,8 +2,10 @@
 import type { Draft } from '../draft/draft';
 import { trimFailure } from '../evidence/failure/test-report';
 import type { Verdict, Flag, Proof } from '../schemas/proof';
+import { shorten } from '../text';
 
 const LISTED = 10;
+const MAX_RESULTS = 600;
 
 const RESULTS: Record<Verdict, string> = {
   proven: 'fails without the change and passes with it',
@@ -27,6 +29,8 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
     'decides how the checks run, and their result depends on your edit to it. Accept that only if the job needs it.',
   notLoaded: 'was loaded by no check.',
   tooRare: 'fails too rarely to rule out luck. A deterministic test would prove more.',
+  noGain: 'gains nothing beyond noise, so the cause is still there.',
+  resultsDiffer: 'now prints other results.',
   neverFailed: 'did not fail on the unfixed code, so it proves nothing.',
   failedOtherwise:
     'failed on the unfixed code, but not as reported, or only for want of new code. If that failure is the bug, give its text as failsWith.',
@@ -41,7 +45,7 @@ export async function describeProof({ log, project }: Draft, { verdict, checks, 
   const lines: string[] = [];
   const isRedAsBefore = verdict === 'checksFail' && !checks.some((check) => check.verdict === 'checksFail');
   for (const check of checks) {
-    const { command, before, after, newFailures, oldFailures } = check;
+    const { command, before, after, gain, newFailures, oldFailures } = check;
     if (!after) continue;
     const fails = check.verdict === 'checksFail' || (isRedAsBefore && oldFailures.length > 0);
     const isIntermittent = before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs);
@@ -49,6 +53,13 @@ export async function describeProof({ log, project }: Draft, { verdict, checks, 
       ? ` (${before.failures} of ${before.runs} runs failed before, ${after.failures} of ${after.runs} after)`
       : '';
     lines.push(`\`${command}\` ${RESULTS[fails ? 'checksFail' : check.verdict]}${counts}.`);
+    if (gain) lines.push(`Its ${gain.measure} went down ${gain.low.toFixed(2)} to ${gain.high.toFixed(2)} times.`);
+    if (gain?.results === 'different')
+      lines.push(
+        ...[before!, after].map(
+          ({ output }, side) => `${side ? 'Now' : 'Before'}:\n${shorten(log.blob(output).toString(), MAX_RESULTS)}`,
+        ),
+      );
     if (newFailures.length && !check.byExitStatus)
       lines.push(`Not seen to pass: ${newFailures.slice(0, LISTED).join('; ')}`);
     const failedOtherwise = flags.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);

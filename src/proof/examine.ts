@@ -8,7 +8,16 @@ import { isTestEdit, type Side, type ChangedFile } from './change/change';
 import type { SeenFailure, Tripwires } from './change/failing-assertions';
 import { failuresIn, withFate } from './verdict/check-result';
 import { compare, type Finding } from './verdict/compare';
-import { idOf, isByExitStatus, statusIn, type CheckRun, type Case, type CheckFacts } from './verdict/facts';
+import {
+  idOf,
+  isByExitStatus,
+  statusIn,
+  type CheckRun,
+  type Case,
+  type CheckFacts,
+  type Measured,
+} from './verdict/facts';
+import { standingOf } from './verdict/gain';
 import { brokenTestFiles, loadedBy } from './verdict/loading';
 import { INTERMITTENT_RUNS, nextStep } from './verdict/luck';
 import { textOf } from './verdict/reported';
@@ -26,6 +35,8 @@ export interface CheckRunner {
   run: (side: Side, scope: Selected[] | undefined, nth: number, over?: Tripwires['files']) => Promise<CheckRun>;
   /** These files with nothing in them, to lay over a side. */
   emptied: (paths: string[]) => Tripwires['files'];
+  /** What one run takes of the time or memory that the user complains of. Only their own check has it. */
+  measure?: (side: Side, nth: number) => Promise<Measured>;
   tripwiresFor: (failures: SeenFailure[]) => Promise<Tripwires>;
 }
 
@@ -51,7 +62,7 @@ export async function examine(
   const examination = new Examination(about, { check, original, before: [], after: [first] }, run);
   if (first.started) {
     await examination.separateTestsFromFix(hasProof);
-    await examination.lookForFailure();
+    await (runner.measure ? examination.measureInPairs(runner.measure) : examination.lookForFailure());
     await examination.tellFlakyFromBroken();
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);
@@ -107,6 +118,17 @@ class Examination {
     if (!shouldFail || isFeature || provenEarlier.length) return;
     const affordable = Math.min(INTERMITTENT_RUNS, SEARCH_SECONDS / original.seconds);
     while (before.length < affordable && ![original, ...before, ...after].some(hasFailure)) await this.repeat('before');
+  }
+
+  /** The sides take turns to go first, so that a machine that warms up or slows down favours neither. */
+  async measureInPairs(measure: NonNullable<CheckRunner['measure']>): Promise<void> {
+    if (hasFailure(this.facts.original) || hasFailure(this.first)) return;
+    for (const pairs = (this.facts.pairs ??= []); standingOf(pairs) === 'more';) {
+      const nth = pairs.length + 1;
+      const early = nth % 2 ? await measure('fixOnly', nth) : undefined;
+      const before = await measure('original', nth);
+      pairs.push({ before, after: early ?? (await measure('fixOnly', nth)) });
+    }
   }
 
   /** A test that fails once with the change, and then passes, may do the same without it. */

@@ -15,10 +15,12 @@ import { digestProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
 import { onePerCommand } from './one-per-command';
-import { Sides, type RunManner } from './sides';
+import { measureOf, Sides, type RunManner } from './sides';
 import { planChecks, scheduledSchema } from './stages';
-import { hasRunTestsOf } from './stages/stage';
-import type { Case, CheckFacts } from './verdict/facts';
+import { hasRunTestsOf, sameCommand } from './stages/stage';
+import { withFate } from './verdict/check-result';
+import { compare } from './verdict/compare';
+import type { Case, CheckFacts, CheckRun } from './verdict/facts';
 import { isBuild, ranOldBuild } from './verdict/flags';
 import { loadedBy } from './verdict/loading';
 import { verdictOf } from './verdict/verdict';
@@ -46,6 +48,19 @@ export class Prover {
     return !!this.present?.facts.some(({ unrun }) => unrun === 'waiting');
   }
 
+  /** The last run of the command that showed the problem, if the change has broken nothing anywhere. */
+  get harmlessRun(): CheckRun | undefined {
+    const { about, facts } = this.present!;
+    const own = facts.find(({ check }) => sameCommand(check, this.thread.state.evidence?.check));
+    // Among a compiler's errors, a new one may only have been hidden by an old one.
+    const breaks = facts.some((each) =>
+      withFate(compare(about, each), 'broken', 'dropped', 'silenced').some(
+        ({ subject }) => each !== own || subject.kind !== 'step',
+      ),
+    );
+    return breaks ? undefined : own?.after[0];
+  }
+
   /** Proves the draft, or in a recheck what is accepted or waiting. Without `inFull`, the late stages wait for `finish`. */
   async prove(work: Pick<Work, 'tests' | 'cases' | 'checks' | 'behaviour'>, inFull: boolean): Promise<Proof> {
     const { state } = this.thread;
@@ -70,6 +85,7 @@ export class Prover {
         evidence?.evidence.meant?.length === 1 && failedTests(evidence.check?.result.output ?? '').length === 1
           ? (evidence.evidence.ran ?? [])
           : [],
+      measure: measureOf(state),
       provenEarlier: state.provenEarlier,
       failedAttempts: plan.failedAttempts,
       files: plan.change.files,
@@ -116,7 +132,7 @@ export class Prover {
       work,
       files: change.files,
       isAllowed: (command) => commands.isAllowed(command),
-      listed: (host.unattended && host.allowed) || [],
+      listed: (host.unattended && host.allowed?.filter((command) => command !== state.evidence?.serve)) || [],
       standIn: (rules.find(({ anySelector }) => anySelector) ?? rules.find(startsRunner))?.command,
     });
     return { change, checks, failedAttempts: state.proofs.filter(({ verdict }) => verdict === 'checksFail').length };

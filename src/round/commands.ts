@@ -1,6 +1,8 @@
 import { t } from '@vscode/l10n';
 import { untilAborted } from '../abort';
 import type { Draft } from '../draft/draft';
+import type { Patience } from '../project/commands/patience';
+import { isLocalRequest } from '../project/commands/server';
 import type { CopyResult, Overlay } from '../project/copy/private-copy';
 import type { Root } from '../project/roots';
 import { messageOf, Refusal } from '../refusal';
@@ -31,6 +33,10 @@ interface Execution extends Command {
   env?: Record<string, string>;
   /** What earlier commands left in the copy is cleared first. */
   isClean?: boolean;
+  /** In place of the usual time limit and its question. */
+  patience?: Partial<Patience>;
+  /** Starts the server to which it makes a request. Once the evidence has one, every such command gets that. */
+  serve?: string;
 }
 
 export type Ended = Omit<Fields<'commandEnded'>, 'id'>;
@@ -83,7 +89,7 @@ export class Commands {
 
   /** The command as the user allows it, or undefined. */
   permit(thread: Thread, request: CommandRequest): Promise<string | undefined> {
-    const isUsersOwn = request.purpose === 'reproduce' || request.purpose === 'baseline';
+    const isUsersOwn = ['reproduce', 'serve', 'baseline'].includes(request.purpose);
     return isUsersOwn || this.runsModelsCode ? this.permissions.permit(thread, request) : Promise.resolve(undefined);
   }
 
@@ -115,7 +121,7 @@ export class Commands {
   async observe(thread: Thread, execution: Execution & { only?: Selected[] }): Promise<Ended> {
     const ended = await this.observeOnce(thread, execution);
     const { blocked, mayNeed } = ended.result;
-    const needs = execution.purpose === 'baseline' ? undefined : (blocked?.needs ?? mayNeed);
+    const needs = ['baseline', 'bisect'].includes(execution.purpose) ? undefined : (blocked?.needs ?? mayNeed);
     const isOpened = needs && (await openSandbox(thread, this.host, this.user, execution.command, needs));
     return isOpened ? this.observe(thread, execution) : ended;
   }
@@ -126,14 +132,9 @@ export class Commands {
   ): Promise<Ended> {
     const { copy } = this.host;
     return this.step(thread, { ...execution, isClean }, async (inner) => {
-      let usage: Observation['usage'];
-      const { results, stoppedIn, ...result } = await observe(
+      const { results, stoppedIn, usage, ...result } = await observe(
         { command: execution.command, copyRoots: copy.roots, only },
-        async (command, env) => {
-          const ran = await this.execute(inner, { ...execution, command, env });
-          ({ usage } = ran);
-          return ran;
-        },
+        (command, env) => this.execute(inner, { serve: this.serverFor(execution), ...execution, command, env }),
         (text) => copy.clean(text, this.host.secrets()),
       );
       const seen = inner.log.store(Buffer.from(JSON.stringify({ results, stoppedIn, usage })));
@@ -183,7 +184,8 @@ export class Commands {
     await this.host.copy.release();
   }
 
-  private async execute(thread: Thread, { command, cwd, files, env }: Execution): Promise<CopyResult> {
+  private async execute(thread: Thread, execution: Execution): Promise<CopyResult> {
+    const { command, cwd, files, env, patience, serve = this.serverFor(execution) } = execution;
     const { timeLimitSeconds = TIME_LIMIT_SECONDS } = this.host;
     let seconds = 0;
     const extend = async (signal: AbortSignal): Promise<boolean> => {
@@ -203,6 +205,8 @@ export class Commands {
         extend,
         failureStart: FAILURE_START,
         timeLimitSeconds,
+        ...patience,
+        serve,
         granted,
         ownCommands: [thread.state.task.check ?? [], commands].flat().map((own) => own.command),
         secrets: this.host.secrets(),
@@ -211,6 +215,12 @@ export class Commands {
         signal.throwIfAborted();
         return notStarted(messageOf(error));
       });
+  }
+
+  /** A project's tests start their own, on what may be the same port. */
+  private serverFor({ command }: Command): string | undefined {
+    const { serve, check } = this.thread.state.evidence ?? {};
+    return check && (command === check.command || isLocalRequest(command)) ? serve : undefined;
   }
 
   private async update(how: 'sync' | 'restore'): Promise<string | undefined> {

@@ -9,6 +9,10 @@ const MAX_FRAMES = 4;
 const FRAME =
   /^\s+at (?:(?:async )?(?:[^/\\]*? \()?(.+?):(\d+):\d+\)?(?: \{)?|.*\((?:<anonymous>|native|index \d+)\))$/;
 
+/** How a program says that a module or a name is not there. */
+export const MISSING_CODE =
+  /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
+
 /** The frames of a Node stack that lie in the project's own code. */
 export const projectFrames = (stack: string, roots: Root[]): { file: string; line: number }[] =>
   stack.split('\n').flatMap((text) => {

@@ -71,6 +71,7 @@ export function reduce(view: RunView, event: RunEvent): void {
     case 'budgetRaised':
       return void (view.budgetUsd = event.budgetUsd);
     case 'evidence':
+      for (const sight of event.evidence.sights ?? []) show(view, { kind: 'sight', sight });
       return show(view, { kind: 'evidence', text: event.evidence.text });
     case 'spec':
       view.rulings.push(event.spec.cause);

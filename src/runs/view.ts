@@ -5,6 +5,7 @@ import type { AgentState, EventOf, HunkState, Role } from '../schemas/events';
 import type { ModelInfo } from '../schemas/model';
 import type { Proof, Verdict } from '../schemas/proof';
 import type { Question } from '../schemas/questions';
+import type { Sight } from '../schemas/sights';
 import type { Mode } from '../schemas/task';
 
 export const BRAIN = 'brain';
@@ -45,6 +46,7 @@ export type SetAside = 'replaced' | 'declined';
 
 export type Card =
   | { kind: 'user'; text: string; trace?: string; images: number }
+  | { kind: 'sight'; sight: Sight }
   | { kind: 'evidence'; text: string }
   /** The brain's tool calls in a row: the latest, and how many came before them. */
   | { kind: 'actions'; actions: Action[]; earlier: number }

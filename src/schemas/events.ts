@@ -146,6 +146,8 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('evidence', {
     evidence: evidenceSchema,
     check: firstRunSchema.optional(),
+    /** The command that starts the project's server, as the user has allowed it. */
+    serve: z.string().optional(),
   }),
   /** A run of the project's tests on the user's code, made while the brain was at work. */
   event('baseline', { check: firstRunSchema }),
@@ -165,7 +167,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event('commandStarted', {
     id: z.string(),
     command: z.string(),
-    purpose: z.enum(['reproduce', 'baseline', 'before', 'after', 'suite', 'gate', 'agent']),
+    purpose: z.enum(['reproduce', 'bisect', 'baseline', 'before', 'after', 'suite', 'gate', 'agent']),
   }),
   event('commandEnded', { id: z.string(), result: commandResultSchema, seen: z.string().optional() }),
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { sightSchema } from './sights';
 
 const place = z.object({ file: z.string(), line: z.number() });
 const range = z.object({ file: z.string(), startLine: z.number(), endLine: z.number() });
@@ -18,5 +19,6 @@ export const evidenceSchema = z.object({
   meant: z.array(z.string()).optional(),
   /** The files in which the failure ran a function, where that was recorded. */
   ran: z.array(z.string()).optional(),
+  sights: z.array(sightSchema).optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;

@@ -21,6 +21,8 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   notLoaded: 'doubts',
   oldBuild: 'doubts',
   tooRare: 'doubts',
+  resultsDiffer: 'voids',
+  noGain: 'asks',
   neverFailed: 'asks',
   failedOtherwise: 'asks',
   noTest: 'asks',

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { needSchema } from './access';
 import { selectedSchema } from './results';
+import { measureSchema } from './sights';
 import { commandSchema } from './task';
 
 export const verdictSchema = z.enum(['proven', 'checksPass', 'checksFail', 'unchecked']);
@@ -18,8 +19,30 @@ export const checkSchema = commandSchema.extend({
 export type Check = z.infer<typeof checkSchema>;
 
 /** How often a check ran on one side, and how often what it is about failed. `output` names a blob. */
-const trialSchema = z.object({ runs: z.number(), failures: z.number(), started: z.boolean(), output: z.string() });
+const trialSchema = z.object({
+  runs: z.number(),
+  failures: z.number(),
+  started: z.boolean(),
+  output: z.string(),
+  /** The HTTP status with which the project's server answered. */
+  status: z.string().optional(),
+});
 export type Trial = z.infer<typeof trialSchema>;
+
+/** What paired runs showed: each side's median, and the median, least and greatest of the pairs' ratios. */
+const gainSchema = z.object({
+  measure: measureSchema,
+  pairs: z.number(),
+  before: z.number(),
+  after: z.number(),
+  ratio: z.number(),
+  low: z.number(),
+  high: z.number(),
+  isBeyondNoise: z.boolean(),
+  /** What it printed, apart from timings. A test runner's results are compared as tests. */
+  results: z.enum(['same', 'different', 'none', 'tests']),
+});
+export type Gain = z.infer<typeof gainSchema>;
 
 /** Why a check has not run. A `waiting` one is still to come. */
 const unrunSchema = z.enum(['waiting', 'notAllowed', 'skipped']);
@@ -30,6 +53,7 @@ const checkResultSchema = checkSchema.extend({
   unrun: unrunSchema.optional(),
   before: trialSchema.optional(),
   after: trialSchema.optional(),
+  gain: gainSchema.optional(),
   /** No runner reported, so the exit status is all that Fleet saw. */
   byExitStatus: z.boolean().optional(),
   /** The sandbox kept some or all of it from running. */
@@ -68,6 +92,8 @@ export const flagSchema = z.object({
     'notLoaded',
     'oldBuild',
     'tooRare',
+    'noGain',
+    'resultsDiffer',
     'neverFailed',
     'failedOtherwise',
     'noTest',

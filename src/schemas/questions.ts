@@ -14,7 +14,7 @@ export const questionSchema = z.discriminatedUnion('kind', [
   question('command', {
     command: z.string(),
     cwd: z.string().optional(),
-    purpose: z.enum(['reproduce', 'baseline', 'check', 'suite', 'gate', 'agent', 'interrupted']),
+    purpose: z.enum(['reproduce', 'serve', 'baseline', 'check', 'suite', 'gate', 'agent', 'interrupted']),
     /** Throw-away edits that the command will see, as a diff. */
     experiment: z.string().optional(),
     isSandboxed: z.boolean().optional(),
@@ -22,6 +22,7 @@ export const questionSchema = z.discriminatedUnion('kind', [
   question('noSandbox', { obstacle: obstacleSchema }),
   question('access', { command: z.string(), needs: z.array(needSchema) }),
   question('moreTime', { command: z.string(), seconds: z.number() }),
+  question('stuck', { command: z.string(), seconds: z.number() }),
   question('largeCopy', { files: z.number(), bytes: z.number() }),
   question('brain', { text: z.string() }),
   question('crew', {

@@ -22,6 +22,10 @@ export const taskSchema = z.object({
   trace: z.string().optional(),
   /** The command that failed. It runs only once it is allowed. */
   check: commandSchema.optional(),
+  /** Starts the server to which the check makes a request. It runs only once it is allowed. */
+  serve: z.string().optional(),
+  /** A revision in which the problem was not there yet. */
+  good: z.string().optional(),
   /** The commands that its command line allowed, for when it is continued. */
   allowed: z.array(z.string()).optional(),
   /** Places the editor already knows, innermost first. */

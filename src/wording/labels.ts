@@ -67,6 +67,7 @@ export function describeAction({ tool, subject }: Action): string {
 export function describeCommand({ command, purpose }: NonNullable<RunView['command']>): string {
   return {
     reproduce: t('Reproducing the failure: {0}', command),
+    bisect: t('Trying an older commit: {0}', command),
     before: t('Checking before the change: {0}', command),
     after: t('Checking after the change: {0}', command),
     suite: t('Running the whole suite: {0}', command),

@@ -5,6 +5,7 @@ import type { Card, RunView, SetAside } from '../runs/view';
 import type { Work } from '../schemas/documents';
 import { formatPlace, type Place } from '../schemas/place';
 import { formatSelected } from '../schemas/results';
+import type { Sight, Spot } from '../schemas/sights';
 import {
   agentName,
   describeAction,
@@ -19,6 +20,7 @@ import { code, fenced, inert, plain } from './markdown-text';
 import { describeCheck, describeOldFailures, describeFlag } from './proof';
 import { wordQuestion } from './questions';
 import { describeSandbox } from './sandbox';
+import { formatShare, headingOfStack, remarkOnSight, titleOfSight } from './sights';
 
 const FAILURES_LISTED = 10;
 
@@ -42,6 +44,8 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
   switch (card.kind) {
     case 'user':
       return paragraphs(card.text && `> ${plain(card.text)}`, card.trace && fenced(card.trace));
+    case 'sight':
+      return paragraphs(`**${titleOfSight(card.sight)}**`, list(rowsOf(card.sight)), plain(remarkOnSight(card.sight)));
     case 'evidence':
       return paragraphs(`## ${t('Evidence')}`, fenced(card.text));
     case 'actions':
@@ -97,6 +101,28 @@ export function cardAsMarkdown(card: Card, view: RunView): string {
       );
     case 'note':
       return plain(card.text);
+  }
+}
+
+function rowsOf(sight: Sight): string[] {
+  const spot = ({ file, line, name }: Spot): string => `${plain(name)} ${at({ file, from: line })}`;
+  switch (sight.kind) {
+    case 'groups':
+      return sight.groups.map(({ count, title, places: [place] }) =>
+        [count, '×', plain(title), place && at({ file: place.file, from: place.line })].filter(Boolean).join(' '),
+      );
+    case 'hang':
+    case 'crash':
+      return sight.stacks
+        .flatMap((stack) => [
+          plain(headingOfStack(stack)),
+          ...stack.frames.map((frame) => [spot(frame), ...frame.values.map(code)].join(' ')),
+        ])
+        .filter(Boolean);
+    case 'profile':
+      return sight.functions.map((hot) => `${formatShare(hot.share)} ${spot(hot)}`);
+    case 'bisection':
+      return sight.commits.map(({ hash, date, subject }) => `${code(hash)} ${date} ${plain(subject)}`);
   }
 }
 

@@ -1,8 +1,9 @@
 // A proof in the user's words. This file also runs in the page.
 import { t } from '@vscode/l10n';
 import type { RunView } from '../runs/view';
-import type { CheckResult, Trial, Flag, Verdict } from '../schemas/proof';
+import type { CheckResult, Gain, Trial, Flag, Verdict } from '../schemas/proof';
 import { describeNeeds } from './sandbox';
+import { formatAmount } from './sights';
 
 const NAMES_IN_A_LINE = 3;
 
@@ -16,7 +17,7 @@ export function canCheckAgain({ status, cards, verdict }: RunView): boolean {
 
 /** What Fleet saw of one check, in a sentence or two. `verdict` is that of the whole proof. */
 export function describeCheck(check: CheckResult, verdict?: Verdict): string {
-  const { after, unrun, byExitStatus } = check;
+  const { before, after, unrun, byExitStatus } = check;
   if (!after)
     return {
       waiting: verdict === 'checksFail' ? t('Not run: another check failed.') : t('Not run yet.'),
@@ -25,8 +26,33 @@ export function describeCheck(check: CheckResult, verdict?: Verdict): string {
       none: t('Not run.'),
     }[unrun ?? 'none'];
   if (!after.started) return t('It could not start.');
+  if (check.gain) return describeGain(check.gain);
   const passed = check.passed > 0 && t('Tests that pass: {0}.', check.passed);
-  return [outcomeOf(check, after), byExitStatus ? t('Fleet could see only its exit status.') : passed]
+  const answered =
+    before?.status && after.status && t('The server answered {0} before, and {1} now.', before.status, after.status);
+  return [outcomeOf(check, after), answered || (byExitStatus ? t('Fleet could see only its exit status.') : passed)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeGain({ measure, pairs, before, after, ratio, low, high, isBeyondNoise, results }: Gain): string {
+  const times = (figure: number): string => figure.toFixed(figure < 10 ? 1 : 0);
+  const figures = [
+    formatAmount(measure, before),
+    formatAmount(measure, after),
+    ...[ratio, low, high].map(times),
+    pairs,
+  ];
+  return [
+    t('{0} before, {1} now: a ratio of {2} ({3} to {4} in {5} pairs of runs).', ...figures),
+    !isBeyondNoise && t('That is within noise.'),
+    {
+      same: t('It prints the same results.'),
+      different: t('It prints other results.'),
+      none: t('It prints no results to compare.'),
+      tests: t('The same tests pass.'),
+    }[results],
+  ]
     .filter(Boolean)
     .join(' ');
 }
@@ -80,6 +106,8 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),
     oldBuild: t('Some tests may have run an old build of {0}. Allow the build, or make it part of the tests.', subject),
     tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
+    noGain: t('{0} has gained nothing beyond noise, so there is no proof.', subject),
+    resultsDiffer: t('{0} prints other results with the change.', subject),
     neverFailed: t('{0} should have failed on the unfixed code, and did not.', subject),
     failedOtherwise: t('{0} failed on the unfixed code, but not in the reported way.', subject),
     noTest: t('No check shows the bug, though the project has tests ({0}).', subject),

@@ -29,6 +29,7 @@ export function wordQuestion(question: Question): WordedQuestion {
     case 'command': {
       const titles = {
         reproduce: t('Run this to reproduce the failure?'),
+        serve: t('Start the server with this, so that the request reaches the copy?'),
         baseline: t('Run the project’s tests, to check the fix against?'),
         check: t('Run this to check the change?'),
         suite: t('Run the whole test suite as well?'),
@@ -65,6 +66,12 @@ export function wordQuestion(question: Question): WordedQuestion {
         title: t('This command has been running for {0} seconds.', question.seconds),
         detail: question.command,
         choices: choices({ yes: t('Keep waiting'), no: t('End it') }),
+      };
+    case 'stuck':
+      return {
+        title: t('This command has printed nothing for {0} seconds. Is it stuck?', question.seconds),
+        detail: question.command,
+        choices: choices({ yes: t('Yes, find out where'), no: t('Keep waiting') }),
       };
     case 'largeCopy':
       return {

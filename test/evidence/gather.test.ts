@@ -23,11 +23,10 @@ const SHOP = { 'src/cart.js': CART, 'src/users.js': 'export function login(name)
 const CRASH =
   "TypeError: Cannot read properties of null (reading 'amount')\n    at applyCoupon (/srv/src/cart.js:6:30)";
 
-const checkGiving = (result) => ({
-  command: 'make check',
-  copyRoots: [],
-  run: vi.fn(async () => ({ ending: 'exited', exitCode: 1, output: '', seconds: 0.1, ...result })),
-});
+function checkGiving(result) {
+  const run = vi.fn(async () => ({ ending: 'exited', exitCode: 1, output: '', seconds: 0.1, results: [], ...result }));
+  return { command: 'make check', copyRoots: [], run, observe: run };
+}
 
 describe('with no command', () => {
   test.each([
@@ -149,7 +148,6 @@ function __redeem(coupon) {
 describe('with a command', () => {
   test.each([
     ['passes', { exitCode: 0 }, 'passes'],
-    ['timed out', { ending: 'timedOut', exitCode: null }, 'timed out'],
     ['cannot start', { ending: 'unstartable' }, 'could not start'],
     ['is slow and cannot be narrowed', { seconds: 60, output: 'wrong total' }, 'wrong total'],
     ['belongs to a runner with no probe', { output: 'test coupon ... FAILED' }, 'test coupon'],

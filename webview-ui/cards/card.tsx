@@ -8,6 +8,7 @@ import { Actions } from './actions';
 import { BriefCard, ReviewCard, RulingCard } from './advice';
 import { ProofCard } from './proof';
 import { PlanCard, ReportCard } from './research';
+import { SightCard } from './sight';
 import { SpecCard } from './spec';
 import { UserCard } from './user';
 
@@ -16,6 +17,8 @@ export const CardView = memoByValue(({ card }: { card: Exclude<Card, { kind: 'cr
   switch (card.kind) {
     case 'user':
       return <UserCard {...card} />;
+    case 'sight':
+      return <SightCard sight={card.sight} />;
     case 'evidence':
       return (
         <Fold summary={t('Evidence sent to the brain')}>

@@ -1,9 +1,11 @@
 import { t } from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import { EFFECTS } from '../../src/schemas/flag-effects';
-import type { CheckResult, Flag, Proof, Verdict } from '../../src/schemas/proof';
+import type { CheckResult, Flag, Gain, Proof, Verdict } from '../../src/schemas/proof';
 import { describeCheck, describeFlag } from '../../src/wording/proof';
 import { describeSandbox } from '../../src/wording/sandbox';
+import { formatAmount } from '../../src/wording/sights';
+import { Bar } from '../parts/bars';
 import { Button } from '../parts/buttons';
 import { Fold } from '../parts/fold';
 import { Icon } from '../parts/icon';
@@ -84,6 +86,7 @@ function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict
           <code>{command}</code>
         </p>
         {cwd && cwd !== '.' && <p className="muted">{t('Folder: {0}', cwd)}</p>}
+        {check.gain && <GainBars gain={check.gain} />}
         <p className={after ? undefined : 'muted'}>{describeCheck(check, verdict)}</p>
         <Tests title={t('Fails now: {0}', newFailures.length)} names={newFailures} />
         {/* A command that is judged as a whole would only repeat its own name. */}
@@ -102,6 +105,18 @@ function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict
       </div>
     </div>
   );
+}
+
+function GainBars({ gain: { measure, before, after } }: { gain: Gain }): ReactNode {
+  const sides = [
+    [t('Before'), before],
+    [t('After'), after],
+  ] as const;
+  return sides.map(([label, amount]) => (
+    <Bar key={label} length={amount / (Math.max(before, after) || 1)} figure={formatAmount(measure, amount)}>
+      {label}
+    </Bar>
+  ));
 }
 
 function Output({ blob, title, label }: { blob: string; title: string; label: string }): ReactNode {

@@ -7,7 +7,7 @@ const { join } = require('node:path');
 const { threadId } = require('node:worker_threads');
 const { watchExperiment } = require('./experiment.cjs');
 const { projectScript, pathOf } = require('./script.cjs');
-const { stayPreloaded } = require('./spawning.cjs');
+const { isPackageManager, stayPreloaded } = require('./spawning.cjs');
 
 const plan = JSON.parse(process.env.FLEET_PROBE);
 const main = (process.argv[1] ?? '').replaceAll('\\', '/');
@@ -17,7 +17,7 @@ const options = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
 const isTestCommand = process.execArgv.includes('--test');
 const isOneProcess = isTestCommand && /-test-isolation[= ]none/.test(options);
 
-if (/\/(npm|npx|pnpm|yarn)(-cli|-[\d.]+)?(\.[cm]?js)?$/.test(main)) stayPreloaded(__filename, 'FLEET_PROBE');
+if (isPackageManager) stayPreloaded(__filename, 'FLEET_PROBE');
 else if (isTestCommand && !isOneProcess) narrowNodeTest();
 else if (isOneProcess && titles.length && !/--test-name-pattern/.test(options)) restartNarrowed();
 else if (isAnotherTestFile()) process.exit(0);
@@ -118,6 +118,11 @@ function record() {
   ask('Profiler.enable');
   ask('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
   process.on('exit', () => switchTo(undefined));
+  // A request begins with its connection, and the server is stopped by a signal.
+  if (process.env.FLEET_SERVER) {
+    require('node:diagnostics_channel').subscribe('net.server.socket', () => switchTo(undefined));
+    process.on('SIGTERM', () => process.exit());
+  }
 }
 
 /** Runs beside the test file just before it loads, when its runner is ready to take hooks. */

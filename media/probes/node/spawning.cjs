@@ -13,6 +13,8 @@ function onSpawn(prepare) {
   };
 }
 
+const isPackageManager = /[\\/](npm|npx|pnpm|yarn)(-cli|-[\d.]+)?(\.[cm]?js)?$/.test(process.argv[1] ?? '');
+
 const preloadOf = (probe) => `--require ${JSON.stringify(probe)}`;
 
 function addPreload(env, probe) {
@@ -33,4 +35,4 @@ function stayPreloaded(probe, variable) {
   });
 }
 
-module.exports = { addPreload, isPackageScript, onSpawn, preloadOf, stayPreloaded };
+module.exports = { addPreload, isPackageManager, isPackageScript, onSpawn, preloadOf, stayPreloaded };

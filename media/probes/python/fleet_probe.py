@@ -8,6 +8,8 @@ import functools
 import inspect
 import json
 import os
+import signal
+import socket
 import sys
 import threading
 import unittest
@@ -25,7 +27,22 @@ imports_under_way = 0
 def install():
     atexit.register(switch_to, None)
     watch_unittest()
+    if "FLEET_SERVER" in os.environ:
+        watch_server()
     start_tracing()
+
+
+def watch_server():
+    """A request begins with its connection, and the server is stopped by a signal."""
+    accept = socket.socket.accept
+
+    def accept_and_switch(server):
+        connection = accept(server)
+        switch_to(None)
+        return connection
+
+    socket.socket.accept = accept_and_switch
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
 
 def start_tracing():

@@ -15,6 +15,10 @@ if sys.version_info >= (3, 6):
         import fleet_results
 
         fleet_results.install()
+    if "FLEET_WATCH" in os.environ:
+        import fleet_watch
+
+        fleet_watch.install()
 
     elsewhere = [path for path in sys.path if os.path.abspath(path) != os.path.dirname(os.path.abspath(__file__))]
     hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", elsewhere)

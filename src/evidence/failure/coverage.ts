@@ -2,21 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../../assets';
-import { toAbsolute, toProjectPath, type Root } from '../../project/roots';
+import { toAbsolute, toProjectPath } from '../../project/roots';
 import { preloading } from '../../runners/adapters/node-probes';
 import { standIn } from '../../runners/adapters/shim';
 import { bareTitle, type FailedTest } from '../../runners/failed-tests';
 import { readRecords, withProbes, withRecords } from '../../runners/probes';
+import type { RunnableCheck } from '../../runners/runnable-check';
 import type { CommandResult } from '../../schemas/command-result';
+import { readSamples, watchers, type Sample } from '../running/watch';
 import type { FailingTest } from './failing-test';
-
-export interface RunnableCheck {
-  command: string;
-  cwd?: string;
-  copyRoots: Root[];
-  /** Runs a command in the private copy. */
-  run(command: string, env?: Record<string, string>): Promise<CommandResult>;
-}
 
 /** What the probes in media/probes write: one of these for each test, and for what runs between tests. */
 const recordSchema = z.object({
@@ -46,6 +40,8 @@ interface ProbePlan {
   titles: string[];
   /** The files of an experiment. With these, the probes leave out what imports run. */
   scratch?: string[];
+  /** Also record the values with which each error is thrown. */
+  watchesErrors?: boolean;
 }
 
 type Failures = Record<'failed' | 'meant', FailedTest[]>;
@@ -67,29 +63,32 @@ export async function recordCoverage(
   firstRun: CommandResult,
   { failed, meant }: Failures,
   test: FailingTest | undefined,
-): Promise<Coverage | undefined> {
+  watchesErrors: boolean,
+): Promise<{ coverage?: Coverage; thrown: Sample[] } | undefined> {
   const [first] = failed;
   if (firstRun.ending !== 'exited' || (first && !first.runner.hasCoverageProbe)) return undefined;
   const canNarrow = first && test;
   if (!canNarrow && firstRun.seconds > QUICK_SECONDS) return undefined;
 
   const chosen = test ? [...test.parents, ...test.neighbours.slice(0, MAX_NEIGHBOURS)].map(({ title }) => title) : [];
-  const { records } = await runProbed(check, {
+  const { records, thrown } = await runProbed(check, {
+    watchesErrors,
     file: test && toAbsolute(check.copyRoots, test.source.file),
     titles: canNarrow ? [...meant.slice(0, MAX_FAILED).map(bareTitle), ...chosen] : [],
   });
-  return sortByOutcome(records, { failed, meant });
+  return { coverage: sortByOutcome(records, { failed, meant }), thrown };
 }
 
 /** Runs the check once under every probe. Paths in the plan are the copy's, and those in the records the project's. */
 export function runProbed(
-  check: RunnableCheck,
+  check: Omit<RunnableCheck, 'observe'>,
   choice: ProbePlan,
-): Promise<{ result: CommandResult; records: ProbeRecord[] }> {
+): Promise<{ result: CommandResult; records: ProbeRecord[]; thrown: Sample[] }> {
   return withRecords(async (folder) => {
     const plan = { ...choice, records: folder, roots: check.copyRoots.map((root) => root.folder) };
     await writeFile(join(folder, 'plan.json'), JSON.stringify(plan));
     const probes = [preloading('coverage.cjs'), PYTHON_PROBE, await standIn(plan, 'go', 'go/coverage.cjs')];
+    if (choice.watchesErrors) probes.push(...watchers('crash', folder, check.copyRoots));
     const result = await check.run(
       ...withProbes(check.command, folder, [...probes, { FLEET_PROBE: JSON.stringify(plan) }]),
     );
@@ -100,7 +99,7 @@ export function runProbed(
         return file ? { ...executed, file } : [];
       }),
     }));
-    return { result, records };
+    return { result, records, thrown: choice.watchesErrors ? await readSamples(folder, check.copyRoots) : [] };
   });
 }
 

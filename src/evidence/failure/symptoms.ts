@@ -7,12 +7,15 @@ import {
   withoutPassingOutput,
   type FailedTest,
 } from '../../runners/failed-tests';
+import type { CheckOutcome, RunnableCheck } from '../../runners/runnable-check';
 import { succeeded, type CommandResult } from '../../schemas/command-result';
+import type { SightOf } from '../../schemas/sights';
 import { shorten } from '../../text';
 import type { FileLine } from '../code/source';
+import { measureIn } from '../running/complaints';
+import { failuresIn, groupFailures, MANY_FAILURES } from '../running/groups';
 import { readTrace, type Trace } from '../trace';
 import { describeBlocked } from './blocked';
-import type { RunnableCheck } from './coverage';
 import { meantTests } from './meant-tests';
 import { trimFailure } from './test-report';
 
@@ -28,6 +31,8 @@ export interface Account {
   /** Places that the editor already knows, innermost first. */
   places?: FileLine[];
   check?: RunnableCheck;
+  /** A revision in which the problem was not there yet. */
+  good?: string;
 }
 
 export interface Symptoms {
@@ -40,7 +45,8 @@ export interface Symptoms {
   /** The ones that the user means come first. */
   failed: FailedTest[];
   meant: FailedTest[];
-  checkResult?: CommandResult;
+  /** Where the user means many failures, this stands for them. */
+  groups?: SightOf<'groups'>;
 }
 
 /** A problem longer than this is a pasted log and not the user's words. */
@@ -50,11 +56,10 @@ const MAX_NOTE = 3000;
 const MAX_NOTES = 8000;
 const MAX_LISTED = 5;
 
-/** Reads the account and runs its check. */
-export async function readSymptoms(account: Account): Promise<Symptoms> {
+/** Reads the account, and what its check has given. */
+export async function readSymptoms(account: Account, checkResult?: CheckOutcome): Promise<Symptoms> {
   const { project, problem, trace = '', notes = [], check } = account;
   const [inTrace, inProblem] = await Promise.all([readTrace(trace, project), readTrace(problem, project)]);
-  const checkResult = await check?.run(check.command);
   const { blocked } = checkResult ?? {};
   const isOnlyBlocked = !!blocked && !blocked.tests;
   const output = checkResult && !succeeded(checkResult) && !isOnlyBlocked ? checkResult.output : '';
@@ -68,7 +73,15 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
   const all = failedInOutput.length ? failedInOutput : failedInTrace;
   const pointers = [list(places), failedInTrace.length ? trace : given, report].map(plainOutput);
   const unblocked = all.filter(({ title }) => !blocked?.tests?.some((name) => name.endsWith(title)));
-  const meant = meantTests(unblocked, failedInOutput.length ? output : trace, pointers);
+  const pointedAt = meantTests(unblocked, failedInOutput.length ? output : trace, pointers);
+  const log = output || (trace.length > MAX_TEST_REPORT ? '' : trace);
+  const failures = failuresIn(log, output ? checkResult?.results : []);
+  const meansMany =
+    failures.length >= MANY_FAILURES && (pointedAt.length === unblocked.length || pointedAt.length >= MANY_FAILURES);
+  const grouped = meansMany ? await groupFailures(failures, log, project) : undefined;
+  // The first cause is looked into first.
+  const isFirst = ({ title }: FailedTest): number => Number(!!grouped?.first.test?.name.endsWith(title));
+  const meant = pointedAt.toSorted((a, b) => isFirst(b) - isFirst(a));
   const failed = [...new Set([...meant, ...all])];
   const ownFailures = (text: string): Promise<Trace> => readTrace(failuresOf(meant, all, text), project);
   const inOutput = await ownFailures(withoutPassingOutput(output, failedInOutput));
@@ -86,9 +99,9 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
   const minified = inTrace.minified ?? inProblem.minified ?? inOutput.minified ?? '';
   const paragraphs = [
     report,
-    isRepeat ? '' : given,
+    isRepeat || (grouped && failuresIn(shorten(trace, MAX_TEST_REPORT)).length >= MANY_FAILURES) ? '' : given,
     check && checkResult
-      ? `\`${check.command}\` ${isOnlyBlocked ? 'could not run.' : outcomeOf(checkResult)}\n${observed}`.trim()
+      ? `\`${check.command}\` ${isOnlyBlocked ? 'could not run.' : outcomeOf(checkResult, report)}\n${grouped ? '' : observed}`.trim()
       : '',
     checkResult ? describeBlocked(checkResult) : '',
     places.length ? `Where: ${list(places)}` : '',
@@ -100,12 +113,16 @@ export async function readSymptoms(account: Account): Promise<Symptoms> {
     report,
     failure: `${given}\n${observed}\n${minified.split('\n')[1] ?? ''}`,
     paragraphs,
-    frames: [...new Map(frames.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values()],
+    frames: distinctLines(frames),
     failed,
     meant,
-    checkResult,
+    groups: grouped?.sight,
   };
 }
+
+export const distinctLines = (places: FileLine[]): FileLine[] => [
+  ...new Map(places.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values(),
+];
 
 /** A report without the failures that the user does not mean, whose frames would lead elsewhere. */
 function failuresOf(meant: FailedTest[], all: FailedTest[], output: string): string {
@@ -115,9 +132,13 @@ function failuresOf(meant: FailedTest[], all: FailedTest[], output: string): str
   return own.length ? printed + own.map(({ text }) => text).join('') : output;
 }
 
-function outcomeOf(result: CommandResult): string {
-  if (succeeded(result)) return 'passes, so it does not show the problem.';
-  return { exited: 'fails:', timedOut: 'timed out:', unstartable: 'could not start:' }[result.ending];
+function outcomeOf(result: CommandResult, report: string): string {
+  const seconds = `${result.seconds.toFixed(1)} s`;
+  const endings = { exited: 'fails:', timedOut: `timed out after ${seconds}:`, unstartable: 'could not start:' };
+  if (!succeeded(result)) return endings[result.ending];
+  return measureIn(report)
+    ? `takes ${seconds}. Fleet will measure it before and after, and compare what it prints. That needs no test or cases.`
+    : 'passes, so it does not show the problem.';
 }
 
 function describeStale(traces: Trace[]): string {

@@ -4,7 +4,7 @@ import type { Source, Sources } from '../code/source';
 import { queryOf } from '../code/terms';
 import type { Coverage } from '../failure/coverage';
 import { preferSources } from './built';
-import { recentChanges, recentStates } from './history';
+import { recentChanges, recentStates, type Good } from './history';
 import { rank, type Clues, type Suspect } from './rank';
 
 const SEARCHED_FILES = 12;
@@ -17,20 +17,21 @@ const MAX_LINES = 25_000;
 const MAX_FILES = 400;
 
 /** Reads the files that the trace, the coverage and a search point to, and ranks their functions. */
-export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes'>): Promise<Suspect[]> {
+export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes'>, good?: Good): Promise<Suspect[]> {
   const { project, signal } = sources;
   const traced = [...new Set(clues.places.map(({ file }) => file))].slice(0, MAX_TRACED_FILES).filter(isProductCode);
   // ripgrep and git work in processes of their own, so each runs while this one parses.
   const [found, holdingCalled, states] = await Promise.all([
     searchFiles(sources, clues.query),
     searchFiles(sources, queryOf([{ text: [...clues.called].join(' '), weight: 1 }])),
-    recentStates(project.roots, signal),
+    recentStates(project.roots, signal, good),
     openWithinLimit(sources, traced),
   ]);
   const searched = found.slice(0, clues.coverage ? SEARCHED_FILES_WITH_COVERAGE : SEARCHED_FILES);
   const files = [
     ...new Set([
       ...traced,
+      ...clues.pointers.map(({ file }) => file),
       ...clues.mentioned,
       ...executedFiles(clues.coverage, found),
       ...holdingCalled.slice(0, CALLED_FILES),

@@ -1,5 +1,4 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { git, PLAIN_DIFF } from '../../project/git';
 import { locate, prefixOf, type Root } from '../../project/roots';
 import type { LineRange, Section, Sources } from '../code/source';
 
@@ -22,15 +21,25 @@ interface EarlierState {
   label: string;
 }
 
+/** A commit in which the user says that the problem was not there yet, and their name for it. */
+export interface Good {
+  root: Root;
+  commit: string;
+  name: string;
+}
+
 const MAX_COMMITS = 4;
 const MAX_DESCRIBED = 3;
 const MAX_DIFF = 500;
 const TIMEOUT_MS = 1500;
+const LOG = ['log', `-${MAX_COMMITS}`, '--first-parent', '--format=%P%x09%h %as %s'];
 
 /** The states to compare each root with, newest first. None without a repository. A first commit changes nothing. */
-export async function recentStates(roots: Root[], signal: AbortSignal): Promise<EarlierState[]> {
+export async function recentStates(roots: Root[], signal: AbortSignal, good?: Good): Promise<EarlierState[]> {
+  // What has changed since it worked is all the history that matters.
+  if (good) return [{ root: good.root, base: good.commit, label: `Work since ${good.name}` }];
   const byRoot = roots.map(async (root) => {
-    const log = await git(root, signal, 'log', `-${MAX_COMMITS}`, '--first-parent', '--format=%P%x09%h %as %s');
+    const log = await git(root.folder, LOG, { signal, timeout: TIMEOUT_MS });
     const commits = [...log.matchAll(/^(\w+).*?\t(.{0,100})/gm)];
     const states = commits.map(([, base = '', title]) => ({ root, base, label: `Commit "${title}"` }));
     return log ? [{ root, base: 'HEAD', label: 'Uncommitted work' }, ...states] : [];
@@ -44,7 +53,8 @@ export function recentChanges(states: EarlierState[], files: string[], sources: 
   const located = files.map((file) => locate(roots, file));
   const changes = states.map(async ({ root, base, label }) => {
     const paths = located.flatMap((at) => (at?.root === root ? at.within : []));
-    const diff = paths.length ? await git(root, sources.signal, ...DIFF, base, '--', ...paths) : '';
+    const args = ['diff-index', '-U0', ...PLAIN_DIFF, base, '--', ...paths];
+    const diff = paths.length ? await git(root.folder, args, { signal: sources.signal, timeout: TIMEOUT_MS }) : '';
     return { label, hunks: hunksOf(diff, prefixOf(roots, root)) };
   });
   return Promise.all(changes);
@@ -66,20 +76,7 @@ export function describeChanges(suspects: { section: Section; change?: Revision 
 export const overlap = (section: Section, hunk: ChangedLines): boolean =>
   section.file === hunk.file && section.startLine <= hunk.endLine && hunk.startLine <= section.endLine;
 
-const DIFF = 'diff-index -U0 --relative --no-prefix --no-ext-diff --no-textconv --ignore-space-change'.split(' ');
-const SETTINGS = '-c core.fsmonitor=false -c core.quotePath=false -c log.showSignature=false'.split(' ');
-
-/** Evidence is whole without history, so a missing git, a missing repository and a slow one all give nothing. */
-async function git(root: Root, signal: AbortSignal, ...args: string[]): Promise<string> {
-  const env = { ...process.env, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_NO_LAZY_FETCH: '1' };
-  const options = { cwd: root.folder, env, signal, timeout: TIMEOUT_MS, windowsHide: true };
-  return promisify(execFile)('git', [...SETTINGS, ...args], options).then(
-    ({ stdout }) => stdout.replaceAll('\r', ''),
-    () => '',
-  );
-}
-
-function hunksOf(diff: string, prefix: string): ChangedLines[] {
+export function hunksOf(diff: string, prefix: string): ChangedLines[] {
   return diff.split(/^diff --git /m).flatMap((part) => {
     const file = prefix + /^\+\+\+ ([^\t\n]+)/m.exec(part)?.[1];
     return [...part.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))? @@.*((?:\n[-+].*)+)/gm)].map(

@@ -2,6 +2,7 @@ import { isAside } from '../code/search';
 import { lastName, withoutComments, type FileLine, type Section, type Source } from '../code/source';
 import type { Query } from '../code/terms';
 import type { Coverage } from '../failure/coverage';
+import type { Pointer } from '../running/describe';
 import { overlap, type Revision } from './history';
 import { consultedTables, distinctness, diverges, stepsOf } from './run-signals';
 import { bestInFile, bestUser, matcher, type Signal } from './word-signals';
@@ -17,6 +18,8 @@ export interface Clues {
   called: Set<string>;
   /** The files that the user has pointed at with `@`. */
   mentioned: string[];
+  /** Where the running program, or its history, has shown the trouble to be. */
+  pointers: Pointer[];
 }
 
 export interface Suspect {
@@ -44,14 +47,21 @@ const DELIBERATE = /\b(?:throw|raise|assert)|Error\(|panic/;
 
 /** The sections that any clue points at, likeliest first. docs/evidence.md says where the weights come from. */
 export function rank(sources: Source[], clues: Clues): Suspect[] {
-  const { query, headline, places, coverage, changes, called, mentioned } = clues;
+  const { query, headline, places, coverage, changes, called, mentioned, pointers } = clues;
   const byFile = new Map(sources.map((source) => [source.file, source]));
   const failing = stepsOf(coverage?.failing ?? [], byFile);
   const passing = (coverage?.passing ?? []).map((functions) => stepsOf(functions, byFile));
   const traced = [...new Set(places.flatMap(({ file, line }) => byFile.get(file)?.sectionAt(line) ?? []))];
+  const pointedAt = new Map(
+    pointers
+      .toSorted((a, b) => a.weight - b.weight)
+      .map(({ file, line, weight }) => [byFile.get(file)?.sectionAt(line), weight]),
+  );
   const sections = sources
     .flatMap((source) => source.sections)
-    .filter((section) => traced.includes(section) || (section.name && !SHIM.test(section.text)));
+    .filter(
+      (section) => traced.includes(section) || pointedAt.has(section) || (section.name && !SHIM.test(section.text)),
+    );
   const changed = newestChanges(sections, changes);
   const ran = (section: Section): boolean => failing.has(section) || traced.includes(section);
 
@@ -89,6 +99,7 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
     ...(failing.size ? afterRun() : withoutRun()),
     [2, (section) => Number(tookPart(section))],
     [3, (section) => Number(section === crashSite(places, byFile))],
+    [20, (section) => pointedAt.get(section) ?? 0],
     [1.7, name],
     [2, path],
     [2.8, focusText],
@@ -102,12 +113,20 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   ];
   const isSingledOut = (section: Section): boolean =>
     traced.includes(section) ||
+    pointedAt.has(section) ||
     changed.has(section) ||
     isCalled(section) ||
     name(section) > 0 ||
     diverges(section, failing, passing);
   return sections
-    .filter((section) => ran(section) || changed.has(section) || isCalled(section) || text(section) + path(section) > 0)
+    .filter(
+      (section) =>
+        ran(section) ||
+        pointedAt.has(section) ||
+        changed.has(section) ||
+        isCalled(section) ||
+        text(section) + path(section) > 0,
+    )
     .map((section) => ({
       section,
       score: signals.reduce((sum, [weight, signal]) => sum + weight * signal(section), 0),

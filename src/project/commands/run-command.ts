@@ -4,20 +4,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../refusal';
 import type { CommandResult } from '../../schemas/command-result';
 import { Output } from './output';
+import { CommandClock, type Patience } from './patience';
 import { startTree, type SpawnContext } from './process-tree';
 import { couldNotStart } from './unstartable';
 
 /** How long to wait for the last output, should a process that could not be ended still hold the pipe. */
 const DRAIN_MS = 400;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export interface Limits {
+export interface Limits extends Patience {
   signal: AbortSignal;
-  timeLimitSeconds: number;
   /** How the test runners begin a failure, which long output must keep. */
   failureStart?: RegExp;
-  /** Asked at the limit, while the command runs on; its signal aborts if the command ends. True grants as long again. */
-  extend?(signal: AbortSignal): Promise<boolean>;
 }
 
 /** Runs a shell command and leaves none of its processes behind. Rejects with the signal's reason on abort. */
@@ -29,11 +26,15 @@ export async function runCommand(
 ): Promise<CommandResult> {
   const started = performance.now();
   const output = new Output(limits.failureStart);
-  const tree = await startTree(command, context, (text) => output.write(text));
+  const clock = new CommandClock();
+  const tree = await startTree(command, context, (text) => {
+    clock.noteOutput();
+    output.write(text);
+  });
   const drained = Promise.allSettled(tree.output.map((stream) => finished(stream)));
 
   const over = new AbortController();
-  let end: Pick<CommandResult, 'ending' | 'exitCode'> | undefined;
+  let end: (Pick<CommandResult, 'ending' | 'exitCode'> & { seconds?: number }) | undefined;
   try {
     end = await Promise.race([
       tree.exited.then(
@@ -43,7 +44,7 @@ export async function runCommand(
           return { ending: 'unstartable', exitCode: null } as const;
         },
       ),
-      outOfTime(limits, over.signal).then(() => ({ ending: 'timedOut', exitCode: null }) as const),
+      clock.runOut(limits, over.signal).then((seconds) => ({ ending: 'timedOut', exitCode: null, seconds }) as const),
       limits.signal.aborted ? undefined : once(limits.signal, 'abort', { signal: over.signal }).then(() => undefined),
     ]);
   } finally {
@@ -56,10 +57,6 @@ export async function runCommand(
 
   const text = output.text(rewrite);
   const ending = couldNotStart(end.exitCode, text) ? 'unstartable' : end.ending;
-  return { ending, exitCode: end.exitCode, output: text, seconds: Math.round(performance.now() - started) / 1000 };
-}
-
-async function outOfTime(limits: Limits, signal: AbortSignal): Promise<void> {
-  do await sleep(Math.min(limits.timeLimitSeconds * 1000, LONGEST_TIMER_MS), undefined, { signal });
-  while (await limits.extend?.(signal));
+  const { exitCode, seconds = (performance.now() - started) / 1000 } = end;
+  return { ending, exitCode, output: text, seconds: Math.round(seconds * 1000) / 1000 };
 }

@@ -6,6 +6,7 @@ import { Refusal } from '../../refusal';
 import type { Need } from '../../schemas/access';
 import type { CommandResult } from '../../schemas/command-result';
 import { runCommand, type Limits } from '../commands/run-command';
+import { portOf, withServer } from '../commands/server';
 import { realPath } from '../disk';
 import { toAbsolute } from '../roots';
 import type { Refusals } from '../sandbox/refusals';
@@ -23,6 +24,8 @@ export interface CommandOptions extends Limits {
   /** A project path, which may lead up into the monorepo around a root. The default is the first root. */
   cwd?: string;
   env?: Record<string, string>;
+  /** Starts the server to which the command makes a request. */
+  serve?: string;
   /** Exact values to mask and to keep out of the environment. */
   secrets?: string[];
   /** The user's own commands. A secret of the environment is passed on only if they or the project name it. */
@@ -60,15 +63,30 @@ export async function runInCopy(
       ...options.env,
     };
     const env = environmentFor(inside, cwd, variables, secrets);
-    const launch = { command: commandToCopy(inside, command), cwd, env };
+    const [request, server] = [command, options.serve ?? ''].map((line) => commandToCopy(inside, line));
+    const launch = { command: server ? withServer(server, request!) : request!, cwd, env };
     const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
     const confined = await sandbox?.confine({ ...launch, temp, writable, granted, withheld });
     const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
     // A folder that only the copy has is not there until the sandbox has mounted it.
     const context = { ...launch, ...confined, cwd: inside === layout ? cwd : temp };
     const result = await runCommand(launch.command, context, limits, clean);
-    return { ...result, ...(usage && { usage: await usage() }), ...(confined && { refusals: await confined.ended() }) };
+    const refusals = await confined?.ended();
+    return {
+      ...result,
+      ...(usage && { usage: await usage() }),
+      ...(refusals && { refusals: server ? butForPort(refusals, portOf(command)) : refusals }),
+    };
   });
+}
+
+/** The user's own server may listen on the same port outside. That is the very one which the request must not reach. */
+function butForPort(refusals: Refusals, port?: string): Refusals {
+  const others = (needs: Need[]): Need[] => needs.filter(({ what }) => what !== `localhost:${port}`);
+  return {
+    shownBy: (failure) => refusals.shownBy(failure).then(others),
+    suspectedOf: (failure) => refusals.suspectedOf(failure).then(others),
+  };
 }
 
 /** A folder of the copy, as commands see it. */

@@ -25,7 +25,7 @@ const IMPORTS_RUNNER =
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
-const CHECK_SCRIPT = /check|repro|verify|test|spec/i;
+const CHECK_SCRIPT = /check|repro|verify|test|spec|bench/i;
 
 const DATA_FOLDER =
   /(^|\/)_*(data|test_?data|fixtures?|cases|functional|resources|snapshots|expected|golden|regrtest_data)_*\//;

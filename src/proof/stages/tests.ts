@@ -67,7 +67,9 @@ export const tests: Stage = {
       if (check) checks.push(check);
     }
 
-    const isSlow = (state.evidence?.check?.result.seconds ?? 0) > SLOW_SECONDS;
+    // Where its time is the problem, or its failures are many, only the whole command can tell.
+    const isOfWhole = state.evidence?.evidence.sights?.some(({ kind }) => ['hang', 'profile', 'groups'].includes(kind));
+    const isSlow = !isOfWhole && (state.evidence?.check?.result.seconds ?? 0) > SLOW_SECONDS;
     const failing = isSlow ? failingFiles(planning) : [];
     if (ran && isSlow && (failing.length || checks.length > 1))
       checks.splice(0, 1, ...(failing.length ? [{ ...ran, only: failing }] : []));

@@ -7,6 +7,7 @@ import { isTestEdit } from '../change/change';
 import { failuresIn, isProof, withFate, type ComparedCheck } from './check-result';
 import type { Finding } from './compare';
 import { resultIn, statusIn, type Case } from './facts';
+import { gainOf } from './gain';
 import { failedOtherwise } from './reported';
 import { whyUnseen } from './step-output';
 
@@ -75,7 +76,9 @@ function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag |
 }
 
 /** Why a check that might have shown the bug did not. */
-function whyNoProof(about: Case, compared: ComparedCheck): 'failedOtherwise' | 'neverFailed' | undefined {
+function whyNoProof(about: Case, compared: ComparedCheck): Flag['kind'] | undefined {
+  const gain = gainOf(about.measure, compared);
+  if (gain) return gain.results === 'different' ? 'resultsDiffer' : 'noGain';
   const { check, original, before, findings } = compared;
   const failsWithNewTests = before.some(({ results }) =>
     results.some((result) => hasFailed(result.status) && !hasFailed(original && statusIn(original, result))),

@@ -4,6 +4,7 @@ import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import type { Finding } from './compare';
 import { isByExitStatus, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import type { Fate } from './fate';
+import { gainOf, isProvenGain } from './gain';
 import { nextStep } from './luck';
 import { failedOtherwise } from './reported';
 import { errorsAddedIn } from './step-output';
@@ -39,6 +40,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
     unrun,
     before: trialOf(before, focus) ?? (original && trialOf([original], focus)),
     after: trialOf(after, focus),
+    gain: gainOf(about.measure, compared),
     isBlocked: withFate(findings, 'blocked').length > 0 || undefined,
     byExitStatus: first?.started && check.source !== 'gate' && isByExitStatus(first),
     passed: first?.results.filter(({ kind, status }) => kind === 'test' && status === 'passed').length ?? 0,
@@ -55,7 +57,8 @@ function verdictOfCheck(about: Case, compared: ComparedCheck): Verdict {
   if (!first) return 'unchecked';
   if (!first.started) return original?.started ? 'checksFail' : 'unchecked';
   if (failuresIn(findings).length) return 'checksFail';
-  if (findings.some((finding) => isProof(about, finding))) return 'proven';
+  if (findings.some((finding) => isProof(about, finding)) || isProvenGain(gainOf(about.measure, compared)))
+    return 'proven';
   if (withFate(findings, 'blocked').length) return 'unchecked';
   const saysSomething =
     first.results.some(({ status }) => status === 'passed') ||
@@ -69,5 +72,7 @@ function trialOf(all: CheckRun[], focus?: Result): Trial | undefined {
   const runs = all.filter((run) => !focus || statusIn(run, focus));
   const failed = runs.filter((run) => focus && hasFailed(statusIn(run, focus)));
   const shown = failed[0] ?? runs[0];
-  return shown && { runs: runs.length, failures: failed.length, started: shown.started, output: shown.output };
+  if (!shown) return undefined;
+  const status = isByExitStatus(shown) ? /^HTTP\/[\d.]+ (\d{3}.{0,40})$/m.exec(shown.output)?.[1] : undefined;
+  return { runs: runs.length, failures: failed.length, started: shown.started, output: shown.output, status };
 }

@@ -1,6 +1,7 @@
 // All that a verdict is drawn from. Nothing in this folder runs a command or reads a file.
 import type { Check, Unrun } from '../../schemas/proof';
 import { hasFailed, type Observation, type Selected, type Result } from '../../schemas/results';
+import type { Measure } from '../../schemas/sights';
 import type { ChangedFile } from '../change/change';
 
 /** One run of a check on one side. */
@@ -11,6 +12,15 @@ export interface CheckRun extends Observation {
   /** What it was narrowed to, beyond the check's own choice of tests. */
   scope?: Selected[];
 }
+
+/** Seconds or bytes. A run that did not pass has none. */
+export interface Measured {
+  amount: number;
+  output: string;
+}
+
+/** The user's code and the changed code, one straight after the other, both with the user's own tests. */
+export type Pair = Record<'before' | 'after', Measured>;
 
 export interface CheckFacts {
   check: Check;
@@ -27,6 +37,7 @@ export interface CheckFacts {
   loading?: CheckRun;
   /** The whole change, with a tripwire at the assertions at which these tests failed. */
   tripped?: { ids: string[]; run: CheckRun };
+  pairs?: Pair[];
 }
 
 /** What is known of the problem and the change, apart from any check. */
@@ -44,6 +55,8 @@ export interface Case {
   named: Selected[];
   /** The files in which the reported failure ran a function, where that was recorded. */
   ran: string[];
+  /** The user's check passes, and the problem is that it takes too much of this. */
+  measure?: Measure;
   provenEarlier: string[];
   /** Each failed attempt is one more draw for a flaky check. */
   failedAttempts: number;

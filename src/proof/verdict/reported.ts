@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { launchIn } from '../../runners/command-line';
 import { failedTests } from '../../runners/failed-tests';
 import { isTestFile } from '../../runners/test-files';
+import { MISSING_CODE } from '../../runners/messages';
 import type { Check } from '../../schemas/proof';
 import { hasFailed, type Result } from '../../schemas/results';
 import { shorten } from '../../text';
@@ -13,8 +14,6 @@ const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
 const INNERMOST_FRAME = /^ +at (?:.* \()?(.+?):\d+:\d+\)?$/m;
 const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
-const MISSING_CODE =
-  /ImportError|ModuleNotFoundError|NameError|SyntaxError|ReferenceError|has no attribute|does not have the attribute|unexpected keyword argument|positional arguments? but|Cannot find (module|package|name)|cannot find (symbol|function|value)|does not provide an export|is not a (function|constructor)|undefined: |undefined method/;
 /** Enough of a huge log to know its errors by. */
 const ENDS = 100_000;
 

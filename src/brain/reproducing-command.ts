@@ -1,0 +1,47 @@
+// Which command shows the problem, where the user has not said.
+import { readTrace } from '../evidence/trace';
+import { isLocalRequest } from '../project/commands/server';
+import type { Project } from '../project/project';
+import { failedTests } from '../runners/failed-tests';
+import { testCommand } from '../runners/test-command';
+import { isTestFile } from '../runners/test-files';
+import type { Command, Task } from '../schemas/task';
+import { shorten } from '../text';
+
+const MAX_WORDS = 20_000;
+const MAX_REPORT = 300_000;
+const SPEAKS_OF_TESTS =
+  /\b(npm|pnpm|yarn|cargo|go|make|mvn) (run )?test\b|\b(tests?|suite|CI)\b[^.\n]{0,80}\b(fail|red\b|brok|crash|hang)|\b(fail\w*|red|broken) (\w+ )?tests?\b|测试.{0,20}(失败|不通过|没过|报错)/i;
+
+/** A command that the user quotes, as in "`cargo run` takes a minute". */
+const QUOTED_COMMAND =
+  /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
+
+/** In backquotes, or on a line of its own and those that continue it. */
+const CURL = /`(curl [^`]+)`|^[ \t]*(?:[$>%] )?(curl (?:.*\\\r?\n)*.*)/gm;
+
+const requestIn = (text: string): string | undefined =>
+  [...text.matchAll(CURL)]
+    .map(([, quoted, line]) => (quoted ?? line!).replace(/\s*\\\r?\n\s*/g, ' ').trim())
+    .find(isLocalRequest);
+
+/** The one that failed or that the user quotes, else, where the failure is a test's, the test command of its folder. */
+export async function reproducingCommand(
+  task: Task,
+  project: Project,
+  isAllowed: (command: string) => boolean,
+): Promise<Command | undefined> {
+  if (task.check || task.mode !== 'fix') return task.check;
+  const report = `${task.problem}\n${task.trace ?? ''}`;
+  const request = requestIn(shorten(report, MAX_REPORT));
+  if (request) return { command: request };
+  const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
+  // A quoted path is more often a file than a program.
+  if (quoted && !/^\.\/\S*\.(?!sh$)\w+$/.test(quoted)) return { command: quoted };
+  const frames = [...(task.places ?? []), ...(await readTrace(task.trace ?? task.problem, project)).frames];
+  const isOfTests =
+    SPEAKS_OF_TESTS.test(shorten(task.problem, MAX_WORDS)) ||
+    frames.some(({ file }) => isTestFile(file)) ||
+    failedTests(shorten(report, MAX_REPORT)).length > 0;
+  return isOfTests ? testCommand(project, frames[0]?.file, isAllowed) : undefined;
+}
