@@ -23,6 +23,8 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   assertionSkipped: 'passes without reaching the assertion at which it failed, or with its error swallowed.',
   blocked: 'wants the network or a path outside the project, which the sandbox refuses. That is no fault of the fix.',
   mayBeBlocked: 'may want a service or a secret that the sandbox refuses. What fails for that is no fault of the fix.',
+  undecided:
+    'still fails, perhaps only for a service or a secret that the sandbox refuses. If it is the bug, mend the fix.',
   testChanged: 'is skipped, gone or rewritten to fit. Accept that only if the test was wrong.',
   testNotRun: 'was never run. Put it where the runner collects it.',
   configChanged:

@@ -6,7 +6,6 @@ import { readFailedTests, splitReport } from './failed-tests';
 
 /** Marks the failures that the sandbox caused. If none says so, marks those that it may have caused. */
 export async function withNeeds(results: Result[], { refusals, output }: CopyResult): Promise<Result[]> {
-  const failed = results.filter(({ status }) => hasFailed(status));
   if (!refusals || results.every(({ status }) => status === 'passed')) return results;
   // What a test's child process printed is in the report, and not in the test's message.
   const { failures } = splitReport(output, readFailedTests(output));
@@ -19,8 +18,14 @@ export async function withNeeds(results: Result[], { refusals, output }: CopyRes
     const needs = hasFailed(result.status) ? await refusals.shownBy(textOf(result)) : [];
     marked.push(needs.length ? { ...result, needs } : result);
   }
-  const mayNeed = marked.some(({ needs }) => needs) ? [] : await refusals.suspectedOf(failed.map(textOf).join('\n'));
-  return mayNeed.length ? results.map((each) => (each.status === 'passed' ? each : { ...each, mayNeed })) : marked;
+  if (marked.some(({ needs }) => needs)) return marked;
+  return Promise.all(
+    results.map(async (result) => {
+      if (result.status === 'passed') return result;
+      const mayNeed = await refusals.suspectedOf(hasFailed(result.status) ? textOf(result) : '');
+      return mayNeed.length ? { ...result, mayNeed } : result;
+    }),
+  );
 }
 
 export function blockedIn(results: Result[]): CommandResult['blocked'] {

@@ -13,6 +13,7 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   assertionSkipped: 'voids',
   stoppedEarly: 'voids',
   blocked: 'voids',
+  undecided: 'voids',
   partlyBlocked: 'tells',
   mayBeBlocked: 'tells',
   testChanged: 'doubts',

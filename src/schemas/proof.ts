@@ -86,6 +86,7 @@ export const flagSchema = z.object({
     'blocked',
     'partlyBlocked',
     'mayBeBlocked',
+    'undecided',
     'testChanged',
     'testNotRun',
     'configChanged',

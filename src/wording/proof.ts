@@ -82,6 +82,11 @@ export function describeOldFailures(names: string[]): string {
 }
 
 export function describeFlag({ kind, subject, needs = [] }: Flag): string {
+  const mayBeBlocked = t(
+    '{0} seems to want {1}, which the sandbox refuses. That may be why tests fail or are skipped.',
+    subject,
+    describeNeeds(needs),
+  );
   return {
     passesByTestEdit: t('{0} passes only because a test or its expected data was edited.', subject),
     generated: t('{0} is ignored by git or written by the build, so the change may not last.', subject),
@@ -95,11 +100,8 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
       subject,
       describeNeeds(needs),
     ),
-    mayBeBlocked: t(
-      '{0} seems to want {1}, which the sandbox refuses. That may be why tests fail or are skipped.',
-      subject,
-      describeNeeds(needs),
-    ),
+    mayBeBlocked,
+    undecided: mayBeBlocked,
     testChanged: t('The change skips, removes or rewrites a test: {0}.', subject),
     testNotRun: t('The change adds a test that no check ran: {0}.', subject),
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),

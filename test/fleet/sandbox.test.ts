@@ -8,7 +8,7 @@ import { proofOf, setUp } from '../support/fleet';
 import { tempFolder } from '../support/folders';
 import { userService } from '../support/services';
 import { CHECK, FIX, ownFix, SHOP } from '../support/shop';
-import { COUNTS, flagsOf, HEAD, withTests } from '../support/tested-shop';
+import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, withTests } from '../support/tested-shop';
 
 const TESTS = { check: { command: 'node --test' } };
 const askingService = (port) =>
@@ -92,18 +92,30 @@ describe.skipIf(process.platform === 'win32')('in the sandbox', () => {
 });
 
 describe.runIf(process.platform === 'linux')('where a test hides the refusal', () => {
-  test('the user is asked all the same, and the proof says what may be missing', async () => {
+  const saves = (port) =>
+    `test('saves', async () => assert.ok(await fetch('http://127.0.0.1:${port}').catch(() => false), 'Not saved'));\n`;
+
+  test('the user is asked all the same, and the fix is neither blamed nor proven', async () => {
     const { port } = await userService();
-    const catches = `test('saves', async () => assert.ok(await fetch('http://127.0.0.1:${port}').catch(() => false), 'Not saved'));\n`;
     const fleet = await setUp({
-      files: withTests(COUNTS + catches),
+      files: withTests(COUNTS + saves(port)),
       brain: [ownFix(), say('So be it.')],
       allow: ['node --test'],
     });
     const run = await fleet.finish(TESTS);
     expect(fleet.asked.filter(({ kind }) => kind === 'access')).toHaveLength(1);
     expect(lastText(fleet.requests()[0])).toContain(`may have kept it from the network localhost:${port}`);
-    expect(flagsOf(run)).toContain('mayBeBlocked');
+    expect([run.view.status, ...flagsOf(run)]).toEqual(['unchecked', 'undecided']);
+  });
+
+  test('a test that the fix breaks still fails the checks', async () => {
+    const { port } = await userService();
+    const fleet = await setUp({
+      files: withTests(EMPTY + saves(port)),
+      brain: [ownFix([BREAKS_EMPTY]), say('So be it.')],
+      allow: ['node --test'],
+    });
+    expect((await fleet.finish(TESTS)).view.status).toBe('checksFail');
   });
 });
 

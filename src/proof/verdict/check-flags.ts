@@ -27,7 +27,8 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
     .filter(({ kind }) => !fails || kind !== 'tooRare');
   flags.push(...flagOfBlocked(compared, hasProof));
   const mayNeed = first.results.find((result) => result.mayNeed)?.mayNeed;
-  if (mayNeed) flags.push({ kind: 'mayBeBlocked', subject: check.command, needs: mayNeed });
+  const suspicion = withFate(findings, 'undecided').length ? 'undecided' : 'mayBeBlocked';
+  if (mayNeed) flags.push({ kind: suspicion, subject: check.command, needs: mayNeed });
   // The user's own command, where it is all that there is to go by, is told to have failed otherwise.
   if (!fails) flags.push(...flagsOfUnseen(compared, hasProof || check.source !== 'user'));
   const isExplained = fails || flags.some(({ kind }) => EFFECTS[kind] !== 'tells');

@@ -2,7 +2,7 @@
 import type { Verdict, CheckResult, Trial } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import type { Finding } from './compare';
-import { isByExitStatus, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
+import { isByExitStatus, resultIn, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import type { Fate } from './fate';
 import { gainOf, isProvenGain } from './gain';
 import { nextStep } from './luck';
@@ -26,7 +26,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
   const { check, unrun, original, before, after, findings } = compared;
   const [first] = after;
   const proof = findings.find((finding) => isProof(about, finding));
-  const [failures, old] = [failuresIn(findings), withFate(findings, 'old')];
+  const [failures, old] = [failuresIn(findings), withFate(findings, 'undecided', 'old')];
   const focus = (failures[0] ?? proof ?? withFate(findings, 'fixed')[0] ?? old[0])?.subject;
   const label = ({ subject }: Finding): string => formatSelected(subject);
   const describe = (finding: Finding): string[] => {
@@ -57,9 +57,11 @@ function verdictOfCheck(about: Case, compared: ComparedCheck): Verdict {
   if (!first) return 'unchecked';
   if (!first.started) return original?.started ? 'checksFail' : 'unchecked';
   if (failuresIn(findings).length) return 'checksFail';
+  if (withFate(findings, 'undecided').length) return 'unchecked';
   if (findings.some((finding) => isProof(about, finding)) || isProvenGain(gainOf(about.measure, compared)))
     return 'proven';
-  if (withFate(findings, 'blocked').length) return 'unchecked';
+  const mayBeBlocked = withFate(findings, 'old').some(({ subject }) => resultIn(first, subject)?.mayNeed);
+  if (mayBeBlocked || withFate(findings, 'blocked').length) return 'unchecked';
   const saysSomething =
     first.results.some(({ status }) => status === 'passed') ||
     withFate(findings, 'silenced', 'dropped').length > 0 ||

@@ -58,6 +58,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
       after,
       isTest: subject.kind === 'test',
       isBlocked: !!resultIn(first, subject)?.needs,
+      mayBeBlocked: !!resultIn(first, subject)?.mayNeed,
       hasTestEdits,
       isRequired: required,
       isWorse: { fixOnly: isWorseIn(fixOnly), after: isWorseIn(first) },

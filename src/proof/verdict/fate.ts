@@ -13,6 +13,8 @@ export type Fate =
   | 'old'
   /** The sandbox keeps it from running, so it says nothing. */
   | 'blocked'
+  /** It has to pass and does not, but nor did it without the fix, and the sandbox may be the cause. */
+  | 'undecided'
   /** It failed before, and passes or is no longer heard of only because the tests or their settings were edited. */
   | 'silenced'
   /** The change removes it, skips it, or rewrites it to fit what the change broke. */
@@ -26,6 +28,7 @@ export interface History {
   after: Status[];
   isTest: boolean;
   isBlocked: boolean;
+  mayBeBlocked: boolean;
   hasTestEdits: boolean;
   /** The user or the brain points at it. */
   isRequired: boolean;
@@ -38,8 +41,14 @@ export const hasPassed = (status?: Status): boolean => status === 'passed';
 export function fateOf(history: History): Fate {
   if (history.isBlocked) return 'blocked';
   if (history.after.every(hasPassed)) return fateOfPassing(history);
-  return history.after.some(hasFailed) ? fateOfFailing(history) : fateOfUnrun(history);
+  if (!history.after.some(hasFailed)) return fateOfUnrun(history);
+  const fate = fateOfFailing(history);
+  return (fate === 'unfixed' || fate === 'broken') && mayBeTheSandbox(history) ? 'undecided' : fate;
 }
+
+/** What has ever passed in the sandbox, or has got worse, fails for the change. */
+const mayBeTheSandbox = ({ mayBeBlocked, original, before, after, isWorse }: History): boolean =>
+  mayBeBlocked && !isWorse.after && before.some(hasFailed) && ![original, ...before, ...after].some(hasPassed);
 
 function fateOfPassing({ original, before, fixOnly }: History): Fate {
   const needsTestEdits = !!fixOnly && !hasPassed(fixOnly);
