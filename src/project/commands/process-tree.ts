@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
+import { forCmd } from './powershell';
 import { isWindows, posixShell } from './shell';
 
 /** A shell command with no input, and everything that it starts. */
@@ -107,9 +108,10 @@ function readText(fd: number, onOutput: OnOutput): Readable {
 }
 
 function startOnWindows(command: string, context: SpawnContext, onOutput: OnOutput): ProcessTree {
+  const { line, variables } = forCmd(command);
   // Programs write in the console's code page, and Python in the system's.
-  const env = { PYTHONIOENCODING: 'utf-8', ...context.env };
-  const child = spawn(`chcp 65001 >nul & ${command}`, {
+  const env = { PYTHONIOENCODING: 'utf-8', ...context.env, ...variables };
+  const child = spawn(`chcp 65001 >nul & ${line}`, {
     cwd: context.cwd,
     env,
     shell: true,
