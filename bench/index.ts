@@ -15,6 +15,7 @@ const BENCHMARKS = [
   'cost',
   'upstream',
   'trial',
+  'running',
   'claude-code',
 ];
 

@@ -17,6 +17,10 @@ import { workAlone } from './lone-model';
 import { mean, median, printTable, sum } from './table';
 
 const AT_ONCE = 20;
+/** What a case may give beside its report, and how the lone model is told of it. */
+const GIVEN = { check: 'To reproduce', serve: 'To start the server', good: 'It worked in' };
+/** As long as coding agents let a command run. */
+const SHELL_SECONDS = 120;
 /** With the hunks open, the user skips a check that takes longer. */
 const PATIENCE_MS = 30_000;
 /** The real tokenizer counts more, and the real model thinks. */
@@ -70,7 +74,8 @@ async function attempt(bug, arm, relayFolder) {
   // A relayed model may be slow, and caching is taken to be perfect.
   const local = answer && (await startServer({ answer, now: () => 0 }));
   const { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url } = local?.env ?? process.env;
-  const host = hostFor({ roots, home, server: { key, url }, answers: { command: 'yes', moreTime: 'yes' } });
+  const answers = { command: 'yes', moreTime: 'yes', stuck: bug.row === 'hang' ? 'yes' : 'no' };
+  const host = hostFor({ roots, home, server: { key, url }, answers });
 
   const copy = new PrivateCopy(roots, home);
   const options = { signal: new AbortController().signal, timeLimitSeconds: 900 };
@@ -82,9 +87,12 @@ async function attempt(bug, arm, relayFolder) {
     const usages = await workAlone({
       manner: arm,
       model: FIRST_BRAIN,
-      report: bug.report,
+      report: [
+        bug.report,
+        ...Object.entries(GIVEN).flatMap(([name, label]) => (bug[name] ? `${label}: ${bug[name]}` : [])),
+      ].join('\n'),
       env,
-      shell: (command) => copy.run(command, options),
+      shell: (command) => copy.run(command, { ...options, timeLimitSeconds: SHELL_SECONDS }),
     });
     const { price } = host.models.describe(FIRST_BRAIN);
     return { bills: usages.map((usage) => ({ usage, price, isBrain: true })), files: [] };
@@ -124,7 +132,12 @@ function likelyCost({ usage, price }) {
 }
 
 async function withFleet(bug, host) {
-  const run = Run.start({ mode: 'fix', problem: bug.report }, { brain: FIRST_BRAIN, budgetUsd: 5 }, host);
+  const { report: problem, check, serve, good } = bug;
+  const run = Run.start(
+    { mode: 'fix', problem, check: check && { command: check }, serve, good },
+    { brain: FIRST_BRAIN, budgetUsd: 5 },
+    host,
+  );
   const impatience = setInterval(
     () => run.view.proposal && Date.now() - run.view.command?.at > PATIENCE_MS && run.skipCheck(),
     1000,

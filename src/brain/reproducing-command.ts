@@ -1,6 +1,6 @@
 // Which command shows the problem, where the user has not said.
 import { readTrace } from '../evidence/trace';
-import { isLocalRequest } from '../project/commands/server';
+import { requestIn } from '../project/commands/server';
 import type { Project } from '../project/project';
 import { failedTests } from '../runners/failed-tests';
 import { testCommand } from '../runners/test-command';
@@ -16,14 +16,6 @@ const SPEAKS_OF_TESTS =
 /** A command that the user quotes, as in "`cargo run` takes a minute". */
 const QUOTED_COMMAND =
   /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
-
-/** In backquotes, or on a line of its own and those that continue it. */
-const CURL = /`(curl [^`]+)`|^[ \t]*(?:[$>%] )?(curl (?:.*\\\r?\n)*.*)/gm;
-
-const requestIn = (text: string): string | undefined =>
-  [...text.matchAll(CURL)]
-    .map(([, quoted, line]) => (quoted ?? line!).replace(/\s*\\\r?\n\s*/g, ' ').trim())
-    .find(isLocalRequest);
 
 /** The one that failed or that the user quotes, else, where the failure is a test's, the test command of its folder. */
 export async function reproducingCommand(

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
+import { requestIn } from '../project/commands/server';
 import { commitNamed } from '../project/git';
 import { FIRST_BRAIN, SERVICES } from '../providers';
 import { messageOf, Refusal } from '../refusal';
@@ -88,6 +89,9 @@ export function parseArguments(args: string[]): Arguments {
 export async function readRequest({ name, words, values }: Arguments, signal: AbortSignal): Promise<TaskRequest> {
   if (name === 'orchestrate' && (values.check ?? values.trace))
     throw wrongUsage('orchestrate takes neither --check nor --trace.');
+  // With a server to start, the request in the user's own words is their check.
+  const request = values.serve && !values.check ? requestIn(words.join(' ')) : undefined;
+  if (request) values.check = [request];
   const [check, secondCheck] = values.check?.map((command) => command.trim()) ?? [];
   const [trace, secondTrace] = values.trace ?? [];
   if (secondCheck !== undefined) throw wrongUsage('Give --check once, and join commands with &&.');
@@ -99,6 +103,7 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   if ((serve ?? good) !== undefined && (name === 'advise' || name === 'orchestrate'))
     throw wrongUsage(`${name} takes neither --serve nor --good.`);
   if (serve === '') throw wrongUsage('--serve needs a command.');
+  if (serve && !check) throw wrongUsage('--serve needs a request to make, such as --check "curl localhost:3000/cart".');
   if (good !== undefined && !(await commitNamed('.', good, signal)))
     throw new Refusal(`--good needs a tag, branch or commit of this git repository, which has no "${good}".`);
   const options = readOptions({ name, words, values });
@@ -117,8 +122,6 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
     allowed: options.allowed,
   };
   refuseIfUnfit(task);
-  if (serve && !check)
-    throw wrongUsage('--serve needs the request as --check, such as --check "curl localhost:3000/cart".');
   return { ...options, task };
 }
 

@@ -48,7 +48,7 @@ export function describeRuns(runs: Run[], patch: string): { report?: string } & 
     patch,
     ...(patch && aboutPatch(view, log.state.proof ?? log.state.proofs.at(-1))),
     report: [view, runs[0]!.view].some(({ mode }) => mode === 'orchestrate') ? words : undefined,
-    answer: status === 'answered' ? words : undefined,
+    answer: status === 'answered' || status === 'checksFail' ? words || undefined : undefined,
     agents: runs.toReversed().flatMap((run) => run.view.agents.map(describeAgent)),
   };
 }
@@ -103,7 +103,8 @@ export async function patchOf({ view, proposals }: Run): Promise<string> {
 
 function lastWords({ cards, status }: RunView): string {
   const last = cards.findLast((card) => card.kind === 'report' || card.kind === 'said');
-  return last && (isReported(status) || status === 'answered') ? inert(last.text) : '';
+  const isFinal = isReported(status) || status === 'answered' || (status === 'checksFail' && last === cards.at(-1));
+  return last && isFinal ? inert(last.text) : '';
 }
 
 /** A path that names nothing, a key that is not accepted, or a model that is not there. */

@@ -14,6 +14,7 @@ import { findFailingTest, type FailingTest } from './failure/failing-test';
 import { distinctLines, readSymptoms, type Account, type Symptoms } from './failure/symptoms';
 import { lookCloser } from './look-closer';
 import { findGood } from './regression/good';
+import { hangIn } from './running/complaints';
 import { describeSight, pointersOf } from './running/describe';
 import { reproduce } from './running/hang';
 import { describeBuilt } from './suspects/built';
@@ -47,7 +48,7 @@ export async function gatherEvidence(
   const { project, problem, check, signal } = input;
   const sources = new Sources(project, signal);
   const words = shorten(problem, MAX_WORDS);
-  const { result, hang } = check ? await reproduce(check, words, sources) : {};
+  const { result, hang } = check ? await reproduce(check, hangIn(words, input.trace), sources) : {};
   const symptoms = await readSymptoms(masked(input), result);
   const test = await findFailingTest(symptoms.failed, [...framesOf([hang]), ...symptoms.frames], sources);
   const good = await findGood(input, words, signal);

@@ -247,6 +247,65 @@ const review = {
   ],
 };
 
+const spot = (name, file, line, more = {}) => ({ name, file, line, ...more });
+const gain = {
+  measure: 'time',
+  pairs: 3,
+  before: 4.9,
+  after: 0.21,
+  ratio: 23,
+  low: 19,
+  high: 26,
+  isBeyondNoise: true,
+  results: 'same',
+};
+const SIGHTS = [
+  {
+    kind: 'groups',
+    others: 2,
+    isCut: false,
+    groups: [
+      {
+        count: 30,
+        title: "error TS2339: Property 'name' does not exist on type 'User'.",
+        places: [{ file: LONG_PATH, line: 4 }],
+      },
+      { count: 8, title: 'error TS2554: Expected 2 arguments, but got 1.', places: [] },
+    ],
+  },
+  {
+    kind: 'hang',
+    seconds: 5,
+    stacks: [
+      {
+        count: 1,
+        frames: [
+          spot('nextLine', 'src/reader.ts', 18, { values: ['at = 1147', `text = "${'x'.repeat(80)}"`] }),
+          spot('', 'repro.js', 3, { values: [] }),
+        ],
+      },
+    ],
+  },
+  {
+    kind: 'profile',
+    measure: 'time',
+    total: 4.9,
+    functions: [
+      spot('linePrice', 'src/pricing.ts', 18, { share: 0.87, own: 0.8 }),
+      spot('total', 'src/cart.ts', 42, { share: 0.98, own: 0.11 }),
+    ],
+  },
+  {
+    kind: 'bisection',
+    good: 'v1.4.0',
+    outcome: 'found',
+    runs: 10,
+    skipped: 1,
+    commits: [{ hash: '1345f98', date: '2026-11-02', subject: 'Take coupons off each line' }],
+    changes: [spot('linePrice', 'src/pricing.ts', 18, { diff: '' })],
+  },
+];
+
 export const STATES = {
   empty,
   obstacle: {
@@ -363,6 +422,8 @@ export const STATES = {
       { kind: 'note', text: 'Worker 2 was stopped.' },
     ],
   }),
+  seen: withRun({ cards: SIGHTS.map((sight) => ({ kind: 'sight', sight })) }),
+  quicker: ended({ cards: [{ kind: 'sight', sight: SIGHTS[2] }, proof('proven', { first: { fixed: [], gain } })] }),
   history: { ...empty, history: history(7) },
 };
 

@@ -26,9 +26,11 @@ const MEMORY = /\b(?:memory|leak\w*|OOM\w*|heap|RSS|RAM)\b|\d ?Gi?B\b|内存|泄
 /** How a check says that it was not quick or small enough. */
 const OVER_LIMIT = /out of memory|MemoryError|timed? ?out|too (?:slow|long|much)|\b(?:took|exceed\w*|grew|leak\w*)\b/i;
 
-/** Of a program that is said to be slow or large too, a silence means less. */
-export const hangIn = (words: string): 'likely' | 'possible' | undefined =>
-  HANG.test(words) ? (MEMORY.test(words) || /\bslow|慢/i.test(words) ? 'possible' : 'likely') : undefined;
+/** `output` is what the user saw, which ends in ^C if they gave up. Of a slow or large program, a silence means less. */
+export function hangIn(words: string, output = ''): 'likely' | 'possible' | undefined {
+  if (!HANG.test(words) && !/\^C|KeyboardInterrupt/.test(output.slice(-500))) return undefined;
+  return MEMORY.test(words) || /\bslow|慢/i.test(words) ? 'possible' : 'likely';
+}
 
 /** What the program uses too much of. A check that fails has to say so too, or the words are beside the point. */
 export function measureIn(words: string, failure?: string): Measure | undefined {

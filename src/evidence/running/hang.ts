@@ -8,7 +8,7 @@ import type { CommandResult } from '../../schemas/command-result';
 import type { SightOf, Stack } from '../../schemas/sights';
 import { isAside, isProductCode } from '../code/search';
 import type { Sources } from '../code/source';
-import { hangIn } from './complaints';
+import type { hangIn } from './complaints';
 import { spotAt, stackOf } from './stacks';
 import { readSamples, runWatched, type Sample } from './watch';
 
@@ -27,9 +27,12 @@ export interface FirstLook {
  * Runs a check for the first time. A hang that the user has told of is watched from the start. Any other gets a second
  * run, as the probes would slow a sound one.
  */
-export async function reproduce(check: RunnableCheck, words: string, sources: Sources): Promise<FirstLook> {
+export async function reproduce(
+  check: RunnableCheck,
+  chance: ReturnType<typeof hangIn>,
+  sources: Sources,
+): Promise<FirstLook> {
   const { askIfStuck } = check;
-  const chance = hangIn(words);
   const watched = chance && (await watchForHang(check, SILENT_SECONDS[chance], askIfStuck));
   const silence = askIfStuck && { seconds: SILENT_SECONDS.possible, isStuck: askIfStuck };
   const result =

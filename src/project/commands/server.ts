@@ -6,6 +6,15 @@ const LOCAL_ADDRESS = /(?:\blocalhost|\b127\.0\.0\.1|\b0\.0\.0\.0|\[::1\])(?::(\
 
 export const isLocalRequest = (command: string): boolean => LOCAL_ADDRESS.test(command);
 
+/** In backquotes, or on a line of its own and those that continue it. */
+const CURL = /`(curl [^`]+)`|^[ \t]*(?:[$>%] )?(curl (?:.*\\\r?\n)*.*)/gm;
+
+/** The first request to a local address that a text holds. */
+export const requestIn = (text: string): string | undefined =>
+  [...text.matchAll(CURL)]
+    .map(([, quoted, line]) => (quoted ?? line!).replace(/\s*\\\r?\n\s*/g, ' ').trim())
+    .find(isLocalRequest);
+
 export const portOf = (request: string): string | undefined => LOCAL_ADDRESS.exec(request)?.[1];
 
 /** The command that runs a script of media/probes with Fleet's own Node, and without the other probes. */
