@@ -33,11 +33,11 @@ const measuredSchema = z.object({ amount: z.number(), output: z.string() });
 
 const purposeOf = (side: Side): 'before' | 'after' => (side === 'original' || side === 'before' ? 'before' : 'after');
 
-/** What the problem is too much of, where the user's check shows it and yet passes. */
-export const measureOf = ({ evidence }: RunState): Measure | undefined =>
-  evidence?.check && succeeded(evidence.check.result)
-    ? sightOf('profile', evidence.evidence.sights)?.measure
-    : undefined;
+/** What the problem is too much of, where the user's check shows it and yet passes. A follow-up cannot borrow that proof. */
+export function measureOf({ evidence, provenEarlier }: RunState): Measure | undefined {
+  const isOpen = evidence?.check && succeeded(evidence.check.result) && !provenEarlier.includes(evidence.check.command);
+  return isOpen ? sightOf('profile', evidence.evidence.sights)?.measure : undefined;
+}
 
 /** Runs checks on the sides of a change. A run is a step named by what it runs, so none is made twice. */
 export class Sides {

@@ -74,10 +74,14 @@ describe('something slow', () => {
   const task = { problem: 'The sum is slow.', check: { command: 'node bench.js' } };
   const prove = async (...brain) => (await setUp({ files, brain, allow: [task.check.command] })).finish(task);
 
-  test.runIf(RUNS_ALL)('is proven by paired runs', async () => {
-    const run = await prove(fix('600', '0'));
+  test.runIf(RUNS_ALL)('is proven by paired runs, which a follow-up cannot borrow', async () => {
+    const run = await prove(fix('600', '0'), fix('n * 2', '2 * n'));
     expect(run.view.status).toBe('proven');
     expect(proofOf(run).checks[0].gain).toMatchObject({ measure: 'time', results: 'same' });
+
+    run.say('Put the factor first.');
+    await run.idle;
+    expect(run.view.status).toBe('checksPass');
   });
 
   test('is not proven by a change that gives other results', async () => {

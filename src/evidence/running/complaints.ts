@@ -39,7 +39,15 @@ export function measureIn(words: string, failure?: string): Measure | undefined 
 }
 
 const WORKED = /\b(?:work(?:ed|s|ing)|fine|ok(?:ay)?|good|pass(?:ed|es))\b|正常|没问题|好的/i;
-const REVISION = /(?<![\w.-])(?:v?\d+\.\d+(?:\.\d+)?(?:-[\w.]*\w)?|(?=[a-f]*\d)[\da-f]{7,40})(?![\w-])/gi;
+/** A figure such as 0.5 is a version only where the words around it say so. */
+const REVISION = anyOf(
+  [
+    /(?<![\w.-])(?:v\d+(?:\.\d+)*|\d+\.\d+\.\d+)(?:-[\w.]*\w)?(?![\w-]|\.\d)/,
+    /(?<=\b(?:in|on|version|release) |(?:在|版本) ?)\d+\.\d+(?![\w.-]\w)|(?<![\w.])\d+\.\d+(?= was\b| ?版)/,
+    /\b(?=[a-f]*\d)[\da-f]{7,40}\b/,
+  ],
+  'gi',
+);
 
 /** The versions and commits of which the words say that it worked there. */
 export const goodRevisionsIn = (words: string): string[] =>

@@ -34,8 +34,8 @@ export const crashedNatively = ({ exitCode, output }: CommandResult): boolean =>
 export function backtrace(check: RunnableCheck, sources: Sources): Promise<SightOf<'crash'> | undefined> {
   return withRecords(async (records) => {
     const probe = quoteArgument(asset('media/probes/native'));
-    const prepared = `fleet_native=${probe}; . "$fleet_native/prepare.sh"; ${check.command}`;
-    const { output } = await check.run(prepared, { FLEET_RECORDS: records });
+    const FLEET_PRELUDE = `fleet_native=${probe}; . "$fleet_native/prepare.sh"`;
+    const { output } = await check.run(check.command, { FLEET_RECORDS: records, FLEET_PRELUDE });
     const names = (await readdir(records)).filter((name) => name.startsWith('backtrace-'));
     const reports = await Promise.all(names.map((name) => readFile(join(records, name), 'utf8')));
     const debugged = reports.map((report) => inProject(readDebugger(report), check.copyRoots));

@@ -39,6 +39,13 @@ export const watchers = (wants: Watch, records: string, roots: Root[]): Variable
   { FLEET_WATCH: JSON.stringify({ wants, records, roots: roots.map(({ folder }) => folder) }) },
 ];
 
+/** Go's probe is built into the program. Any -count keeps Go from replaying a test's cached result. */
+function goWatcher(records: string): Variables {
+  if (isWindows() || !isOnPath('go')) return {};
+  const flags = `-count=1 -overlay=${join(records, 'watched.json')}`;
+  return { FLEET_PRELUDE: probeCommand('go/watch.cjs'), GOFLAGS: { add: flags, separator: ' ' } };
+}
+
 /** With only the project's own frames, by their project paths. */
 export const inProject = (sample: Sample, roots: Root[]): Sample => ({
   ...sample,
@@ -57,15 +64,8 @@ export function runWatched(
   patienceFor?: (records: string) => Partial<Patience>,
 ): Promise<{ result: CommandResult; samples: Sample[] }> {
   return withRecords(async (records) => {
-    const hasGo = !isWindows() && isOnPath('go');
-    // Any -count keeps Go from replaying a test's cached result.
-    const overlay = { GOFLAGS: { add: `-count=1 -overlay=${join(records, 'watched.json')}`, separator: ' ' } };
-    const [command, env] = withProbes(check.command, records, [
-      ...watchers(wants, records, check.copyRoots),
-      hasGo ? overlay : {},
-    ]);
-    const prepared = hasGo ? `${probeCommand('go/watch.cjs')}; ${command}` : command;
-    const result = await check.run(prepared, env, patienceFor?.(records));
+    const probes = [...watchers(wants, records, check.copyRoots), goWatcher(records)];
+    const result = await check.run(...withProbes(check.command, records, probes), patienceFor?.(records));
     return { result, samples: await readSamples(records, check.copyRoots) };
   });
 }

@@ -64,7 +64,11 @@ export async function runInCopy(
     };
     const env = environmentFor(inside, cwd, variables, secrets);
     const [request, server] = [command, options.serve ?? ''].map((line) => commandToCopy(inside, line));
-    const launch = { command: server ? withServer(server, request!) : request!, cwd, env };
+    // What a probe has to prepare, it prepares for the server too.
+    const line = [options.env?.FLEET_PRELUDE, server ? withServer(server, request!) : request]
+      .filter(Boolean)
+      .join('; ');
+    const launch = { command: line, cwd, env };
     const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
     const confined = await sandbox?.confine({ ...launch, temp, writable, granted, withheld });
     const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;

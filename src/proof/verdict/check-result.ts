@@ -28,6 +28,7 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
   const proof = findings.find((finding) => isProof(about, finding));
   const [failures, old] = [failuresIn(findings), withFate(findings, 'undecided', 'old')];
   const focus = (failures[0] ?? proof ?? withFate(findings, 'fixed')[0] ?? old[0])?.subject;
+  const gain = gainOf(about.measure, compared);
   const label = ({ subject }: Finding): string => formatSelected(subject);
   const describe = (finding: Finding): string[] => {
     const isGateStep = check.source === 'gate' && finding.subject.kind === 'step';
@@ -40,12 +41,12 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
     unrun,
     before: trialOf(before, focus) ?? (original && trialOf([original], focus)),
     after: trialOf(after, focus),
-    gain: gainOf(about.measure, compared),
+    gain,
     isBlocked: withFate(findings, 'blocked').length > 0 || undefined,
     byExitStatus: first?.started && check.source !== 'gate' && isByExitStatus(first),
     passed: first?.results.filter(({ kind, status }) => kind === 'test' && status === 'passed').length ?? 0,
     hasPassingStep: first?.results.some(({ kind, status }) => kind === 'step' && status === 'passed'),
-    fixed: proof ? findings.filter(({ showsBug }) => showsBug).map(label) : [],
+    fixed: proof ? findings.filter(({ showsBug }) => showsBug).map(label) : isProvenGain(gain) ? [check.command] : [],
     newFailures: first?.started ? failures.flatMap(describe) : [],
     oldFailures: old.map(label),
   };

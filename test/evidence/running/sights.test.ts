@@ -108,5 +108,6 @@ describe('the user’s words', () => {
     ['Since 2.0 it no longer works. 1.9 was fine', ['1.9']],
     ['在 1.4.0 是正常的，1.5.0 不正常', ['1.4.0']],
     ["It doesn't work in 3.1", []],
+    ['It works with a rate of 0.5', []],
   ])('%s', ([words, revisions]) => expect(goodRevisionsIn(words)).toEqual(revisions));
 });
