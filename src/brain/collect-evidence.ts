@@ -2,7 +2,7 @@ import { gatherEvidence } from '../evidence/gather';
 import { isLocalRequest } from '../project/commands/server';
 import type { Project } from '../project/project';
 import { digestProject } from '../proof/change/standing';
-import { isWindows } from '../project/commands/shell';
+import { aboutShell } from '../project/commands/powershell';
 import { matchesReport } from '../proof/verdict/reported';
 import type { Host } from '../round/host';
 import type { Job } from '../round/job';
@@ -104,7 +104,7 @@ export function aboutChecks(state: RunState, host: Host): string {
       !check.result.blocked &&
       matchesReport(`${state.task.problem}\n${state.task.trace ?? ''}`, check.result.output) === false &&
       'It failed otherwise than reported, so it proves a fix only if you give its failsWith.',
-    isWindows() && 'Commands run on Windows, in cmd.exe.',
+    aboutShell(),
     host.unattended && (allowed.length ? `Only ${allowed.join(' and ')} may run.` : 'No command may run.'),
   ];
   return lines.filter(Boolean).join(' ');

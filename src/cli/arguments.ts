@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { untilAborted } from '../abort';
 import { requestIn } from '../project/commands/server';
+import { isStartedFromPowerShell, typedInPowerShell } from '../project/commands/powershell';
 import { commitNamed } from '../project/git';
 import { FIRST_BRAIN, SERVICES } from '../providers';
 import { messageOf, Refusal } from '../refusal';
@@ -85,6 +86,8 @@ export function parseArguments(args: string[]): Arguments {
   }
 }
 
+const asTyped = (line: string): string => (isStartedFromPowerShell() ? typedInPowerShell(line.trim()) : line.trim());
+
 /** For the commands that take a task. */
 export async function readRequest({ name, words, values }: Arguments, signal: AbortSignal): Promise<TaskRequest> {
   if (name === 'orchestrate' && (values.check ?? values.trace))
@@ -92,14 +95,14 @@ export async function readRequest({ name, words, values }: Arguments, signal: Ab
   // With a server to start, the request in the user's own words is their check.
   const request = values.serve && !values.check ? requestIn(words.join(' ')) : undefined;
   if (request) values.check = [request];
-  const [check, secondCheck] = values.check?.map((command) => command.trim()) ?? [];
+  const [check, secondCheck] = values.check?.map(asTyped) ?? [];
   const [trace, secondTrace] = values.trace ?? [];
   if (secondCheck !== undefined) throw wrongUsage('Give --check once, and join commands with &&.');
   if (secondTrace !== undefined) throw wrongUsage('Give --trace once.');
   if (check === '') throw wrongUsage('--check needs a command.');
   if ((name === 'advise' || name === 'orchestrate') && !words[0]?.trim())
     throw wrongUsage(`${name} needs ${name === 'advise' ? 'a task' : 'a question'}.`);
-  const [serve, good] = [values.serve?.trim(), values.good?.trim()];
+  const [serve, good] = [values.serve && asTyped(values.serve), values.good?.trim()];
   if ((serve ?? good) !== undefined && (name === 'advise' || name === 'orchestrate'))
     throw wrongUsage(`${name} takes neither --serve nor --good.`);
   if (serve === '') throw wrongUsage('--serve needs a command.');
@@ -138,9 +141,7 @@ export function readOptions({ values }: Arguments): Options {
     workers: workersIn(values.worker),
     budgetUsd,
     timeLimitSeconds,
-    allowed: [...(values.check ?? []), ...(values.serve ? [values.serve] : []), ...(values.allow ?? [])].map(
-      (command) => command.trim(),
-    ),
+    allowed: [...(values.check ?? []), ...(values.serve ? [values.serve] : []), ...(values.allow ?? [])].map(asTyped),
     yes: !!values.yes,
     wantsSandbox: !values['no-sandbox'],
     granted: values.network ? [{ kind: 'network', what: '' }] : [],

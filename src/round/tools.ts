@@ -9,6 +9,7 @@ import { stage } from '../draft/staging';
 import { traceExperiment } from '../evidence/experiment';
 import { describeBlocked } from '../evidence/failure/blocked';
 import { trimFailure } from '../evidence/failure/test-report';
+import { aboutShell } from '../project/commands/powershell';
 import type { Project } from '../project/project';
 import { Refusal } from '../refusal';
 import type { CommandResult } from '../schemas/command-result';
@@ -29,7 +30,7 @@ export function runTool(draft: Draft, commands: Commands): Tool {
     trace: z.boolean().optional(),
   });
   const description =
-    'Run a command in a private copy, if the user allows. scratch edits last for this command only. trace also lists the functions that ran.';
+    `Run a command in a private copy, if the user allows. scratch edits last for this command only. trace also lists the functions that ran. ${aboutShell()}`.trim();
   return tool('run', description, input, async ({ command, cwd: folder, scratch, trace }, { agent, thread }) => {
     const cwd = folder && (await draft.project.resolve(folder));
     const staged = await stage(draft, scratch, { agent });

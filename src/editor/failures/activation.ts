@@ -9,7 +9,7 @@ export function activationBy(line: string, cwd: string): string | undefined {
   if (/^(conda )?deactivate$/.test(line)) return '';
   const name = /^conda activate ([\w.-]+)$/.exec(line)?.[1];
   if (name) return `conda run -n ${name} `;
-  // On Windows commands run in cmd.exe, whichever shell the terminal has.
+  // On Windows every command starts in cmd.exe, whichever shell the terminal has.
   const scripts = /^(?:(?:&|\.|source) )?(["']?)([^"'$`%;&|]*\bScripts)[\\/]activate(?:\.ps1|\.bat)?\1$/i.exec(
     line,
   )?.[2];

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { Output } from '../../project/commands/output';
+import { typedInPowerShell } from '../../project/commands/powershell';
+import { isWindows } from '../../project/commands/shell';
 import { activationBy } from './activation';
 
 export interface FailedCommand {
@@ -8,6 +10,8 @@ export interface FailedCommand {
   output: Promise<Output>;
   /** Goes before the command, to give it the terminal's Python environment. */
   activation: string;
+  /** As it is run again. */
+  line: string;
 }
 
 /** What a shell reports after Ctrl+C and Ctrl+Z, which are no failures. */
@@ -44,7 +48,9 @@ export class TerminalFailures implements vscode.Disposable {
     const activation = this.activations.get(terminal) ?? '';
     if (!exitCode)
       this.activations.set(terminal, activationBy(command.trim(), execution.cwd?.fsPath ?? '') ?? activation);
-    if (exitCode && !INTERRUPTED.includes(exitCode)) this.set(terminal, { execution, exitCode, output, activation });
+    const line = isWindows() && terminal.state.shell === 'pwsh' ? typedInPowerShell(command.trim()) : command.trim();
+    if (exitCode && !INTERRUPTED.includes(exitCode))
+      this.set(terminal, { execution, exitCode, output, activation, line });
     else if (exitCode === 0 && command === this.in(terminal)?.execution.commandLine.value)
       this.set(terminal, undefined);
   }

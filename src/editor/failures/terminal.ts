@@ -33,11 +33,9 @@ export async function failedCommand(terminals: TerminalFailures, secrets: string
 }
 
 /** A command that ran outside the project cannot be run in its copy. */
-function commandOf({ execution: { commandLine, cwd }, activation }: FailedCommand): Command | undefined {
+function commandOf({ execution: { cwd }, activation, line }: FailedCommand): Command | undefined {
   const folder = cwd ? pathOf(cwd) : '';
-  return folder === undefined
-    ? undefined
-    : { command: activation + commandLine.value.trim(), cwd: folder || undefined };
+  return folder === undefined ? undefined : { command: activation + line, cwd: folder || undefined };
 }
 
 /** The editor gives a terminal's selection only through the clipboard. */

@@ -5,6 +5,7 @@ const LAUNCHER_COMPLAINTS = [
   // The last word is the shell's: the command cannot be parsed, or its folder is missing.
   /(^|\n)\/bin\/(ba)?sh: (-c|[^:\n]+: (cd|Syntax error)): .*$/,
   /^'[^'\n]+' (is not recognized as an internal or external command|不是内部或外部命令)/m,
+  /The term '[^'\n]+' is not recognized as (a|the) name of a cmdlet/,
   /^npm (error|ERR!) (Missing script:|could not determine executable|enoent Could not read package\.json|npx canceled)/im,
   /^\s*\[?ERR_PNPM_(NO_SCRIPT|NO_IMPORTER_MANIFEST_FOUND|RECURSIVE_RUN_NO_SCRIPT)\b/m,
   /^\s*(error|\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]?)\s+Command "[^"\n]+" not found/m,

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { escapeInPowerShell, powerShellStart } from '../commands/powershell';
 import { isWindows, quoteArgument } from '../commands/shell';
 import type { Layout } from './layout';
 import { projectPathsIn, substitute } from './path-text';
@@ -20,6 +21,10 @@ export function commandToCopy(layout: Layout, command: string): string {
     matches.flatMap(({ start, end, to }) => {
       const [first, last] = [letters[start], letters[end - 1]];
       if (!first || !last) return [];
+      if (first.start >= powerShellStart(command)) {
+        const requote = first.quote === last.quote ? '' : first.quote + last.quote;
+        return { start: first.start, end: last.end, to: escapeInPowerShell(to, first.quote) + requote };
+      }
       const fitsAsItIs = first.quote === last.quote && (first.quote ? !/['"$`]/.test(to) : quoteArgument(to) === to);
       return { start: first.start, end: last.end, to: fitsAsItIs ? to : first.quote + quoteArgument(to) + last.quote };
     }),
@@ -32,22 +37,30 @@ const SPECIAL: Record<string, RegExp | undefined> = {
   '"': /\$HOME\b|\$\{HOME\}|\\["$`\\]/y,
 };
 
+const SPECIAL_IN_POWERSHELL: typeof SPECIAL = {
+  '': /\$HOME\b|`[^]/y,
+  '"': /\$HOME\b|`[^]/y,
+  "'": /''/y,
+};
+
 function spellOut(command: string): Letter[] {
   const letters: Letter[] = [];
+  const powerShellAt = powerShellStart(command);
   let quote = '';
   for (let start = 0, end; start < command.length; start = end) {
-    const pattern = isWindows() ? undefined : SPECIAL[quote];
+    const isCmd = isWindows() && start < powerShellAt;
+    const pattern = isCmd ? undefined : (isWindows() ? SPECIAL_IN_POWERSHELL : SPECIAL)[quote];
     if (pattern) pattern.lastIndex = start;
     const special = pattern?.exec(command)?.[0];
     const typed = special ?? command.charAt(start);
     end = start + typed.length;
-    if (quote ? typed === quote : typed === '"' || (typed === "'" && !isWindows())) {
+    if (quote ? typed === quote : typed === '"' || (typed === "'" && !isCmd)) {
       quote = quote ? '' : typed;
       continue;
     }
     // A tab stands for whatever ends a word, so that only a quoted space can be part of a path.
     let meant = !quote && /^[ &|<>()]$/.test(typed) ? '\t' : typed;
-    if (special) meant = special.startsWith('\\') ? special.slice(1) : homedir();
+    if (special) meant = /^[\\`']/.test(special) ? special.slice(1) : homedir();
     for (const char of meant.split('')) letters.push({ char, start, end, quote });
   }
   return letters;

@@ -1,5 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { quoteArgument } from '../../../src/project/commands/shell';
+import { commandToCopy } from '../../../src/project/copy/command-paths';
 import { fleetHome } from '../../../src/project/home';
 import { isAllowed, ruleFor } from '../../../src/runners/permission';
 import { tempFolder } from '../../support/folders';
@@ -51,4 +52,13 @@ it('reads and quotes arguments as cmd.exe does on Windows', () => {
   ])
     expect(isAllowed(`npx jest ${extra}`, rules), extra).toBe(false);
   expect(['C:\\a b\\', 'say "hi"', '%X%'].map(quoteArgument)).toEqual(['"C:\\a b\\\\"', '"say ""hi"""', '""^%"X"^%""']);
+});
+
+it.each([
+  ["PS> node 'C:\\my app\\a.js'", "PS> node 'C:\\O''Neil x\\a.js'"],
+  ['PS> node "C:\\my app\\a.js"', 'PS> node "C:\\O`\'Neil` x\\a.js"'],
+  ['PS> node C:\\my` app\\a.js', "PS> node C:\\O`'Neil` x\\a.js"],
+])('aims %s at the copy as PowerShell reads it', (command, aimed) => {
+  pretend('win32');
+  expect(commandToCopy({ trees: [{ from: 'C:\\my app', to: "C:\\O'Neil x" }], excluded: [] }, command)).toBe(aimed);
 });
