@@ -5,7 +5,9 @@ import type { Suspect } from './rank';
 /** These keep their order in the text. The rest are grouped by file, which says each path once. */
 const LEADERS = 5;
 /** A search is far less sure than a run, so its long tail is not worth paying for. */
-const CHARACTERS = { ran: 1300, searched: 600 };
+const CHARACTERS = { ran: 1100, searched: 560 };
+/** Lines take as many tokens as a name. A short function is read whole, so an unlikely one needs only its name. */
+const SHORT_LINES = 30;
 /** A bystander, and code that a run did not execute, is listed only where it ranks this high. */
 const LAST_PLACE_FOR_UNLIKELY = 10;
 
@@ -39,15 +41,19 @@ function render(sections: Section[]): string {
   const rest = sections.slice(LEADERS);
   const files = [...new Set(rest.map(({ file }) => file))];
   const trailing = files.map((file) => rest.filter((section) => section.file === file));
-  return [...leading.map(renderFile), ...(rest.length ? ['Less likely', ...trailing.map(renderFile)] : [])].join('\n');
+  return [
+    ...leading.map((group) => renderFile(group, 0)),
+    ...(rest.length ? ['Less likely', ...trailing.map((group) => renderFile(group, SHORT_LINES))] : []),
+  ].join('\n');
 }
 
 /** A class is named once for a run of its methods: `Cart.add 3-9, .total 11-14`. */
-function renderFile(sections: Section[]): string {
+function renderFile(sections: Section[], namedUpTo: number): string {
   const ownerOf = (section?: Section): string => /^[\w$.]+(?=\.[^.]+$)/.exec(section?.name ?? '')?.[0] ?? '';
   const entries = sections.map((section, at) => {
     const name = section.name.slice(ownerOf(section) === ownerOf(sections[at - 1]) ? ownerOf(section).length : 0);
-    return `${name} ${section.startLine}-${section.endLine}`;
+    const { isFunction, startLine, endLine } = section;
+    return isFunction && endLine - startLine < namedUpTo ? name : `${name} ${startLine}-${endLine}`;
   });
   return `${sections[0]!.file}: ${entries.join(', ')}`;
 }
