@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Catalogue } from '../models/catalogue';
-import { ModelError, type ModelRequest } from '../models/model';
+import { ModelError, type Message, type ModelRequest } from '../models/model';
 import { costOf, estimateMessages, estimateTokens, promptTokens } from '../models/prices';
 import { messageOf } from '../refusal';
 import type { RunLog } from '../runs/log';
@@ -68,7 +68,10 @@ export async function request(
     if (wait > 0) await sleep(wait + 5, undefined, { signal });
 
     if (role === 'brain' && !options.isAside) deliverMail(log, agent, runtime.mask);
-    const prompt = { system, tools, messages: conversationOf(state.agent(agent)) };
+    const messages = conversationOf(state.agent(agent));
+    const isLikelyLast = role === 'brain' && expectsSpec(state, messages);
+    const prompt = { system, tools, messages: isLikelyLast ? withSharedOpening(messages) : messages };
+    const cache = options.isLast || isLikelyLast ? 'none' : cacheFor(state);
     const inputTokens = estimateTokens(system + JSON.stringify(tools)) + estimateMessages(prompt.messages);
     const reservation = await runtime.budget.reserve(thread, model, inputTokens, options.outputTokens);
     const sentAt = Date.now();
@@ -86,7 +89,7 @@ export async function request(
       log.append('requested', { agent });
       const reply = await runtime.models.send(
         model.id,
-        { ...prompt, maxOutputTokens: reservation.outputTokens, cache: options.isLast ? 'none' : cacheFor(state) },
+        { ...prompt, maxOutputTokens: reservation.outputTokens, cache },
         {
           signal,
           agent,
@@ -128,6 +131,24 @@ export async function request(
     if (!(await runtime.recovery.recover(thread, state.agent(agent), failure))) throw failure;
     failures = 0;
   }
+}
+
+/**
+ * Whether the brain has had its first read, and is so likely to deliver that caching it would lose money. The short cache
+ * pays if one diagnosis in five goes on: one in ten does where the failure's path is known. The long one needs one in two.
+ */
+function expectsSpec(state: RunState, messages: Message[]): boolean {
+  const calls = messages[1]?.blocks.flatMap((block) => (block.type === 'call' ? block.name : [])) ?? [];
+  const hasJustRead = messages.length === 3 && calls.includes('read') && !calls.includes('run');
+  return state.task.mode === 'fix' && hasJustRead && (!!state.evidence?.evidence.ran || cacheFor(state) === 'long');
+}
+
+/** A request that caches nothing of its own still reads what the first one cached. */
+function withSharedOpening(messages: Message[]): Message[] {
+  const [opening] = messages;
+  const last = opening?.role === 'user' ? opening.blocks.at(-1) : undefined;
+  if (opening?.role !== 'user' || last?.type !== 'text') return messages;
+  return messages.with(0, { ...opening, blocks: opening.blocks.with(-1, { ...last, shared: true }) });
 }
 
 /** Puts what the user has typed into the brain's history. */

@@ -62,6 +62,19 @@ test('where checks are slow, the history is cached for an hour', async () => {
   expect(spendOf(view.agents).usd).toBeCloseTo(billed(fleet), 12);
 });
 
+test.for([
+  ['not cached where it is known what the failure ran', WITH_CHECK, false],
+  ['cached after a report alone', {}, true],
+])('the first read is %s, and what came before it is read from the cache', async ([, task, isCached]) => {
+  const look = call('read', { places: ['src/cart.js'] });
+  const fleet = await setUp({ allow: [CHECK], brain: [look, search('rate'), say('No idea.')] });
+  await fleet.finish(task);
+  const [first, second, third] = fleet.server.exchanges.map(({ usage }) => usage);
+  expect(second.cache_read_input_tokens).toBe(first.cache_creation_input_tokens);
+  expect(second.cache_creation_input_tokens > 0).toBe(isCached);
+  expect(third.input_tokens).toBe(0);
+});
+
 test('a model with no known price never reads as $0, and the user can give it one', async () => {
   const costWith = async (prices) => {
     const fleet = await setUp({ server: { models: ['local'] }, settings: { prices }, brain: [say('Fine.')] });
