@@ -1,9 +1,12 @@
 import * as z from 'zod';
+import { parseMended } from '../agent/mend-input';
 import { tool, type Tool } from '../agent/tool';
 import { inFile } from '../agent/tools/edit-input';
 import type { Hiring } from '../crew/cost-guard';
 import type { Draft } from '../draft/draft';
 import { Refusal } from '../refusal';
+import type { RunLog } from '../runs/log';
+import { BRAIN } from '../runs/view';
 import { specSchema, orderSchema, type Spec, type Order } from '../schemas/documents';
 import { editedFileSchema } from '../schemas/events';
 import { formatPlace, type Place } from '../schemas/place';
@@ -17,24 +20,26 @@ const STARTS_WITH_PLACE =
   /^`?(.+?(?::\d+(?:-\d+)?|\.\w+#[\w$.]+))(?::\d+|(?:,\d+(?:-\d+)?)+)?`?[:：,，]?\s*(?:[:—–-]+\s+|[—–])?(\S[^]*)$/;
 const HOLDS_PLACE = /[\w./-]+\.[a-z]+:\d+(?:-\d+)?/i;
 
-const specInput = z.object({
-  cause: z.string().trim().min(1).describe('One sentence'),
-  chain: z.array(z.string()).min(1).describe('Cause to symptom, each "file:line what happens", briefly'),
+const diagnosisInput = z.object({
+  cause: z.string().trim().min(1).optional(),
+  chain: z.array(z.string()).min(1).optional(),
   cases: z.array(z.string().trim().min(1)).optional(),
-  ...workInput.shape,
 });
+const specInput = diagnosisInput.extend(workInput.shape);
 
 const stagedSchema = z.object({ spec: specSchema, staged: z.array(editedFileSchema) });
 
 export function specTool(draft: Draft, hiring: Hiring): Tool<Order> {
   const description =
-    'An edit with no why shares the last one. tests: existing ones that show the bug, as file#title. checks: only what no test shows; failsWith is text in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
+    'cause: one sentence. chain: cause to symptom, each a brief file:line what happens. A later spec keeps those unless given. An edit with no why shares the last. tests: existing ones that show the bug, as file#title. checks: what no test shows; failsWith is in their output before the fix. behaviour: what only a person can judge. after counts from 1. test marks a test outside test files.';
   return tool(
     'spec',
     description,
     specInput,
-    async ({ cause, chain: links, ...input }, { thread }) => {
+    async (given, { thread }) => {
       const { spec, staged } = await thread.remember('staged', stagedSchema, async () => {
+        const { cause, chain: links, ...input } = { ...diagnosisSoFar(thread.log), ...given };
+        if (!cause || !links) throw new Refusal('Give the cause and its chain.');
         if (HEDGE.test(cause))
           throw new Refusal('A guess is not a root cause. Make sure, or end by saying what you have ruled out.');
         const chain = await readChain(draft, links);
@@ -50,6 +55,15 @@ export function specTool(draft: Draft, hiring: Hiring): Tool<Order> {
     },
     orderSchema,
   );
+}
+
+/** The newest of each part that the brain has given in this round, in a refused spec too. A follow-up starts afresh. */
+function diagnosisSoFar({ events }: RunLog): z.output<typeof diagnosisInput> {
+  return events
+    .slice(events.findLastIndex(({ type }) => type === 'roundStarted'))
+    .flatMap((event) => (event.type === 'replied' && event.agent === BRAIN ? event.blocks : []))
+    .map((block) => block.type === 'call' && block.name === 'spec' && parseMended(diagnosisInput, block.input).data)
+    .reduce<z.output<typeof diagnosisInput>>((earlier, later) => ({ ...earlier, ...later }), {});
 }
 
 /** Each link is tied to a place that is really there. Words with no place of their own go on from the link before. */

@@ -139,6 +139,8 @@ export async function resolvePlace(draft: Draft, at: string): Promise<Place> {
 /** An edit that is placed by its text still gets a line, for the spec's link. */
 async function placeOfEdit(draft: Draft, { at, old }: Edit): Promise<Place> {
   const place = await resolvePlace(draft, at);
+  // An insertion replaces no lines.
+  if (place.to !== undefined && place.to < place.from!) return { file: place.file, from: Math.max(1, place.to) };
   const text = place.from === undefined && old ? (await draft.read(place.file))?.lines.join('\n') : undefined;
   const offset = text?.indexOf(old!) ?? -1;
   return offset < 0 ? place : { ...place, from: text!.slice(0, offset).split('\n').length };

@@ -1,5 +1,6 @@
 // What models can reach with read, search and edit, in files as people really keep them.
 import { expect, test } from 'vitest';
+import { placed } from '../../src/agent/tools/edit-input';
 import { Draft } from '../../src/draft/draft';
 import { stage } from '../../src/draft/staging';
 import { RunLog } from '../../src/runs/log';
@@ -16,11 +17,11 @@ const read = (...places) => call('read', { places });
 
 test('every part of a long line can be seen', async () => {
   const line = (length) => `const 表 = [${'1234, '.repeat(length / 6)}FAULT];`;
-  const [whole, cut, found, stretch] = await answersTo(
+  const [found, whole, cut, stretch] = await answersTo(
     { 'a.js': line(540), 'b.js': line(12_000) },
+    call('search', { pattern: 'FAULT' }),
     read('a.js'),
     read('b.js'),
-    call('search', { pattern: 'FAULT' }),
     read('b.js:1:12012'),
   );
   expect(whole).toContain('FAULT');
@@ -58,8 +59,8 @@ test('a search of a place that is not there says so', async () => {
 async function draftOf(files) {
   const draft = new Draft(new RunLog(tempFolder()), await openProject(tempFolder(files)));
   for (const path of Object.keys(files)) await draft.show('brain', path);
-  const edit = async (one) => {
-    const [file] = await stage(draft, [one], { agent: 'brain' });
+  const edit = async (...edits) => {
+    const [file] = await stage(draft, edits, { agent: 'brain' });
     draft.log.append('edited', { agent: 'brain', files: [file] });
     return (await draft.read(file.path)).text;
   };
@@ -89,4 +90,52 @@ test('a file that may have comments, or was malformed already, is edited as aske
   const edit = await draftOf({ 'tsconfig.json': '{"a": 1}', 'a.json': '{a: 1}' });
   for (const at of ['tsconfig.json', 'a.json'])
     expect(await edit({ at, old: '1', new: '1 /* one */' })).toContain('/*');
+});
+
+test('a search quotes neither what the brain has read nor tests, unless it finds nothing else', async () => {
+  const flood = 'check(rate);\n'.repeat(40);
+  const [, mixed, onlyTests, rust] = await answersTo(
+    {
+      'a.test.js': flood,
+      'README.md': 'Set the rate.',
+      'z.js': 'function f() {\n  return rate;\n}\nfunction g() {\n  return rate;\n}\n',
+      'lib.rs': 'fn tax() {}\n#[cfg(test)]\nmod tests {\n    fn a() { tax() }\n}\nfn b() { tax() }\n',
+    },
+    read('z.js#f'),
+    call('search', { pattern: 'rate' }),
+    call('search', { pattern: 'check' }),
+    call('search', { pattern: 'tax' }),
+  );
+  expect(mixed).toBe(
+    'z.js (as read: 2)\n5 return rate;\nAlso in tests, docs or examples: a.test.js:1 +39, README.md:1',
+  );
+  expect(onlyTests).toMatch(/^a\.test\.js\n(\d+ check\(rate\);\n){25}\(There are more/);
+  expect(rust).toBe('lib.rs\n1 fn tax() {}\n6 fn b() { tax() }\nAlso in tests, docs or examples: lib.rs:4');
+});
+
+test.for([
+  ['after a line', 'a\nb\n', [{ at: 'f:1+', new: 'x\ny' }], 'a\nx\ny\nb\n'],
+  ['at both ends', 'a\n', [{ at: 'f:0+, :1+', new: 'x\n' }], 'x\na\nx\n'],
+  ['after a last line with no ending', 'a\r\nb', [{ at: 'f:2+', new: 'x' }], 'a\r\nb\r\nx'],
+  [
+    'between two replaced lines',
+    'a\nb\n',
+    [
+      { at: 'f:1,2', new: 'c' },
+      { at: ':1+', new: 'x' },
+    ],
+    'c\nx\nc\n',
+  ],
+  ['at several places', 'a1\na2\na3\n', [{ at: 'f:1, f:3', old: 'a', new: 'b' }], 'b1\na2\nb3\n'],
+])('an edit goes %s', async ([, before, edits, after]) => {
+  const edit = await draftOf({ f: before });
+  expect(await edit(...placed(edits))).toBe(after);
+});
+
+test('a comma in a path does not divide it', () => {
+  expect(placed([{ at: 'a, b.js:1, c,d.js:2' }, { at: '*.{js,ts}' }]).map(({ at }) => at)).toEqual([
+    'a, b.js:1',
+    'c,d.js:2',
+    '*.{js,ts}',
+  ]);
 });

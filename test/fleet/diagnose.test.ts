@@ -95,6 +95,20 @@ test('a guess, or a chain that is tied to no real place, is sent back', async ()
   expect(proposed(run)).toEqual({});
 });
 
+test('a first spec needs its cause, and later ones keep it, even from one that was refused', async () => {
+  const bare = call('spec', { edits: [{ ...FIX, why: 'Count every unit.' }] });
+  const refused = ownFix([{ ...FIX, old: 'absent' }]);
+  const useless = call('spec', { edits: [{ at: 'src/cart.js:1+', new: '  // In cents.', why: 'Say so.' }] });
+  const look = call('read', { places: ['src/cart.js'] });
+  const fleet = await setUp({ allow: [CHECK], brain: [together(look, bare), refused, useless, bare] });
+  const { view, log } = await fleet.finish(WITH_CHECK);
+  expect(lastText(fleet.requests()[1])).toContain('Give the cause and its chain.');
+  expect(view.status).toBe('proven');
+  const [first, second] = eventsOf(log, 'spec').map(({ spec }) => spec);
+  expect(first.edits[0].place).toEqual({ file: 'src/cart.js', from: 1 });
+  expect(second).toMatchObject({ cause: 'The total ignores quantities.', chain: first.chain });
+});
+
 test('a name in the code is no guess', async () => {
   const fleet = await setUp({
     brain: [ownFix(undefined, { cause: '`maybe` gets Maybe.of(price) with no quantity.' })],

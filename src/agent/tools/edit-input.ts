@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { parsePlace } from '../../schemas/place';
 
 /** Output is the dearest kind of token, so a model need not repeat a path. */
-const SAME_FILE = 'In a list, ":12" is in the file named last.';
+const SAME_FILE = ':12 is in the file named last.';
+
+const BETWEEN_PLACES = /(?<=:\d[\d, +-]*)(?<![, ]), ?/;
 
 export const inFile = (file: string, place: string): string =>
   place.replace(/^(`?)(?=:\d|#\w)/, (quote) => quote + file);
@@ -16,8 +18,16 @@ export function withFiles(places: string[]): string[] {
   });
 }
 
-export function placed<Item extends { at: string }>(items: Item[]): Item[] {
-  return withFiles(items.map(({ at }) => at)).map((at, index) => ({ ...items[index]!, at }));
+/** One item for each place that it names, with its file. `:12+` becomes the empty range between lines 12 and 13. */
+export function placed<Item extends { at: string; old?: string; new?: string | null }>(items: Item[]): Item[] {
+  const each = items.flatMap((item) =>
+    item.at.split(BETWEEN_PLACES).map((written, index) => {
+      const at = index ? written.replace(/^(?=[\d+-]+$)/, ':') : written;
+      const inserts = !item.old && typeof item.new === 'string';
+      return { ...item, at: inserts ? at.replace(/:(\d+)\+$/, (_, line) => `:${Number(line) + 1}-${line}`) : at };
+    }),
+  );
+  return withFiles(each.map(({ at }) => at)).map((at, index) => ({ ...each[index]!, at }));
 }
 
 /** Strict, because an edit with a misspelt `old` would otherwise replace whole lines. */
@@ -32,4 +42,4 @@ export const editSchema = z.strictObject({
   moveTo: z.string().optional(),
 });
 
-export const HOW_TO_EDIT = `Edits: new replaces the lines at "file:line" or "file:from-to", as numbered before the call, or with old just that exact text in them. at "file" creates it. new null deletes. ${SAME_FILE}`;
+export const HOW_TO_EDIT = `Edits: new replaces the lines at file:7 or file:7-9, as numbered before the call, or with old just that exact text in them. file:7+ inserts after 7. For the same edit twice, at "file:7, :30". A bare file creates it; new null deletes. ${SAME_FILE}`;

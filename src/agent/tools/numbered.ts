@@ -25,7 +25,14 @@ const upTo = (end: number, line: string, number: number): string =>
   line.length > end ? `${line.slice(0, end)}${LINE_CUT} Read :${number}:${end + 1} for more.` : line;
 
 /** With `folded`, numbers are saved too. A number on every line is a sixth of the tokens. */
-export function numbered(path: string, lines: string[], from: number, to: number, folded?: LineRange[]): string {
+export function numbered(
+  path: string,
+  lines: string[],
+  from: number,
+  to: number,
+  folded?: LineRange[],
+  onShown?: (number: number, text: string) => void,
+): string {
   if (from > lines.length) return `${path} has only ${lines.length} lines.`;
   const first = Math.max(1, from);
   const shown = lines.slice(first - 1, Math.min(to, first + MAX_LINES - 1));
@@ -36,6 +43,7 @@ export function numbered(path: string, lines: string[], from: number, to: number
     if (fold && number > Math.max(first, fold.startLine)) return [];
     const isWhole = line.length <= LINE_LENGTH || (line.length <= spare && (spare -= line.length) >= 0);
     const text = (isWhole ? line : upTo(LINE_LENGTH, line, number)).trimEnd();
+    onShown?.(number, text);
     // A line that starts with a digit would be taken for a number.
     if (folded && !fold && (!text || (number < nextNumbered && !/^\d/.test(text)))) return text;
     nextNumbered = fold ? 0 : number + NUMBER_EVERY;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Draft } from '../../draft/draft';
 import { outline, type Definition } from '../../evidence/code/outline';
 import { relativesOf } from '../../evidence/code/relatives';
-import { Sources, type Section } from '../../evidence/code/source';
+import { Sources, type LineRange, type Section } from '../../evidence/code/source';
 import { folderMap } from '../../project/folder-map';
 import { messageOf, Refusal } from '../../refusal';
 import { parsePlace, type Place } from '../../schemas/place';
@@ -12,6 +12,7 @@ import { tool, type Tool } from '../tool';
 import { withFiles } from './edit-input';
 import { findNamed, suggestNames } from './named';
 import { MAX_LINES, numbered, proseIn, stretchOfLine } from './numbered';
+import { noteSeen } from './seen';
 
 const MAX_PLACES = 12;
 const MAX_CHARACTERS = 40_000;
@@ -33,7 +34,7 @@ export function readTool(draft: Draft, reading: Reading): Tool {
   const places = z.array(z.string()).min(1).max(MAX_PLACES, `Read at most ${MAX_PLACES} places, aimed at a question.`);
   const read = tool(
     'read',
-    'Each place is file#function, file:from-to, or a folder.',
+    'Each place is file#function, file:7-9, :30-45 (same file) or a folder.',
     z.object({ places: places.overwrite(withFiles) }),
     async (input, { agent, thread }) => {
       const left = (reading.allowance?.() ?? ALLOWANCE) - draft.log.state.agent(agent).readThisRound;
@@ -87,31 +88,28 @@ async function excerpt(
   // Masked as a whole, because a range could start in the middle of a private key.
   const lines = draft.project.secrets.mask(file.lines.join('\n')).split('\n');
   const functions = await outline(path, file.text);
+  const reader = draft.log.state.agent(agent);
   // Only the brain's tokens are worth saving, and it can ask for a folded stretch by its lines.
-  const folded =
-    draft.log.state.agent(agent).role === 'brain' && functions.length ? proseIn(lines, functions) : undefined;
+  const prose = reader.role === 'brain' && functions.length ? proseIn(lines, functions) : undefined;
+  const render = ({ startLine, endLine }: LineRange): string => {
+    const folded = prose?.filter((range) => range.startLine > startLine || range.endLine < endLine);
+    return numbered(path, lines, startLine, endLine, folded, (number, text) => noteSeen(reader, path, number, text));
+  };
   if (from !== undefined && column) return stretchOfLine(path, lines, from, column);
-  if (from !== undefined)
-    return numbered(
-      path,
-      lines,
-      from,
-      to ?? from,
-      folded?.filter(({ startLine, endLine }) => startLine > from || endLine < (to ?? from)),
-    );
-  if (!wanted && lines.length <= MAX_LINES) return numbered(path, lines, 1, lines.length, folded);
+  if (from !== undefined) return render({ startLine: from, endLine: to ?? from });
+  if (!wanted && (lines.length <= MAX_LINES || !functions.length))
+    return render({ startLine: 1, endLine: lines.length });
 
   if (!wanted) {
-    if (!functions.length) return numbered(path, lines, 1, lines.length);
     const index = functions.slice(0, 150).map((span) => `${span.name} ${span.startLine}-${span.endLine}`);
     return `${path} (${lines.length} lines) is too long to read whole. It has: ${index.join(', ')}`;
   }
 
   const named = await findNamed(path, file.text, functions, wanted);
   if (!named.length) return `${path} defines no ${wanted}.${suggestNames(lines, functions, wanted)}`;
-  const shown = named.slice(0, 8).map((span) => numbered(path, lines, span.startLine, span.endLine, folded));
+  const shown = named.slice(0, 8).map(render);
   const only = named.length === 1 && functions.find((definition) => definition === named[0]);
-  return [...shown, ...(folded && only ? await relativesLine(draft, path, only) : [])].join('\n');
+  return [...shown, ...(prose && only ? await relativesLine(draft, path, only) : [])].join('\n');
 }
 
 /** What a search for the function would have been made to learn. */
