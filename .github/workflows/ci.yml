@@ -23,7 +23,7 @@ jobs:
           - { node: 20, editor: 1.104.0 }
           - { node: latest, editor: stable }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     env:
       FLEET_TESTS: all
       FLEET_DESKTOP_EDITOR: ${{ matrix.versions.editor }}
@@ -41,14 +41,30 @@ jobs:
       # Without it, the tests of Fleet's pytest probe are skipped.
       - run: python -m pip install pytest
       - run: npm ci
+      # Every runner has it. Without it, the tests of PowerShell's quoting would be skipped.
+      - run: pwsh -Version
       # Ubuntu's AppArmor would keep bubblewrap from starting. macOS tests Seatbelt with the core.
       - if: runner.os == 'Linux'
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+        run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
         run: xvfb-run -a npm test
       # The browser tests drive code-server with Linux's keys. The core's in-host suite uses desktop VS Code on all three.
       - if: runner.os != 'Linux'
         run: npx vitest run --project core
+      - name: A new user's journey through the package, in desktop VS Code
+        if: ${{ !cancelled() }}
+        run: ${{ runner.os == 'Linux' && 'xvfb-run -a -s "-screen 0 1600x1000x24"' || '' }} npx vitest run --project editor journey
+        env:
+          FLEET_EDITOR: desktop
+          FLEET_SCREENSHOTS: ${{ runner.temp }}/screenshots
+      - if: failure()
+        uses: actions/upload-artifact@v7
+        with:
+          name: journey-${{ matrix.os }}-${{ matrix.versions.editor }}
+          path: ${{ runner.temp }}/screenshots
+          if-no-files-found: ignore
 
   # Every package is made on Linux, because one made on Windows would lose ripgrep's permission to execute.
   package:

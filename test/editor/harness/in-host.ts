@@ -1,12 +1,12 @@
-import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
+import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { openEditor, PATIENCE_MS } from '.';
+import { ensureDesktop } from './desktop';
 import { createProfile, installBuild } from './profile';
-import { CACHE, EDITOR_VERSION } from './tools';
 
 /** Bundles a suite into an installed build, whose packages and API it then shares. */
 async function bundle(suite, extension) {
@@ -28,10 +28,7 @@ async function desktopEditor() {
   if (process.platform === 'linux' && !process.env.DISPLAY) return undefined;
   try {
     await fetch('https://update.code.visualstudio.com/api/releases/stable', { signal: AbortSignal.timeout(3000) });
-    return await downloadAndUnzipVSCode({
-      version: process.env.FLEET_DESKTOP_EDITOR ?? EDITOR_VERSION,
-      cachePath: join(CACHE, 'desktop'),
-    });
+    return await ensureDesktop();
   } catch {
     return undefined;
   }

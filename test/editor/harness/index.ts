@@ -3,13 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { startCodeServer } from './code-server';
+import { DESKTOP_SETTINGS, DRIVES_DESKTOP, ensureDesktop, startDesktop } from './desktop';
 import { PATIENCE_MS } from './eventually';
 import { createProfile, installBuild } from './profile';
-import { ensureChromium } from './tools';
+import { ensureChromium, ensureEditorTools as ensureBrowserEditor } from './tools';
 import { workbench } from './workbench';
 
-export { ensureEditorTools } from './tools';
 export { eventually, PATIENCE_MS } from './eventually';
+
+export const ensureEditorTools = DRIVES_DESKTOP ? ensureDesktop : ensureBrowserEditor;
 
 const TESTABLE = {
   'editor.cursorBlinking': 'solid',
@@ -40,10 +42,18 @@ type Options = {
   prepare?: (parts) => unknown;
 };
 
-/** Opens a real editor with Fleet, in a clean profile. Open one to a test file, and `close` it in `afterAll`. */
+/**
+ * Opens a real editor with Fleet, in a clean profile. Open one to a test file, and `close` it in `afterAll`. The desktop
+ * editor has no `prepare`, `reload`, `kill` or `restart`.
+ */
 export async function openEditor(options: Options = {}) {
   const { folder, workspace, env, locale, trust = true, vsix, viewport = { width: 1400, height: 900 } } = options;
-  const settings = { ...TESTABLE, 'security.workspace.trust.startupPrompt': 'never', ...options.settings };
+  const settings = {
+    ...TESTABLE,
+    ...(DRIVES_DESKTOP && DESKTOP_SETTINGS),
+    'security.workspace.trust.startupPrompt': 'never',
+    ...options.settings,
+  };
   const profile = createProfile(realpathSync(mkdtempSync(join(tmpdir(), 'fleet-editor-'))), { settings, locale });
   const args = [
     // Ends a server whose test was killed.
@@ -63,6 +73,10 @@ export async function openEditor(options: Options = {}) {
 
   try {
     const extension = vsix ? undefined : installBuild(profile);
+    if (DRIVES_DESKTOP) {
+      server = await startDesktop(profile, { opened: folder ?? workspace, env, vsix, trust, locale, viewport });
+      return { page: server.page, home: profile.home, ...workbench(server.page), close };
+    }
     server = await startCodeServer(profile, { env, args, vsix });
     browser = await chromium.launch({ executablePath: await ensureChromium() });
     const context = await browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
