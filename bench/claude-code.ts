@@ -123,7 +123,7 @@ async function alone({ bug, claude, env, host, settings }) {
   return { story: (await host.copy.run(command, { ...LIMITS, granted })).output };
 }
 
-/** A hook stands in for the user, who allows every command and leaves the change unwritten. */
+/** A hook stands in for the user, who allows commands and leaves the change unwritten. */
 async function withFleet({ bug, claude, env, host, home, roots, settings }) {
   symlinkSync(FLEET, join(settings, 'fleet'));
   const command = quote([process.execPath, join(import.meta.dirname, 'claude-code-user.mjs')]);
