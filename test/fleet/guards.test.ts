@@ -84,8 +84,8 @@ test('the key reaches no model and no log, whether typed, given in a command, re
     allow: ['node echo.js', `node echo.js ${key}`],
     brain: [
       call('run', { command: 'node echo.js' }),
-      call('read', { places: ['config.js'] }),
       call('search', { pattern: 'gateway' }),
+      call('read', { places: ['config.js'] }),
       say('Done.'),
     ],
   });

@@ -40,8 +40,8 @@ test('secrets stay out of a trace, the user’s words, reads, searches and patch
   const fleet = await setUp({
     files,
     brain: [
-      call('read', { places: ['src/db.js'] }),
       call('search', { pattern: 'login' }),
+      call('read', { places: ['src/db.js'] }),
       ownFix([{ at: 'src/db.js:1', new: "export const login = ['shop', '[secret]'];" }]),
       say('Foiled.'),
       say('Noted.'),
@@ -53,7 +53,7 @@ test('secrets stay out of a trace, the user’s words, reads, searches and patch
   });
   run.say('Or was it plum-otter?');
   await run.idle;
-  const [first, read, found, edit] = fleet.requests().map(lastText);
+  const [first, found, read, edit] = fleet.requests().map(lastText);
   expect(first).toContain('Authorization: Basic [secret]\nError: [secret] was refused');
   expect([read, found]).toEqual(Array(2).fill(expect.stringContaining("['app', '[secret]']")));
   expect(edit).toContain('hidden value');
@@ -69,8 +69,8 @@ test.for([
   const fleet = await setUp({
     files,
     brain: [
-      call('read', { places: ['local.settings.json'] }),
       call('search', { pattern: 'Queue', in: 'local.settings.json' }),
+      call('read', { places: ['local.settings.json'] }),
       say('Done.'),
     ],
     answers: { settingsFile: answer },
