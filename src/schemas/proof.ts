@@ -24,6 +24,8 @@ const trialSchema = z.object({
   failures: z.number(),
   started: z.boolean(),
   output: z.string(),
+  /** It failed by not coming to its end. */
+  isUnfinished: z.boolean().optional(),
   /** The HTTP status with which the project's server answered. */
   status: z.string().optional(),
 });

@@ -62,6 +62,7 @@ function outcomeOf({ verdict, before, oldFailures, byExitStatus, isBlocked }: Ch
   if (verdict === 'unchecked') return t('It fails with or without the change, for another reason.');
   if (before && [before, after].some(({ runs, failures }) => failures > 0 && failures < runs))
     return t('{0} of {1} failed before, {2} of {3} after.', before.failures, before.runs, after.failures, after.runs);
+  if (verdict === 'proven' && before?.isUnfinished) return t('Did not finish before, finishes now.');
   if (verdict === 'proven')
     return oldFailures.length ? t('What showed the problem passes now.') : t('Failed before, passes now.');
   if (verdict === 'checksFail') {

@@ -11,7 +11,7 @@ const folder = user.fileFolder({
   'repro.js': "console.log(require('./pages').count(7));\n",
   'names.js':
     'const has = (list, name) => list.some((each) => each === name);\n\nexports.unique = function unique(names) {\n  return names.reduce((kept, name) => (has(kept, name) || kept.push(name), kept), []);\n};\n',
-  'bench.js': "console.log(require('./names').unique(Array.from({ length: 25000 }, (_, n) => `n${n}`)).length);\n",
+  'bench.js': "console.log(require('./names').unique(Array.from({ length: 15000 }, (_, n) => `n${n}`)).length);\n",
 });
 let editor, server;
 

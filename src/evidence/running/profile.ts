@@ -45,8 +45,9 @@ export async function profile(
       counted.add(tally);
     }
   }
+  // A script's top level, which has no name, calls everything.
   const functions = [...tallies.values()]
-    .filter(({ blame }) => blame >= LEAST_SHARE)
+    .filter(({ name, own, blame }) => (name ? blame : own) >= LEAST_SHARE)
     .sort((a, b) => b.blame - a.blame)
     .slice(0, MAX_FUNCTIONS)
     .map(({ file, line, name, share, own }) => ({ file, line, name, share, own }));

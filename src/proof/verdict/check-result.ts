@@ -77,5 +77,7 @@ function trialOf(all: CheckRun[], focus?: Result): Trial | undefined {
   const shown = failed[0] ?? runs[0];
   if (!shown) return undefined;
   const status = isByExitStatus(shown) ? /^HTTP\/[\d.]+ (\d{3}.{0,40})$/m.exec(shown.output)?.[1] : undefined;
-  return { runs: runs.length, failures: failed.length, started: shown.started, output: shown.output, status };
+  const isUnfinished = (focus && statusIn(shown, focus) === 'unfinished') || undefined;
+  const { started, output } = shown;
+  return { runs: runs.length, failures: failed.length, started, output, isUnfinished, status };
 }
