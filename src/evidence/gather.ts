@@ -36,7 +36,7 @@ const MAX_DIAGNOSTICS = 5;
 const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
-const SUSPECTS_BESIDE_SIGHT = 10;
+const SUSPECTS_BESIDE_SIGHT = 6;
 const MAX_WORDS = 20_000;
 /** Of a longer log, only what is picked from it is masked. */
 const MAX_MASKED_WHOLE = 1_000_000;
@@ -93,7 +93,7 @@ export async function gatherEvidence(
     ofSuspect && titled('First suspect', ofSuspect),
     listing.text,
     describeBuilt(likely),
-    !bisection?.changes.length && describeChanges(likely),
+    !isSeen && describeChanges(likely),
     describeDiagnostics(input, likely, origin),
     !suspects.length && describeFiles(await project.files()),
   ];
