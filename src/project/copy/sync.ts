@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { mentionedIn } from '../ripgrep';
 import type { Root } from '../roots';
+import { secretSearch, type SecretSearch } from '../sandbox/credentials';
 import type { SandboxTool } from '../sandbox/detect';
 import { Sandbox } from '../sandbox/sandbox';
 import { surroundingsOf } from '../sandbox/surroundings';
@@ -36,6 +37,7 @@ export interface Survey {
   inside: Layout;
   tooLarge: string[];
   surroundings: string[];
+  search: SecretSearch;
   seesReads: boolean;
   tool?: SandboxTool;
   /** The environment's secrets that the project's own files do not name. */
@@ -65,9 +67,10 @@ export async function surveyOf(
   const originals = roots.map(({ folder }) => folder);
   const secret = secretVariables();
   const trees = treesAround(originals);
+  const search = secretSearch();
   const [needed, nearby] = await Promise.all([
     mentionedIn(trees, secret, NOT_DEPLOYMENT),
-    tool ? surroundingsOf(trees) : [],
+    tool ? surroundingsOf(trees, search) : [],
   ]);
   const surroundings = [...tooLarge, ...nearby];
   const unneeded = secret.filter((name) => !needed.includes(name));
@@ -78,6 +81,7 @@ export async function surveyOf(
     inside,
     tooLarge,
     surroundings,
+    search,
     tool,
     unneeded,
     seesReads: await keepsAccessTimes(lease.folder),
@@ -85,7 +89,7 @@ export async function surveyOf(
 }
 
 export async function fill(survey: Survey, fleetHome: string, options: SyncOptions): Promise<Synced> {
-  const { lease, layout, originals, surroundings, tool } = survey;
+  const { lease, layout, originals, surroundings, search, tool } = survey;
   const recorded = await recordedSize(lease.folder);
   const expected = recorded ?? (await approveFirstCopy(layout, lease, options));
   if (!recorded) await recordSize(lease.folder, expected);
@@ -97,7 +101,8 @@ export async function fill(survey: Survey, fleetHome: string, options: SyncOptio
   await recordSize(lease.folder, copied);
   options.onProgress?.(copied.files, copied.files);
   const sandbox =
-    tool && new Sandbox(tool, { trees: layout.trees, roots: originals, linked, surroundings, borrowed, fleetHome });
+    tool &&
+    new Sandbox(tool, { trees: layout.trees, roots: originals, linked, surroundings, search, borrowed, fleetHome });
   return withUnsaved({ ...survey, baseline, sandbox, unsaved: options.unsaved });
 }
 

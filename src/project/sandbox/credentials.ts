@@ -9,8 +9,19 @@ const MOST_FOLDERS = 150;
 const SYSTEM = ['/etc/shadow', '/etc/gshadow', '/etc/ssl/private', '/etc/kubernetes', '/etc/mysql/debian.cnf'];
 const NAMES_CREDENTIALS = /CREDENTIALS|KUBECONFIG|(TOKEN|PASS|PASSWORD|SECRET|KEY)_?(FILE|PATH)$|^NETRC$/;
 
+export type SecretSearch = (folder: string) => { files: string[]; isWhole: boolean };
+
+/** A search that looks through each folder only once. */
+export function secretSearch(): SecretSearch {
+  const found = new Map<string, ReturnType<SecretSearch>>();
+  return (folder) => {
+    if (!found.has(folder)) found.set(folder, secretFilesIn(folder));
+    return found.get(folder)!;
+  };
+}
+
 /** Looks in the shallowest folders first, and says whether it saw them all. */
-export function secretFilesIn(top: string): { files: string[]; isWhole: boolean } {
+function secretFilesIn(top: string): ReturnType<SecretSearch> {
   const [folders, files] = [[top], [] as string[]];
   for (let at = 0; at < Math.min(folders.length, MOST_FOLDERS); at++) {
     for (const entry of ifReadable(() => readdirSync(folders[at]!, { withFileTypes: true })) ?? []) {
@@ -23,12 +34,12 @@ export function secretFilesIn(top: string): { files: string[]; isWhole: boolean 
 }
 
 /** Those of the system, those that a variable names, and those in these folders. */
-export function credentialsIn(folders: string[]): string[] {
+export function credentialsIn(folders: string[], search: SecretSearch): string[] {
   const { CARGO_HOME = '' } = process.env;
   const named = Object.entries(process.env).flatMap(([name, value = '']) =>
     NAMES_CREDENTIALS.test(name) ? value : [],
   );
-  const found = [...new Set(folders)].flatMap((folder) => secretFilesIn(folder).files);
+  const found = [...new Set(folders)].flatMap((folder) => search(folder).files);
   const files = [...found, ...named, join(CARGO_HOME, 'credentials.toml')].filter(
     (path) => isAbsolute(path) && ifReadable(() => statSync(path).isFile()),
   );

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ifReadable } from '../disk';
 import { mentionedIn, ripgrep } from '../ripgrep';
-import { secretFilesIn } from './credentials';
+import type { SecretSearch } from './credentials';
 import { homeFolders } from './home';
 
 /** Each folder that is shown takes a mount, and so a little of every command's time. */
@@ -13,7 +13,7 @@ const MOST_NAMED = 50;
 const GENERATED = '{*.pth,*.egg-link,__editable__*,pyvenv.cfg,CMakeCache.txt,local.properties}';
 
 /** What the project names by an absolute path or by a neighbour's name, and its neighbours that are small. */
-export async function surroundingsOf(trees: string[]): Promise<string[]> {
+export async function surroundingsOf(trees: string[], search: SecretSearch): Promise<string[]> {
   const homes = homeFolders();
   const parents = [...new Set(trees.map((tree) => dirname(tree)))];
   const beside = parents.map((parent) =>
@@ -32,7 +32,7 @@ export async function surroundingsOf(trees: string[]): Promise<string[]> {
     entries.length > MOST_UNNAMED || homes.includes(parents[at]!) ? [] : entries,
   );
   const isWanted = (path: string): boolean =>
-    names.includes(basename(path)) || (few.includes(path) && secretFilesIn(path).isWhole);
+    names.includes(basename(path)) || (few.includes(path) && search(path).isWhole);
   return [...neighbours.filter(isWanted), ...absolute].slice(0, MOST_UNNAMED + MOST_NAMED);
 }
 

@@ -5,7 +5,7 @@ import { asset } from '../../assets';
 import type { Need } from '../../schemas/access';
 import { lstat, realPath, ifReadable } from '../disk';
 import { contains } from '../roots';
-import { credentialsIn } from './credentials';
+import { credentialsIn, type SecretSearch } from './credentials';
 import { homeFolders, isPrivateInHome, rulesForHome } from './home';
 import { entryOf, installationOf, linkedPrograms, pathsInScripts, waysTo } from './reach';
 import { ordered, ruleAt, type Rule } from './rules';
@@ -24,6 +24,7 @@ export interface Workspace {
   linked: string[];
   /** The user's other folders that it may need. */
   surroundings: string[];
+  search: SecretSearch;
   /** Folders of git objects that the copy reads, and where it looks for them. */
   borrowed: { from: string; to: string }[];
   fleetHome: string;
@@ -49,7 +50,7 @@ export class View {
   private readonly credentials: string[];
 
   constructor(private readonly workspace: Workspace) {
-    const { trees, roots, linked, surroundings, fleetHome } = workspace;
+    const { trees, roots, linked, surroundings, search, fleetHome } = workspace;
     const isOutside = (path: string): boolean => !trees.some(({ from }) => contains(from, path));
     this.homes = homeFolders().filter(isOutside);
     this.areas = [...SHARED_AREAS.filter(existsSync).map(realPath), ...this.homes].filter(isOutside);
@@ -57,8 +58,10 @@ export class View {
     const parents = trees
       .map(({ from }) => dirname(from))
       .filter((parent) => !this.areas.includes(parent) && !this.homes.some((home) => contains(home, parent)));
-    const data = [...parents, ...surroundings, ...linked.map(realPath)].filter(isOutside);
-    this.credentials = credentialsIn(data.filter((path) => !path.includes('node_modules'))).filter(isOutside);
+    const data = [...parents, ...surroundings, ...linked.map(realPath)].filter(
+      (path) => isOutside(path) && !path.includes('node_modules'),
+    );
+    this.credentials = credentialsIn(data, search).filter(isOutside);
 
     const hidden = ordered([
       ...[...this.areas, ...[realPath(fleetHome)].filter(isOutside)].map((path): Rule => ({ path, access: 'empty' })),
