@@ -1,6 +1,7 @@
 // Accepts a proposal where there is no editor to write through.
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { isWritable } from '../project/disk';
 import type { Project } from '../project/project';
 import { TextFile } from '../project/text-file';
 import { upFrom } from '../project/trees';
@@ -31,10 +32,11 @@ export async function writeWaiting(
       `Nothing was written, because these have changed where the patch goes: ${conflicts.join(', ')}. fleet continue can have it written again.`,
     );
   }
-  for (const { from, to, result } of plans) {
-    const changed = from === to && result ? [to] : [from, to].map((path) => dirname(path));
-    for (const path of changed) accessSync(upFrom(path).find(existsSync)!, constants.W_OK);
-  }
+  const readOnly = plans
+    .flatMap(({ from, to, result }) => (from === to && result ? [to] : [from, to].map((path) => dirname(path))))
+    .map((path) => upFrom(path).find(existsSync)!)
+    .find((path) => !isWritable(path));
+  if (readOnly) throw new Error(`Nothing was written, because ${readOnly} is read-only.`);
 
   for (const { from, to, hunks, result } of plans) {
     if (result) {

@@ -18,6 +18,15 @@ export function makeWritable(folder: string, { mode }: fs.Stats): void {
   if ((mode & 0o700) !== 0o700) fs.chmodSync(folder, mode | 0o700);
 }
 
+export function isWritable(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Gives undefined for a file that has just gone or that the user may not read, as no command could read it either. */
 export function ifReadable<T>(read: () => T): T | undefined {
   try {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, lastText, say } from '../server/script';
@@ -59,6 +59,15 @@ test('apply writes all or nothing, around what the user has changed since', asyn
     'Totals.\n',
   ]);
   expect(statSync(join(fleet.folder, 'lib/tax.js')).mode).toBe(mode);
+});
+
+test.skipIf(process.getuid?.() === 0)('apply names a file that is read-only, and writes no other', async () => {
+  const fleet = await commandLine([ownFix([{ at: 'docs/cart.md', new: 'Totals.\n' }, FIX])]);
+  await fleet.finish();
+  chmodSync(join(fleet.folder, 'src/cart.js'), 0o444);
+  const before = snapshot(fleet.folder);
+  expect((await fleet.run('apply', 'last')).stderr).toContain('cart.js is read-only');
+  expect(snapshot(fleet.folder)).toEqual(before);
 });
 
 test.runIf(process.platform === 'linux')(

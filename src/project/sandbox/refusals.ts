@@ -1,8 +1,8 @@
 // Tells a failure that the sandbox caused from one that the command would have had anywhere.
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { distinctNeeds, type Need } from '../../schemas/access';
-import { realPath } from '../disk';
+import { isWritable, realPath } from '../disk';
 import { upFrom } from '../trees';
 import { pathsIn } from './reach';
 import { isDatabaseSocket } from './services';
@@ -103,13 +103,4 @@ function refusedPaths(line: string, { rules, cwd }: Confinement): Need[] {
       ? [{ kind: 'write', what: folder }]
       : [];
   });
-}
-
-function isWritable(folder: string): boolean {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
