@@ -95,10 +95,20 @@ async function acceptAll(editor, replies) {
   await sidebar.getByRole('button', { name: 'Send' }).click();
   await editor.page.locator('.codelens-decoration').first().waitFor();
   await sleep(1000);
-  const start = performance.now();
-  await sidebar.getByRole('button', { name: 'Accept all' }).click();
-  await sidebar.getByText(`${FILES_ACCEPTED} of ${FILES_ACCEPTED} accepted`).waitFor();
-  return (performance.now() - start) / FILES_ACCEPTED;
+  const button = sidebar.getByRole('button', { name: 'Accept all' });
+  // The page keeps the time. The driver looks for a text only twice a second, which would add up to 25 ms a file.
+  await button.evaluate(({ ownerDocument: document }, done) => {
+    globalThis.accepting = new Promise((resolve) => {
+      let start;
+      document.addEventListener('mouseup', () => (start = performance.now()), true);
+      new MutationObserver(() => document.body.textContent.includes(done) && resolve(performance.now() - start)).observe(
+        document.body,
+        { subtree: true, childList: true, characterData: true },
+      );
+    });
+  }, `${FILES_ACCEPTED} of ${FILES_ACCEPTED} accepted`);
+  await button.click();
+  return (await sidebar.locator('body').evaluate(() => globalThis.accepting)) / FILES_ACCEPTED;
 }
 
 async function measure(size, scratch) {
