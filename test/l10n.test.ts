@@ -92,6 +92,11 @@ describe.for([
     expect(Object.keys(chinese).filter((key) => !(key in english))).toEqual([]);
   });
 
+  test('has Chinese punctuation, and no tier under its English name', () => {
+    const isMixed = (text) => /\p{Script=Han}[,;?!]|\b(mechanical|routine)\b/u.test(text.replace(/`.*?`/g, ''));
+    expect(Object.values(chinese).filter(isMixed)).toEqual([]);
+  });
+
   test('keeps every placeholder, icon and command link', () => {
     const slots = (text) => String(text.match(/\{\w+\}|\$\([\w~-]+\)|\(command:[^)]+\)/g)?.toSorted());
     const translated = Object.keys(english).filter((key) => chinese[key]);

@@ -240,6 +240,28 @@ test('a crew is confirmed in the editor’s dialog, not in the page', async () =
   expect(await question.getByRole('button').allInnerTexts()).toEqual(['Review the crew…', 'Stop']);
 });
 
+test('a cost that is too small to show is not also a lower bound', async () => {
+  await open(withRun({ status: 'stopped', agents: [brain({ spend: spend(0.0004, { atLeast: true }) })] }));
+  expect(await mainText()).toContain('at least $0');
+  expect(await mainText()).not.toContain('<$');
+});
+
+test('each row of a large crew says what its worker is doing', async () => {
+  await open(STATES.reading);
+  const gists = await sidebar.page.locator('.worker p.gist').allInnerTexts();
+  expect(gists).toHaveLength(await sidebar.page.locator('.worker').count());
+  for (const gist of gists) expect(gist).toContain(STATES.reading.run.agents[1].task.slice(0, 20));
+});
+
+test.for([
+  ['replaced', 'Replaced'],
+  ['declined', 'Declined'],
+])('a brief that was %s says so, and is folded away', async ([setAside, mark]) => {
+  await open(withRun({ cards: [{ ...STATES.brief.run.cards.at(-1), setAside }] }));
+  expect(await mainText()).toContain(mark);
+  expect(await mainText()).not.toContain('Stream the rows');
+});
+
 test('an unknown price never reads as $0', async () => {
   await open(STATES.contextFull);
   const text = await sidebar.page.locator('body').innerText();

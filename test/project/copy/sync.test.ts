@@ -153,6 +153,12 @@ describe('sync', () => {
     expect(existsSync(copy.roots[0].folder)).toBe(false);
   });
 
+  it('gives a small disk’s figures in a unit that tells them apart', async () => {
+    const { sync } = copyOf(tempFolder({ data: Buffer.alloc(3 * 2 ** 20) }));
+    statfs.mockResolvedValueOnce({ bsize: 4096, bavail: 256 });
+    await expect(sync()).rejects.toThrow(/needs 3(\.0)? MB.* has 1(\.0)? MB free/);
+  });
+
   it('says so when the home cannot be used', async () => {
     const { sync } = copyOf(tempFolder(), join(tempFolder({ file: '' }), 'file'));
     await expect(sync()).rejects.toThrow(Refusal);
