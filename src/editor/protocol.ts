@@ -15,6 +15,8 @@ const message = { text: z.string(), images: z.array(imageSchema) };
 
 export const intentSchema = z.discriminatedUnion('type', [
   intent('ready', {}),
+  /** The keyboard has come to the page, or has left it. */
+  intent('focus', { hasKeyboard: z.boolean() }),
   /** Starts a run, or speaks to the brain of the one that is open. */
   intent('send', { ...message, mode: modeSchema }),
   /** The user has changed what is in the box. */

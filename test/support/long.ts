@@ -2,6 +2,13 @@
 export const RUNS_ALL = process.env.FLEET_TESTS === 'all';
 
 /** Each opens an editor of its own. */
-export const LONG_FILES = ['verdict', 'entry-points', 'chinese', 'multi-root', 'set-up', 'running'].map(
-  (name) => `test/editor/${name}.test.ts`,
-);
+export const LONG_FILES = [
+  'verdict',
+  'entry-points',
+  'chinese',
+  'multi-root',
+  'set-up',
+  'keyboard',
+  'own-endpoint',
+  'running',
+].map((name) => `test/editor/${name}.test.ts`);

@@ -78,7 +78,7 @@ export function useSidebar() {
   const intents = async () =>
     (await page.evaluate(() => window.intents.splice(0)))
       .map((intent) => intentSchema.parse(intent))
-      .filter(({ type }) => type !== 'edited');
+      .filter(({ type }) => type !== 'edited' && type !== 'focus');
 
   async function reload(state) {
     await page.goto(`${ORIGIN}/`);

@@ -34,6 +34,13 @@ export function keepFocus(): void {
   document.addEventListener('keydown', onKey);
 }
 
+/** An extension cannot ask the editor where the keyboard is, so the page says when it has it. */
+export function reportFocus(): void {
+  const report = (): void => post({ type: 'focus', hasKeyboard: document.hasFocus() });
+  for (const event of ['focus', 'blur']) window.addEventListener(event, report);
+  report();
+}
+
 function onKey(event: KeyboardEvent): void {
   const { key, target } = event;
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isComposing(event)) return;

@@ -27,6 +27,8 @@ export class InlineReview implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   /** Some hunk of the run, from any round, is in the user's files. */
   hasApplied = false;
+  /** The keyboard is in Fleet's own view. Otherwise it may be in the file that is in front. */
+  isUserInView = false;
 
   /** One task at a time: each starts from the files and the decisions that the last one left. */
   private readonly inTurn = pLimit(1);
@@ -223,8 +225,8 @@ export class InlineReview implements vscode.Disposable {
 
   private async revealFirst(): Promise<void> {
     const [first] = this.display.waiting;
-    const began = this.run?.log.events.findLast(({ type }) => type === 'roundStarted')?.at ?? 0;
-    if (first) await revealUnasked(first, this.typing.isUnderWay(began));
+    const mayBeInFile = !this.isUserInView && !!vscode.window.activeTextEditor;
+    if (first) await revealUnasked(first, mayBeInFile || this.typing.isUnderWay);
   }
 }
 

@@ -12,10 +12,10 @@ export async function reveal(hunk: WaitingHunk, options: vscode.TextDocumentShow
   editor.revealRange(new vscode.Range(start, start), vscode.TextEditorRevealType.AtTop);
 }
 
-/** Shows a hunk that nobody asked to see. Someone who is typing keeps their editor, cursor and keyboard. */
-export async function revealUnasked(hunk: WaitingHunk, isTyping: boolean): Promise<void> {
-  if (isTyping && isShownIn(vscode.window.activeTextEditor?.document.uri)(hunk)) return;
-  await reveal(hunk, { preserveFocus: true, viewColumn: isTyping ? vscode.ViewColumn.Beside : undefined });
+/** Shows a hunk that nobody asked to see. Someone at work in a file keeps their editor, cursor and keyboard. */
+export async function revealUnasked(hunk: WaitingHunk, isAtWork: boolean): Promise<void> {
+  if (isAtWork && isShownIn(vscode.window.activeTextEditor?.document.uri)(hunk)) return;
+  await reveal(hunk, { preserveFocus: true, viewColumn: isAtWork ? vscode.ViewColumn.Beside : undefined });
 }
 
 export const isOnScreen = (hunk: WaitingHunk, editors = vscode.window.visibleTextEditors): boolean =>

@@ -11,13 +11,11 @@ export class Typing implements vscode.Disposable {
   moves = 0;
 
   private typedAt = 0;
-  private clickedAt = 0;
   /** For each document with unsaved typing, a digest of the file that the typing started from. */
   private readonly origins = new WeakMap<vscode.TextDocument, string | undefined>();
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
       if (kind === Keyboard) this.typedAt = Date.now();
-      if (kind === Mouse) this.clickedAt = Date.now();
       if (kind === Keyboard || kind === Mouse) this.moves++;
     }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
@@ -27,9 +25,8 @@ export class Typing implements vscode.Disposable {
     vscode.workspace.onDidSaveTextDocument((document) => this.origins.delete(document)),
   );
 
-  /** Whether the user is typing, or has gone to work in an editor since that time. */
-  isUnderWay(since: number): boolean {
-    return Date.now() - this.typedAt < TYPING_PAUSE_MS || Math.max(this.typedAt, this.clickedAt) > since;
+  get isUnderWay(): boolean {
+    return Date.now() - this.typedAt < TYPING_PAUSE_MS;
   }
 
   /** The editor itself would save over a changed file that has kept its size, and bring back a deleted one. */

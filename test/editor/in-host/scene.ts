@@ -30,9 +30,12 @@ export async function withSettings(settings, play) {
   }
 }
 
+/** As for a user who has just sent the problem from Fleet's view. */
+const newReview = () => Object.assign(new InlineReview(), { isUserInView: true });
+
 /** One case's folder in the workspace, with a real run whose brain makes the edits that the case names. */
 export class Scene {
-  review = new InlineReview();
+  review = newReview();
   run: Run;
   /** What the brain was last told. */
   told = '';
@@ -133,7 +136,7 @@ export class Scene {
 
   async restartReview() {
     this.review.dispose();
-    this.review = new InlineReview();
+    this.review = newReview();
     this.review.show(this.run);
     await this.review.settled();
   }
