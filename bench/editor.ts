@@ -101,10 +101,9 @@ async function acceptAll(editor, replies) {
     globalThis.accepting = new Promise((resolve) => {
       let start;
       document.addEventListener('mouseup', () => (start = performance.now()), true);
-      new MutationObserver(() => document.body.textContent.includes(done) && resolve(performance.now() - start)).observe(
-        document.body,
-        { subtree: true, childList: true, characterData: true },
-      );
+      new MutationObserver(
+        () => document.body.textContent.includes(done) && resolve(performance.now() - start),
+      ).observe(document.body, { subtree: true, childList: true, characterData: true });
     });
   }, `${FILES_ACCEPTED} of ${FILES_ACCEPTED} accepted`);
   await button.click();

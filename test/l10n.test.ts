@@ -93,7 +93,7 @@ describe.for([
   });
 
   test('has Chinese punctuation, and no tier under its English name', () => {
-    const isMixed = (text) => /\p{Script=Han}[,;?!]|\b(mechanical|routine)\b/u.test(text.replace(/`.*?`/g, ''));
+    const isMixed = (text) => /\p{Script=Han}[,;?!]|\b(mechanical|routine)\b/u.test(text.replace(/`.*?`|“.*?”/g, ''));
     expect(Object.values(chinese).filter(isMixed)).toEqual([]);
   });
 

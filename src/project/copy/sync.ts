@@ -68,11 +68,10 @@ export async function surveyOf(
   const secret = secretVariables();
   const trees = treesAround(originals);
   const search = secretSearch();
-  const [needed, nearby] = await Promise.all([
+  const [needed, surroundings] = await Promise.all([
     mentionedIn(trees, secret, NOT_DEPLOYMENT),
-    tool ? surroundingsOf(trees, search) : [],
+    tool ? surroundingsOf(trees, tooLarge, search) : [],
   ]);
-  const surroundings = [...tooLarge, ...nearby];
   const unneeded = secret.filter((name) => !needed.includes(name));
   return {
     lease,

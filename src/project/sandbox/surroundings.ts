@@ -9,11 +9,13 @@ import { homeFolders } from './home';
 /** Each folder that is shown takes a mount, and so a little of every command's time. */
 const MOST_UNNAMED = 30;
 const MOST_NAMED = 50;
+/** A folder with more subfolders than this stays hidden, as its secret files are not all known. */
+const MOST_SEARCHED = 5000;
 /** Tools write absolute paths into these, and git ignores them. */
 const GENERATED = '{*.pth,*.egg-link,__editable__*,pyvenv.cfg,CMakeCache.txt,local.properties}';
 
-/** What the project names by an absolute path or by a neighbour's name, and its neighbours that are small. */
-export async function surroundingsOf(trees: string[], search: SecretSearch): Promise<string[]> {
+/** The siblings that were not copied, what the project names by an absolute path or a neighbour's name, and small neighbours. */
+export async function surroundingsOf(trees: string[], siblings: string[], search: SecretSearch): Promise<string[]> {
   const homes = homeFolders();
   const parents = [...new Set(trees.map((tree) => dirname(tree)))];
   const beside = parents.map((parent) =>
@@ -33,7 +35,8 @@ export async function surroundingsOf(trees: string[], search: SecretSearch): Pro
   );
   const isWanted = (path: string): boolean =>
     names.includes(basename(path)) || (few.includes(path) && search(path).isWhole);
-  return [...neighbours.filter(isWanted), ...absolute].slice(0, MOST_UNNAMED + MOST_NAMED);
+  const wanted = [...siblings, ...[...neighbours.filter(isWanted), ...absolute].slice(0, MOST_UNNAMED + MOST_NAMED)];
+  return wanted.filter((path) => search(path, MOST_SEARCHED).isWhole || !isAtHome(path));
 }
 
 async function pathsAtHome(trees: string[], homes: string[]): Promise<string[]> {

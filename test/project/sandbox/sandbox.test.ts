@@ -155,6 +155,15 @@ describe.runIf(ON_LINUX)('at the project’s own path', () => {
     expect(await print('cat ~/libs/tax/rate ~/data/*/rows; touch ~/Documents/own; ls ~/Documents')).toBe('20 3 own');
   });
 
+  test('a secret file is hidden however deep it lies in a large folder that the project names', async () => {
+    const parts = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`code/till/part${n}/a.txt`, 'open']));
+    const { project } = scene({ ...parts, 'code/till/part7/deep/.env': 'till-key', 'code/cart/a.js': '"till"' });
+    const { run } = await sandboxedCopyOf(project);
+    const { output } = await run('cd ../till/part7 && cat a.txt deep/.env');
+    expect(output).toContain('open');
+    expect(output).not.toContain('till-key');
+  });
+
   test('a file in /tmp can be read if the command names it, and written though the user’s own run has left it', async () => {
     const given = tempFolder({ input: 'given' });
     const [input, output] = [join(given, 'input'), `${given}.out`];
