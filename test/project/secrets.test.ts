@@ -173,6 +173,11 @@ it('masks a known value however it is encoded, broken or cut', () => {
   for (const form of forms) expect(maskSecrets(form, [value]), form).toContain('[secret]');
 });
 
+it('leaves code and prose readable when a secret’s value is an everyday word', () => {
+  const text = '/// do this without a type\nreturn this.self; DB_PW=«this»';
+  expect(maskSecrets(unmarked(text), ['this', 'self', 'return'])).toBe(hidden(text));
+});
+
 it('masks a plain word only whole, and a stock password only where it is given as one', () => {
   const text = "«otter» otters; import postgres from 'postgres'; DB_PW=«postgres»\n{ pin: '«1234»', port: 1234 }";
   expect(maskSecrets(unmarked(text), ['otter', 'postgres', '1234'])).toBe(hidden(text));

@@ -1,6 +1,6 @@
 import { encodedForms, escapedForms } from './encodings';
 import type { Span } from './span';
-import { isStockWord, kindOfName } from './words';
+import { isEverydayWord, kindOfName } from './words';
 
 /** Forms are looked up by their first characters, so one pass finds any number of them. */
 const HEAD = 4;
@@ -41,7 +41,7 @@ export class KnownValues {
     const distinct: string[] = [];
     for (const value of lines) {
       const isCommon =
-        value.length < HEAD || /^\d{1,4}$|^[\W_]{1,7}$/.test(value) || isStockWord(value) || isOrdinary(value);
+        value.length < HEAD || /^\d{1,4}$|^[\W_]{1,7}$/.test(value) || isEverydayWord(value) || isOrdinary(value);
       if (!isCommon) distinct.push(value);
       else if (kindOfName(value) === 'neutral' && !/^(true|false|null|none|undefined|string)$/i.test(value))
         this.common.add(value);

@@ -12,6 +12,14 @@ const STOCK = wordSet(`
   admin root user username guest app db database docker postgres postgresql mysql mariadb mongo redis rabbitmq elastic
 `);
 
+/** The commonest words of code and its comments. Shorter ones are never looked for. */
+const EVERYDAY = wordSet(`
+  this that these those there then than they them their with without from into over only also each both same other more
+  have been were will would should must does what when where which while because about after before just like used
+  self super return const class function import export public private static async await else case break continue
+  type name data file path line list text code main read write open close start stop next first last error result
+`);
+
 /** `dbPassword`, `DB_PASSWORD` and `db.password` all give `db password`. */
 export const wordsOf = (name: string): string[] =>
   name
@@ -20,6 +28,8 @@ export const wordsOf = (name: string): string[] =>
     .match(/[a-z]+|\d+/g) ?? [];
 
 export const isStockWord = (value: string): boolean => STOCK.has(value.toLowerCase());
+
+export const isEverydayWord = (value: string): boolean => isStockWord(value) || EVERYDAY.has(value.toLowerCase());
 
 /** What stands where a secret would: `${password}`, `$PW`, `{0}`, `%s`, `<token>`, `***`. */
 export const isReference = (value: string): boolean =>
