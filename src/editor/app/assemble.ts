@@ -36,11 +36,11 @@ export function assemble(context: vscode.ExtensionContext, saved: SavedState, te
   const attempt = attemptWith(log);
   const keys = new Keys(context.secrets);
   const models = new Models(keys, log);
-  const review = new InlineReview();
+  const page = new Page(vscode.Uri.joinPath(context.extensionUri, 'dist'));
+  const review = new InlineReview(page);
   const runs = new Runs(models, saved, attempt, () => review.settled());
   const verdicts = new VerdictWatch(runs, attempt);
   const report = new ReportTab();
-  const page = new Page(vscode.Uri.joinPath(context.extensionUri, 'dist'));
   const launcher = new Launcher(runs, models, saved, page, attempt);
   const presenter = new Presenter(page, runs, models, launcher, review, verdicts);
   const attention = new Attention(runs, page);

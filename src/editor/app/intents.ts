@@ -26,7 +26,7 @@ export function intentHandler(parts: EditorParts): (intent: Intent) => unknown {
 
   const handlers: Handlers = {
     ready: () => presenter.drawNow(),
-    focus: ({ hasKeyboard }) => (review.isUserInView = hasKeyboard),
+    focus: ({ hasKeyboard }) => (page.hasKeyboard = hasKeyboard),
     async send({ text, mode, images }) {
       // The text stays in the box while it waits, where a second Enter would send it again.
       if (isSending) return;

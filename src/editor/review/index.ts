@@ -27,8 +27,6 @@ export class InlineReview implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   /** Some hunk of the run, from any round, is in the user's files. */
   hasApplied = false;
-  /** The keyboard is in Fleet's own view. Otherwise it may be in the file that is in front. */
-  isUserInView = false;
 
   /** One task at a time: each starts from the files and the decisions that the last one left. */
   private readonly inTurn = pLimit(1);
@@ -57,6 +55,9 @@ export class InlineReview implements vscode.Disposable {
   private run?: Run;
   private unwatch?: () => void;
   private isRefreshDue = false;
+
+  /** While Fleet's own view lacks the keyboard, the file in front may have it. */
+  constructor(private readonly view: { hasKeyboard: boolean }) {}
 
   /** The pending hunks that no longer fit the user's files. */
   get conflicts(): string[] {
@@ -225,7 +226,7 @@ export class InlineReview implements vscode.Disposable {
 
   private async revealFirst(): Promise<void> {
     const [first] = this.display.waiting;
-    const mayBeInFile = !this.isUserInView && !!vscode.window.activeTextEditor;
+    const mayBeInFile = !this.view.hasKeyboard && !!vscode.window.activeTextEditor;
     if (first) await revealUnasked(first, mayBeInFile || this.typing.isUnderWay);
   }
 }

@@ -10,6 +10,9 @@ export class Page implements vscode.Disposable {
   readonly onDidReceive = this.received.event;
   readonly onDidChangeVisibility = this.toggled.event;
 
+  /** As the page last said, or as it will say once it has loaded. */
+  hasKeyboard = false;
+
   private view?: vscode.WebviewView;
   private isReady = false;
   private held: ToPage[] = [];
@@ -49,6 +52,7 @@ export class Page implements vscode.Disposable {
   }
 
   async reveal(): Promise<void> {
+    this.hasKeyboard = true;
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 

@@ -31,7 +31,7 @@ export async function withSettings(settings, play) {
 }
 
 /** As for a user who has just sent the problem from Fleet's view. */
-const newReview = () => Object.assign(new InlineReview(), { isUserInView: true });
+const newReview = () => new InlineReview({ hasKeyboard: true });
 
 /** One case's folder in the workspace, with a real run whose brain makes the edits that the case names. */
 export class Scene {
