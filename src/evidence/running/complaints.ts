@@ -14,6 +14,9 @@ const HANG = anyOf(
   ],
   'i',
 );
+/** Words that people use of a hang, and of other things too. */
+const NEAR_HANG =
+  /\b(?:never|forever|wait\w*|block\w*|locks? up|wedge\w*|pending|stops?|stopped|nothing|no output|quiet|silent|sits?|kill\w*|cancel\w*|time ?outs?|cpu|core|fan)\b|一直|永远|等待|没反应|超时/i;
 const SLOW = anyOf(
   [
     /\b(?:slow\w*|sluggish|lag(?:s|gy)?|perf(?:ormance)?|quadratic|exponential\w*|faster|speed|latency|cpu|crawl\w*)\b/,
@@ -26,10 +29,13 @@ const MEMORY = /\b(?:memory|leak\w*|OOM\w*|heap|RSS|RAM)\b|\d ?Gi?B\b|内存|泄
 /** How a check says that it was not quick or small enough. */
 const OVER_LIMIT = /out of memory|MemoryError|timed? ?out|too (?:slow|long|much)|\b(?:took|exceed\w*|grew|leak\w*)\b/i;
 
+export type HangChance = 'likely' | 'possible' | 'unmentioned';
+
 /** `output` is what the user saw, which ends in ^C if they gave up. Of a slow or large program, a silence means less. */
-export function hangIn(words: string, output = ''): 'likely' | 'possible' | undefined {
-  if (!HANG.test(words) && !/\^C|KeyboardInterrupt/.test(output.slice(-500))) return undefined;
-  return MEMORY.test(words) || /\bslow|慢/i.test(words) ? 'possible' : 'likely';
+export function hangIn(words: string, output = ''): HangChance {
+  const isSaid = HANG.test(words) || /\^C|KeyboardInterrupt/.test(output.slice(-500));
+  if (isSaid && !MEMORY.test(words) && !/\bslow|慢/i.test(words)) return 'likely';
+  return isSaid || NEAR_HANG.test(words) ? 'possible' : 'unmentioned';
 }
 
 /** What the program uses too much of. A check that fails has to say so too, or the words are beside the point. */

@@ -8,12 +8,15 @@ import type { CommandResult } from '../../schemas/command-result';
 import type { SightOf, Stack } from '../../schemas/sights';
 import { isAside, isProductCode } from '../code/search';
 import type { Sources } from '../code/source';
-import type { hangIn } from './complaints';
+import type { HangChance } from './complaints';
 import { spotAt, stackOf } from './stacks';
 import { readSamples, runWatched, type Sample } from './watch';
 
-/** How long a check may print nothing, by how much the user's words suggest a hang, and where no probe can see it. */
-const SILENT_SECONDS = { likely: 5, possible: 15, unexplained: 40 };
+/**
+ * How long a check may print nothing before Fleet asks or looks, where a hang is likely and where it is not; before it is
+ * ended on a hint in the user's words; and before it is ended though no probe can see into it.
+ */
+const SILENT_SECONDS = { likely: 5, unlikely: 15, hinted: 30, unseen: 40 };
 const LONGEST_SECOND_RUN = 30;
 const LOOK_MS = 900;
 const MAX_STACKS = 3;
@@ -27,28 +30,30 @@ export interface FirstLook {
  * Runs a check for the first time. A hang that the user has told of is watched from the start. Any other gets a second
  * run, as the probes would slow a sound one.
  */
-export async function reproduce(
-  check: RunnableCheck,
-  chance: ReturnType<typeof hangIn>,
-  sources: Sources,
-): Promise<FirstLook> {
+export async function reproduce(check: RunnableCheck, chance: HangChance, sources: Sources): Promise<FirstLook> {
   const { askIfStuck } = check;
-  const watched = chance && (await watchForHang(check, SILENT_SECONDS[chance], askIfStuck));
-  const silence = askIfStuck && { seconds: SILENT_SECONDS.possible, isStuck: askIfStuck };
+  const watched = chance === 'likely' ? await watchForHang(check, askIfStuck) : undefined;
+  let isEndedOnHint = false;
+  const endOnHint = (): Promise<boolean> => Promise.resolve((isEndedOnHint = true));
+  const onHint = chance === 'possible' ? { seconds: SILENT_SECONDS.hinted, isStuck: endOnHint } : undefined;
+  const silence = askIfStuck ? { seconds: SILENT_SECONDS.unlikely, isStuck: askIfStuck } : onHint;
   const result =
     watched?.result.ending === 'timedOut'
       ? { ...watched.result, results: [] }
       : await check.observe({ patience: { silence } });
   if (result.ending !== 'timedOut') return { result };
+
   const limit = { timeLimitSeconds: Math.min(result.seconds, LONGEST_SECOND_RUN), extend: undefined };
-  const { samples } = watched ?? (await watchForHang(check, SILENT_SECONDS.likely, undefined, limit));
-  return { result, hang: { kind: 'hang', seconds: result.seconds, stacks: await stuckStacks(samples, sources) } };
+  const { samples } = watched ?? (await watchForHang(check, undefined, limit));
+  const stacks = await stuckStacks(samples, sources);
+  // A hint is too little to go by, unless the project's own code was seen to be stuck.
+  if (isEndedOnHint && !stacks.length) return reproduce(check, 'unmentioned', sources);
+  return { result, hang: { kind: 'hang', seconds: result.seconds, stacks } };
 }
 
 /** With nobody to ask, a silent check is stuck if the project's own code is running or waiting. A compiler is not. */
 function watchForHang(
   check: RunnableCheck,
-  silentSeconds: number,
   askIfStuck: RunnableCheck['askIfStuck'],
   limit?: Partial<Patience>,
 ): Promise<{ result: CommandResult; samples: Sample[] }> {
@@ -63,8 +68,8 @@ function watchForHang(
     };
     // The check may end by itself meanwhile, and take its records with it.
     const lastLook = (): Promise<boolean> => look().catch(() => false);
-    const isStuck = async (seconds: number): Promise<boolean> => seconds >= SILENT_SECONDS.unexplained || lastLook();
-    return { ...limit, lastLook, silence: { seconds: silentSeconds, isStuck: askIfStuck ?? isStuck } };
+    const isStuck = async (seconds: number): Promise<boolean> => seconds >= SILENT_SECONDS.unseen || lastLook();
+    return { ...limit, lastLook, silence: { seconds: SILENT_SECONDS.likely, isStuck: askIfStuck ?? isStuck } };
   });
 }
 

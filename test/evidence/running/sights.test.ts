@@ -95,7 +95,8 @@ describe('the user’s words', () => {
     ['npm test never finishes', 'likely'],
     ['跑到一半就卡死了', 'likely'],
     ['memory never comes back down', 'possible'],
-    ['the total is wrong after a change of rate', undefined],
+    ['it prints one line and then nothing', 'possible'],
+    ['the total is wrong after a change of rate', 'unmentioned'],
   ])('%s', ([words, chance]) => expect(hangIn(words)).toBe(chance));
 
   test('a failing check is profiled only if it fails for time or memory', () => {
