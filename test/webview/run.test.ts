@@ -127,6 +127,14 @@ test('Check again is offered whenever it could say more', async () => {
   }
 });
 
+test('a command that has run narrowed, and is still to run whole, is shown once', async () => {
+  const first = { only: [{ file: 'test/cart.test.ts' }] };
+  await open(withRun({ cards: [proof('checksPass', { first, later: [unrun('npm test -- cart', 'waiting')] })] }));
+  const text = await sidebar.page.getByRole('article', { name: 'Proof' }).innerText();
+  expect(text.match(/npm test -- cart/g)).toHaveLength(1);
+  expect(text).toContain('Its other tests: Not run yet.');
+});
+
 test('a proof says what was seen and what was not, with what blocks it first', async () => {
   await open(STATES.checksPass);
   const card = sidebar.page.getByRole('article', { name: 'Proof' });

@@ -41,9 +41,17 @@ function Results({ proof: { verdict, checks, flags, sandbox }, holds }: ProofPro
     <>
       <Flags flags={flags.filter((flag) => !onlyTells(flag))} />
       {!checks.length && <p className="muted">{t('There was no check to run.')}</p>}
-      {checks.map((check, index) => (
-        <Check key={index} check={check} verdict={verdict} holds={holds} />
-      ))}
+      {checks
+        .filter((check) => !checks.some((narrow) => isRestOf(narrow, check)))
+        .map((check, index) => (
+          <Check
+            key={index}
+            check={check}
+            rest={checks.find((whole) => isRestOf(check, whole))}
+            verdict={verdict}
+            holds={holds}
+          />
+        ))}
       <Flags flags={flags.filter(onlyTells)} />
       {sandbox && (
         <div className="muted">
@@ -55,6 +63,10 @@ function Results({ proof: { verdict, checks, flags, sandbox }, holds }: ProofPro
     </>
   );
 }
+
+/** A command that has run narrowed, and not yet whole, is shown once. */
+const isRestOf = (narrow: CheckResult, whole: CheckResult): boolean =>
+  !!narrow.only && !whole.only && !whole.after && narrow.command === whole.command && narrow.cwd === whole.cwd;
 
 const onlyTells = ({ kind }: Flag): boolean => EFFECTS[kind] === 'tells';
 
@@ -72,7 +84,14 @@ function Flags({ flags }: { flags: Flag[] }): ReactNode {
   );
 }
 
-function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict; holds: boolean }): ReactNode {
+interface CheckProps {
+  check: CheckResult;
+  rest?: CheckResult;
+  verdict: Verdict;
+  holds: boolean;
+}
+
+function Check({ check, rest, verdict, holds }: CheckProps): ReactNode {
   const { command, cwd, before, after, fixed, newFailures, oldFailures } = check;
   return (
     <div className="with-icon">
@@ -88,6 +107,7 @@ function Check({ check, verdict, holds }: { check: CheckResult; verdict: Verdict
         {cwd && cwd !== '.' && <p className="muted">{t('Folder: {0}', cwd)}</p>}
         {check.gain && <GainBars gain={check.gain} />}
         <p className={after ? undefined : 'muted'}>{describeCheck(check, verdict)}</p>
+        {rest && <p className="muted">{t('Its other tests: {0}', describeCheck(rest, verdict))}</p>}
         <Tests title={t('Fails now: {0}', newFailures.length)} names={newFailures} />
         {/* A command that is judged as a whole would only repeat its own name. */}
         {!check.byExitStatus && <Tests title={t('Fixed: {0}', fixed.length)} names={fixed} />}
