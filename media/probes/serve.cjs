@@ -14,6 +14,7 @@ const { env } = require('./stand-in.cjs');
 const POLL_MS = 25;
 /** A server logs its error, and may die of it, just after it has answered. */
 const SETTLE_MS = 200;
+const QUICK_START_MS = 3000;
 const STOP_MS = 3000;
 const MAX_LOG = 1_000_000;
 const UNSTARTABLE = 127;
@@ -45,14 +46,26 @@ function startServer() {
   return server;
 }
 
+/** An error page is mostly markup. */
+const withoutMarkup = (text) =>
+  /<html[ >]/i.test(text.slice(0, 2000))
+    ? text
+        .replace(/<(head|style|script)\b[^]*?<\/\1>/gi, '')
+        .replace(/<br ?\/?>/gi, '\n')
+        .replace(/<[^<>]*>/g, '')
+        .replaceAll('&nbsp;', ' ')
+        .replace(/\s*\n/g, '\n')
+    : text;
+
 /** curl exits with 0 whatever the status, so it is made to tell. */
 async function makeRequest() {
   const CURL_HOME = mkdtempSync(join(tmpdir(), 'curl-'));
   const headers = join(CURL_HOME, 'headers');
   writeFileSync(join(CURL_HOME, '.curlrc'), `silent\nshow-error\ndump-header = ${JSON.stringify(headers)}\n`);
   const client = spawn(request, { shell, env: { ...env, CURL_HOME }, stdio: ['ignore', 'pipe', 'inherit'] });
-  client.stdout.on('data', (bytes) => (response = (response + bytes).slice(-MAX_LOG))).pipe(process.stdout);
+  client.stdout.setEncoding('utf8').on('data', (text) => (response = (response + text).slice(-MAX_LOG)));
   const [code] = await once(client, 'close');
+  process.stdout.write((response = withoutMarkup(response)));
   const status = existsSync(headers)
     ? readFileSync(headers, 'utf8')
         .match(/^HTTP\/.*/gm)
@@ -74,8 +87,7 @@ async function main() {
   const isReady = async () => (await listening()).some((open) => !others.includes(open));
   // What a slow start prints keeps it from being taken for a hang, and tells of a start that fails.
   for (let shown = 0; !(await isReady()); await sleep(POLL_MS)) {
-    process.stdout.write(log.slice(shown));
-    shown = log.length;
+    if (hasEnded || performance.now() > QUICK_START_MS) process.stdout.write(log.slice(shown, (shown = log.length)));
     if (!hasEnded) continue;
     console.log(`The server ended before it listened${port ? ` on port ${port}` : ''}.`);
     return server.exitCode || 1;

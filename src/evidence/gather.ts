@@ -115,7 +115,9 @@ export async function gatherEvidence(
 
 /** A sampled stack is the trace that the program never printed. */
 const framesOf = (sights: (Sight | undefined)[]): FileLine[] =>
-  sights.flatMap((sight) => (sight && 'stacks' in sight ? sight.stacks.flatMap(({ frames }) => frames) : []));
+  sights.flatMap((sight) =>
+    sight?.kind === 'hang' || sight?.kind === 'crash' ? sight.stacks.flatMap(({ frames }) => frames) : [],
+  );
 
 const rankOf = ({ file, line }: FileLine, suspects: Suspect[]): number =>
   suspects.findIndex(({ section }) => section.file === file && section.startLine === line) >>> 0;

@@ -33,7 +33,10 @@ export const sightSchema = z.discriminatedUnion('kind', [
   /** Largest first. `others` are in groups too many to list, and `isCut` means that the output was too long to read whole. */
   sight('groups', { groups: z.array(groupSchema), others: z.number(), isCut: z.boolean() }),
   sight('hang', { seconds: z.number(), stacks: z.array(stackSchema) }),
+  /** A fatal signal or a panic, with the backtrace that the program did not print. */
   sight('crash', { stacks: z.array(stackSchema) }),
+  /** The values in an error's frames. */
+  sight('thrown', { stacks: z.array(stackSchema) }),
   /** Hottest first. A function's `share` of the profile includes what it calls, and `own` only the libraries among that. */
   sight('profile', {
     measure: measureSchema,

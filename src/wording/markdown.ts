@@ -113,6 +113,7 @@ function rowsOf(sight: Sight): string[] {
       );
     case 'hang':
     case 'crash':
+    case 'thrown':
       return sight.stacks
         .flatMap((stack) => [
           plain(headingOfStack(stack)),

@@ -15,6 +15,7 @@ export function titleOfSight(sight: Sight): string {
     case 'hang':
       return t('Where it is stuck');
     case 'crash':
+    case 'thrown':
       return t('As it crashed');
     case 'profile':
       return sight.measure === 'time' ? t('Where the time goes') : t('Where the memory was allocated');
@@ -37,6 +38,7 @@ export function remarkOnSight(sight: Sight): string {
     case 'hang':
       return sight.stacks.length ? t('Ended after {0} seconds.', Math.round(sight.seconds)) : unsampled;
     case 'crash':
+    case 'thrown':
       return '';
     case 'profile':
       return sight.functions.length ? t('{0} in all.', formatAmount(sight.measure, sight.total)) : unsampled;

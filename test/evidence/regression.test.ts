@@ -46,6 +46,12 @@ test('a stretch of commits that cannot run the check is skipped', async () => {
   expect(sights[0].runs).toBeLessThan(15);
 });
 
+test('a commit that fails in another way is no better', async () => {
+  const texts = brokenFrom(2, 6).map((text, at) => (at === 2 || at === 3 ? 'echo something else; exit 3\n' : text));
+  const { sights } = await gather(history(texts), { ...CHECK, good: 'v1.0.0' });
+  expect(sights[0].commits).toMatchObject([{ subject: 'Change 2' }]);
+});
+
 test('where the culprit cannot run the check, every commit that it may be is named', async () => {
   const texts = brokenFrom(2, 5).with(2, 'echo SyntaxError; exit 1\n');
   const { sights } = await gather(history(texts), { ...CHECK, good: 'v1.0.0' });

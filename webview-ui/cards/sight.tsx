@@ -10,6 +10,7 @@ const ICONS = {
   groups: 'group-by-ref-type',
   hang: 'debug-pause',
   crash: 'bug',
+  thrown: 'bug',
   profile: 'flame',
   bisection: 'git-commit',
 };
@@ -44,6 +45,7 @@ function Seen({ sight }: { sight: Sight }): ReactNode {
     }
     case 'hang':
     case 'crash':
+    case 'thrown':
       return sight.stacks.map((stack, index) => <Frames key={index} stack={stack} />);
     case 'profile':
       return (

@@ -16,8 +16,8 @@ import { filesAt } from './old-files';
 const MAX_RUNS = 30;
 const MAX_TESTS = 5;
 const MAX_COMMITS = 50;
-/** An old commit that takes this much longer than today's has a trouble of its own. */
-const LONGEST = { times: 10, seconds: 30 };
+/** An old commit that takes this much longer than today's does not pass. */
+const LONGEST = { times: 10, seconds: 10 };
 const GOLDEN_SECTION = 0.382;
 const DOES_NOT_BUILD =
   /\berror(?: TS\d+|\[E\d+\])|\[(?:build|setup) failed\]|\.\w+:\d+:\d+: (?:fatal )?error:|COMPILATION ERROR/;
@@ -100,6 +100,8 @@ export async function bisect(
 function judge(old: CheckOutcome, today: CheckOutcome, tests: Result[]): Finding {
   const results = tests.map(({ file, name }) => old.results.find((each) => each.file === file && each.name === name));
   if (tests.length ? results.every((result) => result?.status === 'passed') : succeeded(old)) return 'good';
+  // A fault may have hung the check before it came to crash it.
+  if (old.ending === 'timedOut') return 'bad';
   if (old.ending !== today.ending) return 'skipped';
   const failed = results.filter((result) => hasFailed(result?.status));
   const textOf = (run: CheckOutcome, some: (Result | undefined)[]): string =>

@@ -74,10 +74,10 @@ export async function thrownAt(
   output: string,
   samples: Sample[],
   sources: Sources,
-): Promise<SightOf<'crash'> | undefined> {
+): Promise<SightOf<'thrown'> | undefined> {
   const there = samples.filter(({ frames }) => frames[0]?.file === origin.file && frames[0].line === origin.line);
   const sample = there.findLast(({ note = '' }) => output.includes(note.replace(/^\w+: /, ''))) ?? there.at(-1);
   const stack = sample && (await stackOf({ frames: sample.frames }, sources));
   const frames = stack?.frames.filter(({ values }) => values.length);
-  return frames?.length ? { kind: 'crash', stacks: [{ ...stack!, frames }] } : undefined;
+  return frames?.length ? { kind: 'thrown', stacks: [{ ...stack!, frames }] } : undefined;
 }

@@ -29,10 +29,17 @@ export function pointersOf(sight: Sight): Pointer[] {
     case 'hang':
     case 'crash':
       return sight.stacks.flatMap(({ frames }, at) => inTurn(frames, at ? 0.8 : 1));
+    case 'thrown':
+      // Its frames are those of the trace, which count already.
+      return [];
     case 'profile':
       return inTurn(sight.functions);
     case 'bisection':
-      return sight.changes.map(({ file, line }) => ({ file, line, weight: sight.changes.length ** -0.25 }));
+      return sight.changes.map(({ file, line }) => ({
+        file,
+        line,
+        weight: sight.changes.length ** -0.25 / (sight.commits.length || 1),
+      }));
   }
 }
 
@@ -43,6 +50,7 @@ export function describeSight(sight: Sight): string {
     case 'hang':
       return sight.stacks.map((stack) => describeStack('Stuck', stack)).join('\n');
     case 'crash':
+    case 'thrown':
       return sight.stacks.map((stack) => describeStack('As it crashed', stack)).join('\n');
     case 'profile':
       return describeProfile(sight);

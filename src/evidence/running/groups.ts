@@ -12,7 +12,6 @@ import { readTrace } from '../trace';
 /** Fewer failures than this are each told in full. */
 export const MANY_FAILURES = 4;
 const MAX_GROUPS = 20;
-/** Past this many groups, errors that differ only in the names that they quote are taken for one. */
 const FEW_GROUPS = 6;
 const MAX_PLACES = 60;
 const MAX_TITLE = 160;
@@ -58,27 +57,39 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   return [...groups.values()];
 }
 
-/** Errors have one cause if they say the same. */
-function groupErrors(errors: Failure[]): Failure[][] {
-  const exact = groupBy(errors, (error) => withoutFigures(titleOf(error)));
-  return exact.length > FEW_GROUPS ? groupBy(errors, (error) => withoutNames(titleOf(error))) : exact;
+/** The finer grouping, unless it leaves too many groups to take in. */
+function fewGroups<Item>(items: Item[], fine: (item: Item) => string, coarse: (item: Item) => string): Item[][] {
+  const groups = groupBy(items, fine);
+  return groups.length > FEW_GROUPS ? groupBy(items, coarse) : groups;
 }
 
-/** Tests have one cause if they fail at one line of the product. An assertion's failure says less: its file has to do. */
+/** Errors have one cause if they say the same. */
+const groupErrors = (errors: Failure[]): Failure[][] =>
+  fewGroups(
+    errors,
+    (error) => withoutFigures(titleOf(error)),
+    (error) => withoutNames(titleOf(error)),
+  );
+
+/** Tests have one cause if they fail at one line of the product. A failed assertion says less: its line or its file has to do. */
 async function groupTests(tests: Failure[], project: Project): Promise<Failure[][]> {
   const framesOf = ({ text }: Failure): string[] => text.split('\n').filter((line) => NAMES_PLACE.test(line));
   // Reading a trace takes time, so it is done once for failures that begin alike.
   const alike = groupBy(tests, (each) => `${each.test!.file} ${withoutNames(titleOf(each))} ${framesOf(each)[0]}`);
-  const keyed: { key: string; failures: Failure[] }[] = [];
+  const keyed: { fine: string; coarse: string; failures: Failure[] }[] = [];
   for (const failures of alike) {
-    const { origin } = await readTrace(failures[0]!.text, project);
-    const arose = origin && isProductCode(origin.file) && origin.file !== failures[0]!.test!.file;
-    keyed.push({
-      key: arose ? `${origin.file}:${origin.line}` : (failures[0]!.test!.file ?? origin?.file ?? ''),
-      failures,
-    });
+    const { test, text } = failures[0]!;
+    const { origin } = await readTrace(text, project);
+    const fine = origin ? `${origin.file}:${origin.line}` : (test!.file ?? '');
+    const arose = origin && isProductCode(origin.file) && origin.file !== test!.file;
+    keyed.push({ fine, coarse: arose ? fine : (test!.file ?? origin?.file ?? ''), failures });
   }
-  return groupBy(keyed, ({ key }) => key).map((group) => group.flatMap(({ failures }) => failures));
+  const groups = fewGroups(
+    keyed,
+    ({ fine }) => fine,
+    ({ coarse }) => coarse,
+  );
+  return groups.map((group) => group.flatMap(({ failures }) => failures));
 }
 
 async function describe(failures: Failure[], project: Project): Promise<Group> {
@@ -89,7 +100,9 @@ async function describe(failures: Failure[], project: Project): Promise<Group> {
   return {
     title: clip(titleOf(first), MAX_TITLE),
     count: failures.length,
-    example: clip(first.test ? `${formatSelected(first.test)}\n${text.trim()}` : first.text, MAX_EXAMPLE),
+    example:
+      (first.test ? `${clip(formatSelected(first.test), MAX_TITLE)}\n` : '') +
+      clip(first.test ? text.trim() : first.text, MAX_EXAMPLE),
     places: first.test ? frames.slice(0, 1) : frames,
   };
 }
