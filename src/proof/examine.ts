@@ -37,6 +37,8 @@ export interface CheckRunner {
   emptied: (paths: string[]) => Tripwires['files'];
   /** What one run takes of the time or memory that the user complains of. Only their own check has it. */
   measure?: (side: Side, nth: number) => Promise<Measured>;
+  /** Whether a script that hung now ends with its own work still waiting. Node lets that pass with 0. */
+  dropsOut?: () => Promise<boolean>;
   tripwiresFor: (failures: SeenFailure[]) => Promise<Tripwires>;
 }
 
@@ -63,6 +65,7 @@ export async function examine(
   if (first.started) {
     await examination.separateTestsFromFix(hasProof);
     await (runner.measure ? examination.measureInPairs(runner.measure) : examination.lookForFailure());
+    if (isByExitStatus(first) && !hasFailure(first)) examination.facts.dropsOut = await runner.dropsOut?.();
     await examination.tellFlakyFromBroken();
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);

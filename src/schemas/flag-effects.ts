@@ -23,6 +23,8 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   oldBuild: 'doubts',
   tooRare: 'doubts',
   resultsDiffer: 'voids',
+  droppedOut: 'voids',
+  turnedAway: 'doubts',
   noGain: 'asks',
   neverFailed: 'asks',
   failedOtherwise: 'asks',

@@ -96,6 +96,8 @@ export const flagSchema = z.object({
     'oldBuild',
     'tooRare',
     'noGain',
+    'droppedOut',
+    'turnedAway',
     'resultsDiffer',
     'neverFailed',
     'failedOtherwise',

@@ -109,6 +109,8 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),
     oldBuild: t('Some tests may have run an old build of {0}. Allow the build, or make it part of the tests.', subject),
     tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
+    droppedOut: t('{0} now ends while it is still waiting, so it has not finished.', subject),
+    turnedAway: t('{0} is now turned away with 404 or 405, so it may not reach the code.', subject),
     noGain: t('{0} has gained nothing beyond noise, so there is no proof.', subject),
     resultsDiffer: t('{0} prints other results with the change.', subject),
     neverFailed: t('{0} should have failed on the unfixed code, and did not.', subject),

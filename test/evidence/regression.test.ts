@@ -52,6 +52,14 @@ test('a commit that fails in another way is no better', async () => {
   expect(sights[0].commits).toMatchObject([{ subject: 'Change 2' }]);
 });
 
+test('the culprit’s change is found in a file that has been renamed since', async () => {
+  const folder = history(brokenFrom(1, 2));
+  execFileSync('git', ['mv', 'lib.sh', 'tax.sh'], { cwd: folder });
+  writeFileSync(join(folder, 'repro.sh'), '. ./[lt]*.sh\ntest "$(tax)" = 20\n');
+  const { sights } = await gather(folder, { ...CHECK, good: 'v1.0.0' });
+  expect(sights[0].changes).toContainEqual(expect.objectContaining({ file: 'tax.sh', name: 'tax' }));
+});
+
 test('where the culprit cannot run the check, every commit that it may be is named', async () => {
   const texts = brokenFrom(2, 5).with(2, 'echo SyntaxError; exit 1\n');
   const { sights } = await gather(history(texts), { ...CHECK, good: 'v1.0.0' });

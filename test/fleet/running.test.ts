@@ -49,7 +49,8 @@ describe('a red check with several causes', () => {
 describe.runIf(RUNS_ALL)('a hang', () => {
   const files = {
     'lib.js': 'exports.count = (limit) => {\n  let at = 0;\n  while (at !== limit) at += 2;\n  return at;\n};\n',
-    'repro.js': "console.log(require('./lib').count(7));\n",
+    'repro.js':
+      "(async () => {\n  await new Promise(setImmediate);\n  console.log(await require('./lib').count(7));\n})();\n",
   };
   const task = { problem: 'It never finishes.', check: { command: 'node repro.js' } };
 
@@ -63,6 +64,28 @@ describe.runIf(RUNS_ALL)('a hang', () => {
     expect(run.log.state.evidence.check.result.seconds).toBeLessThan((askedAt - startedAt) / 1000 + 1);
     expect(run.view.status).toBe('proven');
   });
+});
+
+test.runIf(RUNS_ALL)('a script that only drops out of its wait has not finished', async () => {
+  const files = {
+    'lib.js': 'exports.sync = () => new Promise(() => setInterval(() => {}, 50));\n',
+    'repro.js': "require('./lib').sync().then(console.log);\n",
+  };
+  const brain = [fix('50)', '50).unref()'), say('I cannot do better.')];
+  const { finish } = await setUp({ files, brain, allow: ['node repro.js'], unattended: true });
+  const run = await finish({ problem: 'It hangs.', check: { command: 'node repro.js' } });
+  expect(proofOf(run)).toMatchObject({ verdict: 'checksPass', flags: [{ kind: 'droppedOut' }] });
+});
+
+test.runIf(RUNS_ALL && process.platform === 'linux')('a route that is gone is no fix for its error', async () => {
+  const files = {
+    'lib.js':
+      "require('http').createServer((q, r) => {\n  r.statusCode =\n    q.url === '/cart'\n      ? 500\n      : 404;\n  r.end();\n}).listen(4717);\n",
+  };
+  const [command, serve] = ['curl localhost:4717/cart', 'node lib.js'];
+  const { finish } = await setUp({ files, brain: [fix("'/cart'", "'/carts'"), say('No.')], allow: [command, serve] });
+  const run = await finish({ problem: 'The cart gives a 500.', check: { command }, serve });
+  expect(proofOf(run)).toMatchObject({ verdict: 'checksPass', flags: [{ kind: 'turnedAway' }] });
 });
 
 describe('something slow', () => {

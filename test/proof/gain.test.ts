@@ -26,6 +26,7 @@ test.for([
   ['timings', (at) => `sum 42 in ${900 + at}ms, elapsed: 3`, () => 'sum 42 in 4.5 ms, elapsed: 0', 'same'],
   ['a word that never stays the same', (at) => `run ${at} sum 42`, () => 'run 77 sum 42', 'same'],
   ['another result', () => 'sum 42 in 900ms', () => 'sum 41 in 4ms', 'different'],
+  ['another size', () => 'wrote 589 bytes', () => 'wrote 4 bytes', 'different'],
   ['fewer results', () => '1 2 3', () => '1 2', 'different'],
   ['nothing but a timing', () => '900ms', () => '4ms', 'none'],
 ])('output with %s', ([, before, after, results]) => {

@@ -15,7 +15,7 @@ function callSites() {
   return stack;
 }
 
-/** Gives the function that lists the open waits, newest first. */
+/** Gives the function that lists the open waits, or those of one type, newest first. */
 function trackWaits(placeOf) {
   const open = new Map();
   const close = (id) => open.delete(id);
@@ -29,9 +29,9 @@ function trackWaits(placeOf) {
   createHook({ init, promiseResolve: close, destroy: (id) => open.get(id)?.type !== 'PROMISE' && close(id) }).enable();
 
   const holdsProgram = ({ type, resource }) => type === 'PROMISE' || resource.deref()?.hasRef?.();
-  return () =>
+  return (type) =>
     [...open]
-      .filter(([, wait]) => holdsProgram(wait))
+      .filter(([, wait]) => holdsProgram(wait) && wait.type === (type ?? wait.type))
       .slice(-NEWEST)
       .reverse()
       .map(([id, { type, frames }]) => ({

@@ -129,6 +129,11 @@ const WATCHERS = {
     };
   },
 
+  unsettled() {
+    const waits = trackWaits(placeOf);
+    process.on('beforeExit', () => save(waits('PROMISE')));
+  },
+
   peak: () => () => scripts.size && save([{ weight: process.resourceUsage().maxRSS * 1024, frames: [] }]),
 };
 

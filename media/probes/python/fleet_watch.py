@@ -215,4 +215,8 @@ def pytest_runtest_makereport(call):
 
 
 def install():
-    globals()["watch_" + PLAN["wants"]]()
+    watch = globals().get("watch_" + PLAN["wants"], lambda: None)
+    watch()
+    # A forked process, such as a pool's worker, keeps no thread and no timer.
+    if watch is not watch_crash and hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=watch)

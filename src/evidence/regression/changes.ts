@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { append } from '../../lists';
 import { git, PLAIN_DIFF } from '../../project/git';
 import { locate, prefixOf, type Root } from '../../project/roots';
@@ -26,11 +25,12 @@ export async function changesBetween(
   const compare = to ? ['diff-tree', '-r', from!, to] : ['diff-index', from!];
   const diff = await git(root.folder, [...compare, '-U0', '-M', ...PLAIN_DIFF], { signal });
   const hunks = hunksOf(diff, prefixOf(project.roots, root)).filter(({ file }) => isProductCode(file));
+  const moves = await movesSince(to ?? from!, root, sources);
 
   const diffs = new Map<Section, string[]>();
   for (const file of [...new Set(hunks.map((hunk) => hunk.file))].slice(0, MAX_FILES)) {
     // Opening it is also what tells whether a model may see it.
-    const now = (await sources.open(file)) ?? (await movedFrom(file, sources));
+    const now = await sources.open(moves.get(file) ?? file);
     if (!now || project.isPrivate(file) || isMinified(now.file, now.lines)) continue;
     const text =
       to &&
@@ -56,11 +56,9 @@ export async function changesBetween(
   }));
 }
 
-/** A file that has since gone to another folder, or from JavaScript to TypeScript. */
-async function movedFrom(file: string, sources: Sources): Promise<Source | undefined> {
-  const stem = posix.parse(file).name;
-  const [only, another] = (await sources.project.files()).filter(
-    (path) => posix.parse(path).name === stem && isProductCode(path),
-  );
-  return only && !another ? sources.open(only) : undefined;
+/** By project path, where each file that has been moved since a commit is now. */
+async function movesSince(commit: string, root: Root, { project, signal }: Sources): Promise<Map<string, string>> {
+  const rows = await git(root.folder, ['diff-index', '--name-status', '-M30%', '--relative', commit], { signal });
+  const prefix = prefixOf(project.roots, root);
+  return new Map([...rows.matchAll(/^R\d+\t(.+)\t(.+)$/gm)].map(([, from, to]) => [prefix + from, prefix + to]));
 }

@@ -13,7 +13,7 @@ import { readRecords, withProbes, withRecords } from '../../runners/probes';
 import type { RunnableCheck } from '../../runners/runnable-check';
 import type { CommandResult } from '../../schemas/command-result';
 
-const sampleSchema = z.object({
+export const sampleSchema = z.object({
   /** Samples of one thread have the same. */
   thread: z.string().optional(),
   /** The error, or what the thread waits for. */
@@ -27,8 +27,11 @@ const sampleSchema = z.object({
 });
 export type Sample = z.infer<typeof sampleSchema>;
 
-/** `hang` samples while a file named `look` is among the records. `peak` gives each process's most memory. */
-export type Watch = 'hang' | 'crash' | 'time' | 'memory' | 'peak';
+/**
+ * `hang` samples while a file named `look` is among the records. `peak` gives each process's most memory, and `unsettled`
+ * the promises that Node left open when it had nothing more to do.
+ */
+export type Watch = 'hang' | 'crash' | 'time' | 'memory' | 'peak' | 'unsettled';
 
 const LIBRARY = /(^|\/)(node_modules|vendor|site-packages)\//;
 

@@ -6,12 +6,13 @@ import { hasFailed, formatSelected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { failuresIn, isProof, withFate, type ComparedCheck } from './check-result';
 import type { Finding } from './compare';
-import { resultIn, statusIn, type Case } from './facts';
+import { httpStatusOf, resultIn, statusIn, type Case } from './facts';
 import { gainOf } from './gain';
 import { failedOtherwise } from './reported';
 import { whyUnseen } from './step-output';
 
 const MAX_FLAGS = 20;
+const NOT_THERE = /\b40[45]\b|not.?(?:found|allowed)/i;
 
 /** `hasProof`: this check or another has shown the bug. */
 export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boolean): Flag[] {
@@ -26,6 +27,8 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
     .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
     .filter(({ kind }) => !fails || kind !== 'tooRare');
   flags.push(...flagOfBlocked(compared, hasProof));
+  if (compared.dropsOut) flags.push({ kind: 'droppedOut', subject: check.command });
+  if (isTurnedAway(about, compared)) flags.push({ kind: 'turnedAway', subject: check.command });
   const mayNeed = first.results.find((result) => result.mayNeed)?.mayNeed;
   const suspicion = withFate(findings, 'undecided').length ? 'undecided' : 'mayBeBlocked';
   if (mayNeed) flags.push({ kind: suspicion, subject: check.command, needs: mayNeed });
@@ -35,6 +38,15 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
   const lack = hasProof || isExplained || check.source === 'gate' ? undefined : whyNoProof(about, compared);
   if (lack) flags.push({ kind: lack, subject: check.command });
   return flags.slice(0, MAX_FLAGS);
+}
+
+/** A request whose route is gone gets no error from the server either. The report or the fix has to mean that. */
+function isTurnedAway({ report, files }: Case, { original, after }: ComparedCheck): boolean {
+  const isMeant = [report, ...files.flatMap(({ fixLines }) => fixLines.map(({ text }) => text))].some((text) =>
+    NOT_THERE.test(text),
+  );
+  const [was, is] = [original, after[0]].map((run) => NOT_THERE.test((run && httpStatusOf(run)) ?? ''));
+  return !was && is! && !isMeant;
 }
 
 /** What an old failure kept from being checked. */

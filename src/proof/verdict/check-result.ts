@@ -2,12 +2,12 @@
 import type { Verdict, CheckResult, Trial } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import type { Finding } from './compare';
-import { isByExitStatus, resultIn, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
+import { httpStatusOf, isByExitStatus, resultIn, statusIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import type { Fate } from './fate';
 import { gainOf, isProvenGain } from './gain';
 import { nextStep } from './luck';
 import { failedOtherwise } from './reported';
-import { errorsAddedIn } from './step-output';
+import { errorsAddedIn, whyUnseen } from './step-output';
 
 export interface ComparedCheck extends CheckFacts {
   findings: Finding[];
@@ -63,10 +63,12 @@ function verdictOfCheck(about: Case, compared: ComparedCheck): Verdict {
     return 'proven';
   const mayBeBlocked = withFate(findings, 'old').some(({ subject }) => resultIn(first, subject)?.mayNeed);
   if (mayBeBlocked || withFate(findings, 'blocked').length) return 'unchecked';
+  const hasRun = ({ subject }: Finding): boolean =>
+    subject.kind !== 'step' || whyUnseen(check, first, subject) !== 'couldNotRun';
   const saysSomething =
     first.results.some(({ status }) => status === 'passed') ||
     withFate(findings, 'silenced', 'dropped').length > 0 ||
-    (check.source === 'project' && withFate(findings, 'old').length > 0 && !failedOtherwise(about, compared));
+    (check.source === 'project' && withFate(findings, 'old').some(hasRun) && !failedOtherwise(about, compared));
   return saysSomething ? 'checksPass' : 'unchecked';
 }
 
@@ -76,8 +78,7 @@ function trialOf(all: CheckRun[], focus?: Result): Trial | undefined {
   const failed = runs.filter((run) => focus && hasFailed(statusIn(run, focus)));
   const shown = failed[0] ?? runs[0];
   if (!shown) return undefined;
-  const status = isByExitStatus(shown) ? /^HTTP\/[\d.]+ (\d{3}.{0,40})$/m.exec(shown.output)?.[1] : undefined;
   const isUnfinished = (focus && statusIn(shown, focus) === 'unfinished') || undefined;
   const { started, output } = shown;
-  return { runs: runs.length, failures: failed.length, started, output, isUnfinished, status };
+  return { runs: runs.length, failures: failed.length, started, output, isUnfinished, status: httpStatusOf(shown) };
 }

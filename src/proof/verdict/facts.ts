@@ -38,6 +38,8 @@ export interface CheckFacts {
   /** The whole change, with a tripwire at the assertions at which these tests failed. */
   tripped?: { ids: string[]; run: CheckRun };
   pairs?: Pair[];
+  /** With the change, a script ends while it still waits for a promise. */
+  dropsOut?: boolean;
 }
 
 /** What is known of the problem and the change, apart from any check. */
@@ -98,3 +100,7 @@ export const statusesIn = (runs: CheckRun[], subject: Result): Status[] =>
   runs.flatMap((run) => statusIn(run, subject) ?? []);
 
 export const isByExitStatus = ({ results }: CheckRun): boolean => results.every(({ kind }) => kind === 'step');
+
+/** How the project's server answered, where the check is a request to it. */
+export const httpStatusOf = (run: CheckRun): string | undefined =>
+  isByExitStatus(run) ? /^HTTP\/[\d.]+ (\d{3}.{0,40})$/m.exec(run.output)?.[1] : undefined;

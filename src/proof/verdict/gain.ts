@@ -1,6 +1,7 @@
 // Whether a change has made a check quicker or smaller, from runs in pairs, without changing what it gives.
 import type { Gain } from '../../schemas/proof';
 import type { Measure } from '../../schemas/sights';
+import { anyOf } from '../../text';
 import { isByExitStatus, type CheckFacts, type Pair } from './facts';
 
 /** A pair counts as a gain from this ratio on. */
@@ -10,9 +11,13 @@ const PAIRS_NEEDED = [6, 9];
 /** Noise does not double a figure three times in a row. */
 const PLAIN = { pairs: 3, ratio: 2 };
 
-const WITH_UNIT =
-  /\d[\d.,]*(?:e[+-]?\d+)? ?(?:[nuµm]?s|sec(?:ond)?s?|m|min|[KMG]i?B|[kK]b|bytes|%|ops|\S*\/s(?:ec)?)(?![a-z])/g;
-const LABELLED = /\b(?:time|elapsed|took|duration|seconds|ms|rss|heap|mem(?:ory)?|peak)\w*\W{1,3}\d[\d.,]*/gi;
+const withUnit = (units: string): RegExp => new RegExp(String.raw`\d[\d.,]*(?:e[+-]?\d+)? ?(?:${units})(?![a-z])`);
+const TIMINGS = [
+  withUnit(String.raw`[nuµm]?s|sec(?:ond)?s?|m|min|ops|\S*/s(?:ec)?`),
+  /\b(?:time|elapsed|took|duration|seconds|ms|rss|heap|mem(?:ory)?|peak)\w*\W{1,3}\d[\d.,]*/,
+];
+/** What a gain is meant to change. Where that is time, a size may well be the result. */
+const FIGURES = { time: anyOf(TIMINGS, 'gi'), memory: anyOf([...TIMINGS, withUnit('[kmg]i?b|bytes')], 'gi') };
 
 const ratioOf = ({ before, after }: Pair): number => (after.amount ? before.amount / after.amount : 0);
 
@@ -39,16 +44,15 @@ export function gainOf(measure: Measure | undefined, { pairs, after: [first] }: 
     low: Math.min(...ratios),
     high: Math.max(...ratios),
     isBeyondNoise: standingOf(pairs) === 'gain',
-    results: isByExitStatus(first!) ? compareResults(pairs) : 'tests',
+    results: isByExitStatus(first!) ? compareResults(measure, pairs) : 'tests',
   };
 }
 
 export const isProvenGain = (gain?: Gain): boolean => !!gain?.isBeyondNoise && gain.results !== 'different';
 
-/** Timings and sizes are no results, and nor is a word that differs between runs of the unfixed code. */
-function compareResults(pairs: Pair[]): Gain['results'] {
-  const wordsOf = (output: string): string[] =>
-    output.replace(WITH_UNIT, '#').replace(LABELLED, '#').match(/\S+/g) ?? [];
+/** Timings are no results, and nor is a word that differs between runs of the unfixed code. */
+function compareResults(measure: Measure, pairs: Pair[]): Gain['results'] {
+  const wordsOf = (output: string): string[] => output.replace(FIGURES[measure], '#').match(/\S+/g) ?? [];
   const [usual, ...repeats] = pairs.map(({ before }) => wordsOf(before.output)) as [string[], ...string[][]];
   const isSteady = (at: number): boolean => repeats.every((words) => words[at] === usual[at]);
   const lengths = [usual, ...repeats].map(({ length }) => length);

@@ -43,6 +43,10 @@ export const HANGS = {
   },
   'a regular expression in Python': python("def faulty(count):\n    return re.match('(a+)+$', 'a' * count + 'b')"),
   'a lock in Python': python('def faulty(_):\n    lock = threading.Lock()\n    with lock:\n        lock.acquire()'),
+  'a forked worker in Python': python(
+    'def faulty(_):\n    while True:\n        step(1)',
+    'import multiprocessing\nmultiprocessing.get_context("fork").Pool(1).map(faulty, [1])',
+  ),
   'a task in Python': python('async def faulty():\n    await asyncio.Event().wait()', 'asyncio.run(faulty())'),
   'a channel in Go': {
     ...go('func faulty(n int) int {\n\treturn <-make(chan int)\n}'),
