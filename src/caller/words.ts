@@ -33,9 +33,10 @@ export function summons(workers: [string, Turn][]): string {
   ].join('\n');
 }
 
-export function activityOf({ questions: [asked], command }: RunView): string {
+export function activityOf({ questions: [asked], command, proposal }: RunView): string {
   if (asked) return `Waiting for the user: ${wordQuestion(asked.question).title}`;
-  return command ? describeCommand(command) : 'Fleet is working';
+  const activity = command ? describeCommand(command) : 'Fleet is working';
+  return proposal ? `The user can review the changes now, while the last checks run. ${activity}` : activity;
 }
 
 /** The proof and the briefing (R19), and the hunks that now wait for the user. */
