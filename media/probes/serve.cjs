@@ -20,6 +20,7 @@ const MAX_LOG = 1_000_000;
 const UNSTARTABLE = 127;
 
 const [shell, serverCommand, request, port] = process.argv.slice(2);
+const where = port ? ` on port ${port}` : '';
 let [log, response] = ['', ''];
 
 /** Where the system lists its ports, nothing is connected to: that would count as the request. */
@@ -86,13 +87,15 @@ async function main() {
   const ended = once(server, 'close').then(() => (hasEnded = true));
   const isReady = async () => (await listening()).some((open) => !others.includes(open));
   // What a slow start prints keeps it from being taken for a hang, and tells of a start that fails.
+  const waiting = setTimeout(console.log, QUICK_START_MS, `No request is made until the server listens${where}.`);
   for (let shown = 0; !(await isReady()); await sleep(POLL_MS)) {
     if (hasEnded || performance.now() > QUICK_START_MS) process.stdout.write(log.slice(shown, (shown = log.length)));
     if (!hasEnded) continue;
-    console.log(`The server ended before it listened${port ? ` on port ${port}` : ''}.`);
+    console.log(`The server ended before it listened${where}.`);
     return server.exitCode || 1;
   }
 
+  clearTimeout(waiting);
   log = '';
   const code = await makeRequest();
   await Promise.race([ended, sleep(SETTLE_MS)]);

@@ -15,6 +15,7 @@ import { distinctLines, readSymptoms, type Account, type Symptoms } from './fail
 import { lookCloser } from './look-closer';
 import { findGood } from './regression/good';
 import { hangIn } from './running/complaints';
+import { namesIn } from './running/crash';
 import { describeSight, pointersOf } from './running/describe';
 import { reproduce } from './running/hang';
 import { describeBuilt } from './suspects/built';
@@ -63,9 +64,10 @@ export async function gatherEvidence(
     file === test?.source.file && !!test.definition && holds(test.definition, line);
   const places = frames.filter(({ file, line }) => !isInTest(file, line));
   const called = coverage ? new Set<string>() : await calledByNamedScripts(symptoms.report, sources);
+  for (const name of namesIn(sightOf('crash', seen))) called.add(name);
   const mentioned = mentionsIn(symptoms.report, (name) => fileNamed(name, project)).slice(0, MAX_MENTIONS);
   const clues = {
-    ...wordsOf(symptoms, test, seen),
+    ...wordsOf(symptoms, test),
     places,
     coverage,
     called,
@@ -144,16 +146,10 @@ function describeFiles(paths: string[]): string {
   return `Files:\n${folderMap(files, MAP_LINES)}`;
 }
 
-function wordsOf(
-  { report, failure, failed }: Symptoms,
-  test: FailingTest | undefined,
-  seen: Sight[],
-): Pick<Clues, 'query' | 'headline'> {
+function wordsOf({ report, failure, failed }: Symptoms, test?: FailingTest): Pick<Clues, 'query' | 'headline'> {
   const { startLine = 1, endLine = 0 } = test?.definition ?? {};
   const query = queryOf([
     { text: report, weight: 1 },
-    // A backtrace with no lines still names its functions.
-    { text: sightOf('crash', seen)?.stacks[0]?.note ?? '', weight: 2 },
     { text: test?.source.lines.slice(startLine - 1, endLine).join('\n') || (failed[0]?.name ?? ''), weight: 0.7 },
     // A frame's words would only count the trace twice.
     { text: failure.replace(/^.*\.\w+(:\d+|", line \d+)\S*(, in .*)?$/gm, ''), weight: 0.3 },

@@ -33,6 +33,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   tooRare: 'fails too rarely to rule out luck. A deterministic test would prove more.',
   droppedOut: 'now ends while it still waits for a promise. What it waits for has to come.',
   turnedAway: 'is now answered with 404 or 405, so it may no longer reach the code.',
+  errorHidden: 'now succeeds, but the server logs the same error.',
   noGain: 'gains nothing beyond noise, so the cause is still there.',
   resultsDiffer: 'now prints other results.',
   neverFailed: 'did not fail on the unfixed code, so it proves nothing.',

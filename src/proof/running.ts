@@ -64,14 +64,15 @@ export function extraRuns(
 ): Pick<CheckRunner, 'measure' | 'dropsOut'> {
   if (check.only || !sameCommand(check, state.evidence?.check)) return {};
   const time: CheckRunner['measure'] = async (side, nth) => {
-    const { results, seconds, output } = await run(side, undefined, -nth);
-    return { amount: results.some(({ status }) => hasFailed(status)) ? 0 : seconds, output };
+    const { results, seconds, output, digest } = await run(side, undefined, -nth);
+    return { amount: results.some(({ status }) => hasFailed(status)) ? 0 : seconds, output, digest };
   };
   const memory: CheckRunner['measure'] = async (side, nth) => {
     const { result, samples } = await watch(side, 'peak', nth);
     return {
       amount: succeeded(result) ? Math.max(0, ...samples.map(({ weight }) => weight)) : 0,
       output: result.output,
+      digest: result.digest,
     };
   };
   const scripts = check.command.split(/[\s'"]+/).map((word) => posix.join(check.cwd ?? '', word));

@@ -90,13 +90,14 @@ export class Sides {
     };
   }
 
-  private read({ result: { ending, seconds, output }, seen }: Ended): CheckRun {
+  private read({ result: { ending, seconds, output, digest }, seen }: Ended): CheckRun {
     const started = ending !== 'unstartable';
     return {
       ...(started && seen ? readObservation(this.thread.log, seen) : { results: [] }),
       started,
       seconds,
       output,
+      digest,
     };
   }
 }

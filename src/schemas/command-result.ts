@@ -7,6 +7,8 @@ export const commandResultSchema = z.object({
   exitCode: z.number().nullable(),
   /** Both streams as plain text: bounded with its beginning and end kept, secrets masked, paths the project's own. */
   output: z.string(),
+  /** Where lines were left out of it: a digest of all its lines, but for those that tell of time or memory. */
+  digest: z.string().optional(),
   seconds: z.number(),
   /** What the sandbox refused it, and the tests that failed for that. Without `tests`, it failed for nothing else. */
   blocked: z.object({ needs: z.array(needSchema), tests: z.array(z.string()).optional() }).optional(),

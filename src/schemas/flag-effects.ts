@@ -25,6 +25,7 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   resultsDiffer: 'voids',
   droppedOut: 'voids',
   turnedAway: 'doubts',
+  errorHidden: 'doubts',
   noGain: 'asks',
   neverFailed: 'asks',
   failedOtherwise: 'asks',

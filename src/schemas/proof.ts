@@ -42,7 +42,7 @@ const gainSchema = z.object({
   high: z.number(),
   isBeyondNoise: z.boolean(),
   /** What it printed, apart from timings. A test runner's results are compared as tests. */
-  results: z.enum(['same', 'different', 'none', 'tests']),
+  results: z.enum(['same', 'different', 'ends', 'none', 'tests']),
 });
 export type Gain = z.infer<typeof gainSchema>;
 
@@ -98,6 +98,7 @@ export const flagSchema = z.object({
     'noGain',
     'droppedOut',
     'turnedAway',
+    'errorHidden',
     'resultsDiffer',
     'neverFailed',
     'failedOtherwise',

@@ -49,6 +49,7 @@ function describeGain({ measure, pairs, before, after, ratio, low, high, isBeyon
     {
       same: t('It prints the same results.'),
       different: t('It prints other results.'),
+      ends: t('Its output begins and ends the same. The rest varies too much to compare.'),
       none: t('It prints no results to compare.'),
       tests: t('The same tests pass.'),
     }[results],
@@ -111,6 +112,7 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
     tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
     droppedOut: t('{0} now ends while it is still waiting, so it has not finished.', subject),
     turnedAway: t('{0} is now turned away with 404 or 405, so it may not reach the code.', subject),
+    errorHidden: t('{0} now succeeds, but the server logs the same error as before.', subject),
     noGain: t('{0} has gained nothing beyond noise, so there is no proof.', subject),
     resultsDiffer: t('{0} prints other results with the change.', subject),
     neverFailed: t('{0} should have failed on the unfixed code, and did not.', subject),

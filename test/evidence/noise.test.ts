@@ -6,7 +6,7 @@ import { gather, ranked } from './gathering';
 const failingWith = (output) => ({
   command: 'make check',
   copyRoots: [],
-  run: async () => ({ ending: 'exited', exitCode: 1, output, seconds: 60 }),
+  observe: async () => ({ ending: 'exited', exitCode: 1, output, seconds: 60, results: [] }),
 });
 
 describe('what passing tests printed', () => {

@@ -60,6 +60,15 @@ test('the culprit’s change is found in a file that has been renamed since', as
   expect(sights[0].changes).toContainEqual(expect.objectContaining({ file: 'tax.sh', name: 'tax' }));
 });
 
+test('a stretch with another fault, which was mended, is not blamed', async () => {
+  const texts = brokenFrom(6, 8).map((text, at) => (at > 0 && at < 5 ? 'echo TypeError: no; exit 1\n' : text));
+  const folder = history(texts);
+  writeFileSync(join(folder, 'repro.sh'), '. ./lib.sh\ntest "$(tax)" = 20 || { echo AssertionError: tax; exit 1; }\n');
+  expect((await gather(folder, { ...CHECK, good: 'v1.0.0' })).sights[0].commits).toMatchObject([
+    { subject: 'Change 6' },
+  ]);
+});
+
 test('where the culprit cannot run the check, every commit that it may be is named', async () => {
   const texts = brokenFrom(2, 5).with(2, 'echo SyntaxError; exit 1\n');
   const { sights } = await gather(history(texts), { ...CHECK, good: 'v1.0.0' });

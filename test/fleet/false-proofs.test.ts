@@ -150,12 +150,15 @@ describe('old failures hide no new one', () => {
     ).toMatchObject(FAILS);
   });
 
-  test('and a check that stays red says so, at no further request', async () => {
+  test('and a check that stays red says so, once the brain goes no further', async () => {
     const others = Array.from({ length: 12 }, (_, index) =>
       UNRELATED.replace('weather', `weather ${'x'.repeat(index)}`),
     );
-    const result = await fix({ files: withTests(COUNTS + others.join('')), specs: [ownFix()] });
-    expect(result).toMatchObject({ ...FAILS, requests: 1, rootCause: 'The total ignores quantities.' });
+    const result = await fix({
+      files: withTests(COUNTS + others.join('')),
+      specs: [ownFix(), say('The weather is not mine.')],
+    });
+    expect(result).toMatchObject({ ...FAILS, requests: 2, rootCause: 'The total ignores quantities.' });
     expect(result.stillFailing).toHaveLength(12);
   });
 

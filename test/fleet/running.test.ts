@@ -77,15 +77,26 @@ test.runIf(RUNS_ALL)('a script that only drops out of its wait has not finished'
   expect(proofOf(run)).toMatchObject({ verdict: 'checksPass', flags: [{ kind: 'droppedOut' }] });
 });
 
-test.runIf(RUNS_ALL && process.platform === 'linux')('a route that is gone is no fix for its error', async () => {
+test.runIf(RUNS_ALL && process.platform === 'linux').for([
+  ['a route that is gone', "'/cart'", "'/carts'", 'turnedAway'],
+  ['an error that is hidden', '500', '200', 'errorHidden'],
+])('%s is no fix for a server’s error', async ([, old, replacement, kind]) => {
   const files = {
-    'lib.js':
-      "require('http').createServer((q, r) => {\n  r.statusCode =\n    q.url === '/cart'\n      ? 500\n      : 404;\n  r.end();\n}).listen(4717);\n",
+    'lib.js': `require('http').createServer((request, response) => {
+  response.statusCode = 404;
+  try {
+    if (request.url === '/cart') request.cart.items;
+  } catch (error) {
+    console.error(error);
+    response.statusCode = 500;
+  }
+  response.end();
+}).listen(4717);\n`,
   };
   const [command, serve] = ['curl localhost:4717/cart', 'node lib.js'];
-  const { finish } = await setUp({ files, brain: [fix("'/cart'", "'/carts'"), say('No.')], allow: [command, serve] });
+  const { finish } = await setUp({ files, brain: [fix(old, replacement), say('No.')], allow: [command, serve] });
   const run = await finish({ problem: 'The cart gives a 500.', check: { command }, serve });
-  expect(proofOf(run)).toMatchObject({ verdict: 'checksPass', flags: [{ kind: 'turnedAway' }] });
+  expect(proofOf(run)).toMatchObject({ verdict: 'checksPass', flags: [{ kind }] });
 });
 
 describe('something slow', () => {

@@ -152,7 +152,12 @@ function tickFromOutside(milliseconds) {
 }
 
 function watch() {
-  session.connect();
+  try {
+    session.connect();
+  } catch {
+    // The process that `node --test` starts its files from has no inspector.
+    return;
+  }
   session.on('Debugger.scriptParsed', ({ params: { scriptId, url, sourceMapURL } }) => {
     const readSource = () => ask('Debugger.getScriptSource', { scriptId }).scriptSource;
     const script = projectScript(url, sourceMapURL, readSource, plan.roots);

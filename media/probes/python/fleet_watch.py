@@ -159,7 +159,7 @@ def watch_memory():
 
     def look():
         nonlocal most
-        if tracemalloc.get_traced_memory()[0] < most * 1.5:
+        if tracemalloc.get_traced_memory()[0] <= most * 1.5:
             return
         most = tracemalloc.get_traced_memory()[0]
         own = lambda stack: [each for each in reversed(stack) if is_project_file(each.filename)]
@@ -167,7 +167,15 @@ def watch_memory():
         held = tracemalloc.take_snapshot().statistics("traceback")[:500]
         save({"weight": each.size, "frames": list(map(place, own(each.traceback)))} for each in held)
 
-    tracemalloc.start(8)
+    def start_with_project(event, arguments):
+        if event == "exec" and not tracemalloc.is_tracing() and is_project_file(getattr(arguments[0], "co_filename", "<")):
+            tracemalloc.start(8)
+
+    # Tracing makes a test runner's own start take many seconds.
+    if hasattr(sys, "addaudithook"):
+        sys.addaudithook(start_with_project)
+    else:
+        tracemalloc.start(8)
     every(SAVE_SECONDS, look)
 
 

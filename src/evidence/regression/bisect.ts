@@ -22,6 +22,8 @@ const GOLDEN_SECTION = 0.382;
 const DOES_NOT_BUILD =
   /\berror(?: TS\d+|\[E\d+\])|\[(?:build|setup) failed\]|\.\w+:\d+:\d+: (?:fatal )?error:|COMPILATION ERROR/;
 
+const ERROR_TYPE = /^\w*(?:Error|Exception)(?=:| \[)/m;
+
 type Finding = 'good' | 'bad' | 'skipped';
 
 /** `failed` are the tests that the user means, where a runner has named any. */
@@ -108,5 +110,8 @@ function judge(old: CheckOutcome, today: CheckOutcome, tests: Result[]): Finding
     tests.length ? some.map((result) => result?.message).join('\n') : run.output;
   const lacks = (pattern: RegExp): boolean =>
     pattern.exec(textOf(old, failed))?.[0] !== pattern.exec(textOf(today, tests))?.[0];
-  return (tests.length && !failed.length) || lacks(MISSING_CODE) || lacks(DOES_NOT_BUILD) ? 'skipped' : 'bad';
+  if ((tests.length && !failed.length) || lacks(MISSING_CODE) || lacks(DOES_NOT_BUILD)) return 'skipped';
+  // A script stops at its first error, which may be another fault's. A test is about one thing.
+  const [was, is] = [old, today].map(({ output }) => ERROR_TYPE.exec(output)?.[0]);
+  return !tests.length && was && is && was !== is ? 'skipped' : 'bad';
 }

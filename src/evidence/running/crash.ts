@@ -15,12 +15,13 @@ import { inProject, type Sample } from './watch';
 
 const FATAL = ['SIGSEGV', 'SIGABRT', 'SIGBUS', 'SIGFPE', 'SIGILL', 'SIGTRAP'] as const;
 const SIGNALLED =
-  /\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP)\b|Segmentation fault|core dumped|\bAborted\b|Bus error|Floating point exception|Illegal instruction|Exception: (?:SegFault|Numerical|Illegal)|Subprocess aborted/;
+  /\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP)\b|Segmentation fault|core dumped|\bAborted\b|Bus error|Floating point exception|Illegal instruction|Exception: (?:SegFault|Numerical|Illegal)|Subprocess aborted|overflowed its stack|exit status: 13[2469]\b/;
 /** A failed assertion's place is all that its backtrace would say. */
 const PANICKED = /panicked at .*\n(?!assertion)[^]*RUST_BACKTRACE=1/;
 /** A sanitizer's report has the backtrace already, and Node aborts when its heap is full. */
 const IS_TOLD = /(?:Address|Memory|Thread)Sanitizer|JavaScript heap/;
 
+const NATIVE = /\.(?:[ch](?:c|pp|xx)?|rs)$/;
 const FRAME = /^#\d+ +(?:0x\w+ in )?(.+?) \((.*)\)(?: at (.+):(\d+))?/;
 const ARGUMENT = /(?:^|, )(\w+)=(?:\w+@entry=)?(.*?)(?=, \w+=|$)/g;
 const LOCAL = /^ +(\w+) = (.*)/gm;
@@ -31,22 +32,35 @@ export const crashedNatively = ({ exitCode, output }: CommandResult): boolean =>
   (FATAL.some((name) => exitCode === 128 + constants.signals[name]) || SIGNALLED.test(output) || PANICKED.test(output));
 
 /** Runs the check again, so that gdb, a sanitizer or Rust itself gives the backtrace. */
-export function backtrace(check: RunnableCheck, sources: Sources): Promise<SightOf<'crash'> | undefined> {
+export async function backtrace(check: RunnableCheck, sources: Sources): Promise<SightOf<'crash'> | undefined> {
+  let sample = await crashAgain(check, {}, sources);
+  // What make finds up to date has no line numbers until it is built again.
+  if (!sample.frames.length && /\bmake\b/.test(check.command))
+    sample = await crashAgain(check, { MAKEFLAGS: '-B' }, sources);
+  return sample.note || sample.frames.length ? { kind: 'crash', stacks: [await stackOf(sample, sources)] } : undefined;
+}
+
+function crashAgain(
+  check: RunnableCheck,
+  env: Record<string, string>,
+  { project }: Sources,
+): Promise<Omit<Sample, 'weight'>> {
   return withRecords(async (records) => {
     const probe = quoteArgument(asset('media/probes/native'));
     const FLEET_PRELUDE = `fleet_native=${probe}; . "$fleet_native/prepare.sh"`;
-    const { output } = await check.run(check.command, { FLEET_RECORDS: records, FLEET_PRELUDE });
+    const { output } = await check.run(check.command, { ...env, FLEET_RECORDS: records, FLEET_PRELUDE });
     const names = (await readdir(records)).filter((name) => name.startsWith('backtrace-'));
     const reports = await Promise.all(names.map((name) => readFile(join(records, name), 'utf8')));
     const debugged = reports.map((report) => inProject(readDebugger(report), check.copyRoots));
-    const sample = debugged.find(({ frames }) => frames.length) ?? {
-      note: debugged[0]?.note ?? /Sanitizer: ([\w-]+)/.exec(output)?.[1],
-      frames: (await readTrace(output, sources.project)).frames,
-    };
-    const stacks = [await stackOf(sample, sources)];
-    return sample.note || sample.frames.length ? { kind: 'crash', stacks } : undefined;
+    const printed = (await readTrace(output, project)).frames.filter(({ file }) => NATIVE.test(file));
+    const note = debugged[0]?.note ?? /Sanitizer: ([\w-]+)/.exec(output)?.[1];
+    return debugged.find(({ frames }) => frames.length) ?? { note, frames: printed };
   });
 }
+
+/** The functions of a backtrace that has no lines. */
+export const namesIn = (crash?: SightOf<'crash'>): string[] =>
+  crash?.stacks[0]?.note?.split(' in ')[1]?.split(' < ') ?? [];
 
 /** Without line numbers, the functions' names are all that there is. */
 function readDebugger(report: string): Sample {

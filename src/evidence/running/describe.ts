@@ -93,7 +93,8 @@ function describeGroups(sight: SightOf<'groups'>): string {
     `${isCut ? 'Over ' : ''}${countOf(sight)} failures, by likely cause`,
     ...told,
     others && `${others} more, in smaller groups`,
-    groups.length > 1 && 'Read for all at once, but give each cause its own spec. Fleet then says what is left.',
+    groups.length > 1 &&
+      'Read for all at once. Then give one spec, for one cause: Fleet checks it and asks for the next.',
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto';
 import { stripVTControlCharacters } from 'node:util';
 import { KeptLines, type Line } from './kept-lines';
 
 const LINE_LENGTH = 2_000;
 /** A secret must still be whole when it is masked, so more is held than is shown. */
 const SLACK = 8;
+const MEASUREMENT = /\d ?(?:[nuµm]?s|sec\w*|[KMG]i?B)\b|\b(?:time|elapsed|took|duration|ms|rss|heap)\b/i;
+const IS_CUT = /\[… (?:\d+ lines left out|line cut) …\]/;
 
 /** Collects a command's output in bounded memory, keeping its beginning, its end and the failures between them. */
 export class Output {
   private readonly held: KeptLines;
+  private readonly hash = createHash('sha1');
   private count = 0;
   private openLine = '';
 
@@ -18,7 +22,13 @@ export class Output {
   write(chunk: string): void {
     const lines = (this.openLine + chunk).split('\n').map((line) => cutMiddle(line, LINE_LENGTH * SLACK));
     this.openLine = lines.pop() ?? '';
+    this.hash.update(lines.filter((line) => line.length <= LINE_LENGTH * SLACK && !MEASUREMENT.test(line)).join(''));
     for (const line of lines) this.held.add({ number: this.count++, text: asDisplayed(line) });
+  }
+
+  /** What stands for the lines that its `text` lacks, if it lacks any. */
+  digestFor(text: string): string | undefined {
+    return IS_CUT.test(text) ? this.hash.copy().digest('hex') : undefined;
   }
 
   /**

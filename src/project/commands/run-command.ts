@@ -58,5 +58,6 @@ export async function runCommand(
   const text = output.text(rewrite);
   const ending = couldNotStart(end.exitCode, text) ? 'unstartable' : end.ending;
   const { exitCode, seconds = (performance.now() - started) / 1000 } = end;
-  return { ending, exitCode, output: text, seconds: Math.round(seconds * 1000) / 1000 };
+  const digest = output.digestFor(text);
+  return { ending, exitCode, output: text, ...(digest && { digest }), seconds: Math.round(seconds * 1000) / 1000 };
 }

@@ -8,10 +8,12 @@ import { failuresIn, isProof, withFate, type ComparedCheck } from './check-resul
 import type { Finding } from './compare';
 import { httpStatusOf, resultIn, statusIn, type Case } from './facts';
 import { gainOf } from './gain';
-import { failedOtherwise } from './reported';
+import { failedOtherwise, matchesReport } from './reported';
 import { whyUnseen } from './step-output';
 
 const MAX_FLAGS = 20;
+/** As media/probes/serve.cjs heads it. */
+const SERVER_LOG = "The server's log:";
 const NOT_THERE = /\b40[45]\b|not.?(?:found|allowed)/i;
 
 /** `hasProof`: this check or another has shown the bug. */
@@ -29,6 +31,7 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
   flags.push(...flagOfBlocked(compared, hasProof));
   if (compared.dropsOut) flags.push({ kind: 'droppedOut', subject: check.command });
   if (isTurnedAway(about, compared)) flags.push({ kind: 'turnedAway', subject: check.command });
+  if (hidesError(compared)) flags.push({ kind: 'errorHidden', subject: check.command });
   const mayNeed = first.results.find((result) => result.mayNeed)?.mayNeed;
   const suspicion = withFate(findings, 'undecided').length ? 'undecided' : 'mayBeBlocked';
   if (mayNeed) flags.push({ kind: suspicion, subject: check.command, needs: mayNeed });
@@ -47,6 +50,13 @@ function isTurnedAway({ report, files }: Case, { original, after }: ComparedChec
   );
   const [was, is] = [original, after[0]].map((run) => NOT_THERE.test((run && httpStatusOf(run)) ?? ''));
   return !was && is! && !isMeant;
+}
+
+/** The server answers that all is well, and logs the error that it had before. */
+function hidesError({ original, after: [first] }: ComparedCheck): boolean {
+  const [was, is] = [original, first].map((run) => run?.output.split(SERVER_LOG)[1] ?? '');
+  const [before, now] = [original, first].map((run) => (run && httpStatusOf(run)) ?? '');
+  return before!.startsWith('5') && now!.startsWith('2') && !!matchesReport(was!, is!);
 }
 
 /** What an old failure kept from being checked. */

@@ -9,6 +9,7 @@ export interface CheckRun extends Observation {
   started: boolean;
   seconds: number;
   output: string;
+  digest?: string;
   /** What it was narrowed to, beyond the check's own choice of tests. */
   scope?: Selected[];
 }
@@ -17,6 +18,7 @@ export interface CheckRun extends Observation {
 export interface Measured {
   amount: number;
   output: string;
+  digest?: string;
 }
 
 /** The user's code and the changed code, one straight after the other, both with the user's own tests. */

@@ -13,11 +13,15 @@ const PLAIN = { pairs: 3, ratio: 2 };
 
 const withUnit = (units: string): RegExp => new RegExp(String.raw`\d[\d.,]*(?:e[+-]?\d+)? ?(?:${units})(?![a-z])`);
 const TIMINGS = [
+  /\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d/,
   withUnit(String.raw`[nuµm]?s|sec(?:ond)?s?|m|min|ops|\S*/s(?:ec)?`),
   /\b(?:time|elapsed|took|duration|seconds|ms|rss|heap|mem(?:ory)?|peak)\w*\W{1,3}\d[\d.,]*/,
 ];
 /** What a gain is meant to change. Where that is time, a size may well be the result. */
 const FIGURES = { time: anyOf(TIMINGS, 'gi'), memory: anyOf([...TIMINGS, withUnit('[kmg]i?b|bytes')], 'gi') };
+
+/** Punctuation parts words, so that one that varies does not take a line of JSON or CSV with it. */
+const WORD = /-?[\p{L}\d#][\p{L}\d#.]*/gu;
 
 const ratioOf = ({ before, after }: Pair): number => (after.amount ? before.amount / after.amount : 0);
 
@@ -52,12 +56,16 @@ export const isProvenGain = (gain?: Gain): boolean => !!gain?.isBeyondNoise && g
 
 /** Timings are no results, and nor is a word that differs between runs of the unfixed code. */
 function compareResults(measure: Measure, pairs: Pair[]): Gain['results'] {
-  const wordsOf = (output: string): string[] => output.replace(FIGURES[measure], '#').match(/\S+/g) ?? [];
+  const wordsOf = (output: string): string[] => output.replace(FIGURES[measure], '#').match(WORD) ?? [];
   const [usual, ...repeats] = pairs.map(({ before }) => wordsOf(before.output)) as [string[], ...string[][]];
   const isSteady = (at: number): boolean => repeats.every((words) => words[at] === usual[at]);
   const lengths = [usual, ...repeats].map(({ length }) => length);
   const agrees = (words: string[]): boolean =>
     lengths.includes(words.length) && words.every((word, at) => word === usual[at] || !isSteady(at));
   if (!pairs.every(({ after }) => agrees(wordsOf(after.output)))) return 'different';
+  // Of a long output, only the ends are kept. Its digest stands for the rest, if that holds nothing that varies.
+  const [digest, another] = new Set(pairs.map(({ before }) => before.digest));
+  if (another) return 'ends';
+  if (pairs.some(({ after }) => after.digest !== digest)) return 'different';
   return usual.some((word, at) => !word.includes('#') && isSteady(at)) ? 'same' : 'none';
 }

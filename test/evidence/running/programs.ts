@@ -25,7 +25,13 @@ const go = (body) => ({
   },
 });
 
+const underTest = ({ files }) => ({
+  command: 'node --test main.js',
+  files: { ...files, 'main.js': "require('node:test')('ends', () => require('./lib').faulty(2000));\n" },
+});
+
 export const HANGS = {
+  'a loop under node:test': underTest(node('function faulty() {\n  for (;;) step(1);\n}')),
   'a loop in Node': {
     ...node('function faulty(limit) {\n  let at = 0;\n  while (at !== limit) at = step(at + 1);\n}'),
     shows: 'limit = 2000',

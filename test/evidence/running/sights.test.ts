@@ -63,7 +63,7 @@ describe('a crash', () => {
   const C = {
     'lib.c': 'int faulty(int *count, int more) {\n  return *count + more;\n}\n',
     'main.c': 'int faulty(int *, int);\nint main(void) {\n  return faulty(0, 41);\n}\n',
-    Makefile: 'test:\n\tcc main.c lib.c -o shop\n\t./shop\n',
+    Makefile: 'test: shop\n\t./shop\nshop:\n\t$(CC) main.c lib.c -o shop\n',
   };
 
   test.runIf(process.platform === 'linux' && onPath('cc'))(
