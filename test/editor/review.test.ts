@@ -63,7 +63,14 @@ test('hunks are reviewed by mouse and key, survive a reload, and never take the 
   const waiting = (count) => page.getByText(`Fleet: ${count} to review`).waitFor();
 
   await editor.openFile('error.txt');
-  await editor.command('Select All');
+  // The editor takes the focus a moment after its tab shows.
+  await eventually(async () => {
+    await editor.command('Select All');
+    await page
+      .locator('.statusbar')
+      .getByText(/\d+ selected/)
+      .waitFor({ timeout: 3000 });
+  });
   await editor.command('Fleet: Diagnose with Fleet');
   await lens('3/4').waitFor();
   await page.locator('.codelens-decoration', { hasText: /Count every unit, \$.?\(not\)/ }).waitFor();

@@ -9,6 +9,7 @@ import { eventsOf } from '../support/events';
 import { FILLING, TRANSIENT, PAUSING } from '../support/faults';
 import { proposed, setUp, snapshot } from '../support/fleet';
 import { JOURNEYS, MODES } from '../support/journeys';
+import { RUNS_ALL } from '../support/long';
 import { CHECK, ownFix, WITH_CHECK } from '../support/shop';
 
 const disk = vi.hoisted(() => ({ isFull: false }));
@@ -131,7 +132,7 @@ test.for(MODES)('%s pauses on a full disk before it buys more, and loses nothing
 });
 
 /** FLEET_CHAOS_RUNS=1000 is the long version. */
-const CHAOS_RUNS = Number(process.env.FLEET_CHAOS_RUNS ?? 15);
+const CHAOS_RUNS = Number(process.env.FLEET_CHAOS_RUNS ?? (RUNS_ALL ? 15 : 3));
 const FAULTS = Object.values({ ...TRANSIENT, ...PAUSING, ...FILLING });
 const chaos = fc.record({
   mode: fc.constantFrom(...MODES),
