@@ -46,7 +46,7 @@ jobs:
       # Ubuntu's AppArmor would keep bubblewrap from starting. macOS tests Seatbelt with the core.
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo apt-get update && sudo apt-get install -y bubblewrap gdb
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'Linux'
         run: xvfb-run -a npm test
