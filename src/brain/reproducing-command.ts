@@ -25,7 +25,8 @@ export async function reproducingCommand(
 ): Promise<Command | undefined> {
   if (task.check || task.mode !== 'fix') return task.check;
   const report = `${task.problem}\n${task.trace ?? ''}`;
-  const request = requestIn(shorten(report, MAX_REPORT));
+  const hasFailedTests = failedTests(shorten(report, MAX_REPORT)).length > 0;
+  const request = !hasFailedTests && requestIn(shorten(report, MAX_REPORT));
   if (request) return { command: request };
   const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
   // A quoted path is more often a file than a program.
@@ -34,6 +35,6 @@ export async function reproducingCommand(
   const isOfTests =
     SPEAKS_OF_TESTS.test(shorten(task.problem, MAX_WORDS)) ||
     frames.some(({ file }) => isTestFile(file)) ||
-    failedTests(shorten(report, MAX_REPORT)).length > 0;
+    hasFailedTests;
   return isOfTests ? testCommand(project, frames[0]?.file, isAllowed) : undefined;
 }

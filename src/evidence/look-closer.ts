@@ -33,7 +33,7 @@ export async function lookCloser(subject: Subject): Promise<CloserLook> {
   const { check, result, symptoms, good, sources } = subject;
   if (result.ending === 'unstartable' || (result.blocked && !result.blocked.tests)) return { sights: [] };
   const fails = !succeeded(result);
-  const measure = result.ending === 'exited' && measureIn(symptoms.report, fails ? result.output : undefined);
+  const measure = measureIn(symptoms.report, result);
   const profiled = measure ? await profile(check, measure, result, sources) : undefined;
   const { coverage, crash } = fails ? await followFailure(subject) : {};
 

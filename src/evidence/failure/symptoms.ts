@@ -136,7 +136,7 @@ function outcomeOf(result: CommandResult, report: string): string {
   const seconds = `${result.seconds.toFixed(1)} s`;
   const endings = { exited: 'fails:', timedOut: `timed out after ${seconds}:`, unstartable: 'could not start:' };
   if (!succeeded(result)) return endings[result.ending];
-  return measureIn(report)
+  return measureIn(report, result)
     ? `takes ${seconds}. Fleet will measure it before and after, and compare what it prints. That needs no test or cases.`
     : 'passes, so it does not show the problem.';
 }

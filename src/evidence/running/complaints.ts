@@ -1,31 +1,44 @@
 // What the user's words say of a problem that is not a wrong result.
+import type { CommandResult } from '../../schemas/command-result';
 import type { Measure } from '../../schemas/sights';
 import { anyOf } from '../../text';
 
-const ENDS = String.raw`(?:end|finish|return|exit|complete|terminate|stop|quit|resolve|settle|respond|come|get|give|go(?:es)? away|close|complet|fire)`;
+/** "It doesn't return" is a hang, and "it doesn't return null" is not. */
+const NOTHING_AFTER = String.raw`(?=\s*(?:[.,;:!?()]|$|(?:and|or|but|so|even|when|if|on|for|after|at all|any ?more|here)\b))`;
+const ENDS = String.raw`(?:end|finish|return|exit|complete|terminate|stop|quit|resolve|settle|respond|come)(?:e?s|e?d)?(?: back| running)?`;
 
 const HANG = anyOf(
   [
-    /\b(?:hang(?:s|ing)?|hung|stuck|stall(?:s|ed)?|freez(?:es?|ing)|frozen?|deadlock\w*|spin(?:s|ning)|unresponsive)\b/,
-    new RegExp(String.raw`\b(?:never|(?:doesn|didn|won)['’]?t|(?:does|did|will) not) (?:\w+ )?${ENDS}`),
+    /\b(?:hang(?:s|ing)?|hung|stuck|stall(?:s|ed)|freez(?:es|ing)|froze|deadlock\w*|spins|unresponsive)\b/,
+    new RegExp(String.raw`\b(?:never|(?:doesn|didn|won)['’]?t|(?:does|did|will) not) ${ENDS}${NOTHING_AFTER}`),
     /\b(?:infinite|endless) loop|\b(?:loop|run|wait|block)\w* (?:\w+ )?(?:forever|indefinitely)|\bsits (?:there|at)/,
-    /\b(?:keeps?|still) (?:on )?(?:running|going|waiting)\b|\b100 ?% (?:of )?(?:a |one |the )?(?:cpu|core)|(?:cpu|core) (?:at|to) 100/,
-    /\bctrl.?c\b|\bkill (?:it|the)\b|\btim(?:es|ed|ing) out\b|卡[死住]|死循环|死锁|挂起|[无没]响应|不[退返结]|停不/,
+    /\b100 ?% (?:of )?(?:a |one |the )?(?:cpu|core)|(?:cpu|core) (?:at|to) 100|\bprompt back\b/,
+    /\bctrl.?c\b(?! to (?:quit|stop|exit))|\bkill it\b|卡[死住]|死循环|死锁|挂起|[无没]响应|不(?:退出|结束)|停不/,
   ],
-  'i',
+  'im',
 );
 /** Words that people use of a hang, and of other things too. */
 const NEAR_HANG =
-  /\b(?:never|forever|wait\w*|block\w*|locks? up|wedge\w*|pending|stops?|stopped|nothing|no output|quiet|silent|sits?|kill\w*|cancel\w*|time ?outs?|cpu|core|fan)\b|一直|永远|等待|没反应|超时/i;
+  /\b(?:never|forever|wait\w*|block\w*|locks? up|frozen|wedge\w*|pending|stops?|stopped|nothing|no output|quiet|silent|sits?|kill\w*|cancel\w*|tim(?:e|es|ed|ing) ?outs?|running|cpu|core|fan)\b|一直|永远|等待|没反应|超时/i;
 const SLOW = anyOf(
   [
-    /\b(?:slow\w*|sluggish|lag(?:s|gy)?|perf(?:ormance)?|quadratic|exponential\w*|faster|speed|latency|cpu|crawl\w*)\b/,
-    /\b(?:takes?|taking|took) (?:\S+ ){0,3}(?:ages|forever|long(?:er)?)\b|\d ?(?:m?s|secs?|mins?)\b/,
-    /\b(?:seconds|minutes?|hours?)\b|慢|耗时|性能|卡顿|[\d几] ?(?:秒|分钟)/,
+    /\b(?:slow\w*|sluggish|lag(?:s|gy)|perf(?:ormance)?|quadratic|superlinear|faster|speed (?:it |this )?up|latency|cpu|crawls)\b/,
+    /\b(?:takes?|taking|took|spends?|runs for) (?:\S+ ){0,4}?(?:ages|forever|long(?:er)?|seconds?|minutes?|hours?|[\d.]+ ?(?:m?s|secs?|mins?))\b/,
+    /慢|耗时|性能|卡顿|[要花用等].{0,6}(?:秒|分钟|小时)/,
   ],
   'i',
 );
-const MEMORY = /\b(?:memory|leak\w*|OOM\w*|heap|RSS|RAM)\b|\d ?Gi?B\b|内存|泄[漏露]/i;
+/** A span of time may be what a program gets wrong, so it counts only of a check that takes a while. */
+const SPAN = { words: /\b(?:seconds|minutes?|hours?|quick\w*|fast)\b|\d ?(?:m?s|secs?|mins?)\b/i, seconds: 1 };
+/** State leaks too, a heap is a data structure, and RSS a feed. */
+const MEMORY = anyOf(
+  [
+    /(?<!\bin[- ])\bmemory\b(?! ?(?:store|cache|stream))|\b(?:OOM\w*|RAM)\b|内存/,
+    new RegExp(String.raw`\bleak(?:s|ing)?${NOTHING_AFTER}`),
+    /\b(?:heap|RSS) (?:\w+ )?(?:grow|grew|climb|keeps|usage|size|goes|reach)|\b(?:grow|climb|us(?:es|ing)|eat|hold)\w* (?:\S+ ){0,3}?[\d.]+ ?[MG]i?B\b/,
+  ],
+  'im',
+);
 /** How a check says that it was not quick or small enough. */
 const OVER_LIMIT = /out of memory|MemoryError|timed? ?out|too (?:slow|long|much)|\b(?:took|exceed\w*|grew|leak\w*)\b/i;
 
@@ -39,12 +52,14 @@ export function hangIn(words: string, output = ''): HangChance {
 }
 
 /** What the program uses too much of. A check that fails has to say so too, or the words are beside the point. */
-export function measureIn(words: string, failure?: string): Measure | undefined {
-  if (failure !== undefined && !OVER_LIMIT.test(failure)) return undefined;
-  return MEMORY.test(words) ? 'memory' : SLOW.test(words) ? 'time' : undefined;
+export function measureIn(words: string, result: CommandResult): Measure | undefined {
+  if (result.ending !== 'exited' || (result.exitCode !== 0 && !OVER_LIMIT.test(result.output))) return undefined;
+  if (MEMORY.test(words)) return 'memory';
+  return SLOW.test(words) || (result.seconds >= SPAN.seconds && SPAN.words.test(words)) ? 'time' : undefined;
 }
 
-const WORKED = /\b(?:work(?:ed|s|ing)|fine|ok(?:ay)?|good|pass(?:ed|es))\b|正常|没问题|好的/i;
+const WORKED =
+  /\b(?:work(?:ed|s|ing)|fine|ok(?:ay)?|good|pass(?:ed|es)|without (?:trouble|problems?|errors?)|(?:was|were) on|upgrad\w+ from)\b|正常|没问题|好的/i;
 /** A figure such as 0.5 is a version only where the words around it say so. */
 const REVISION = anyOf(
   [

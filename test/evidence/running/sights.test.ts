@@ -91,17 +91,36 @@ describe('a crash', () => {
 });
 
 describe('the user’s words', () => {
+  const ended = (more = {}) => ({ ending: 'exited', exitCode: 0, output: '', seconds: 0.1, ...more });
+
+  test('a span of time is a complaint of a check that takes a while', () => {
+    expect(measureIn('It has crept up to several seconds', ended({ seconds: 4 }))).toBe('time');
+  });
+
   test.for([
     ['npm test never finishes', 'likely'],
     ['跑到一半就卡死了', 'likely'],
     ['memory never comes back down', 'possible'],
+    ["the script doesn't exit after the last row", 'likely'],
+    ["parse() doesn't return null for a frozen object", 'possible'],
+    ['A 500. The log: Hit Ctrl-C to quit.', 'unmentioned'],
     ['it prints one line and then nothing', 'possible'],
     ['the total is wrong after a change of rate', 'unmentioned'],
   ])('%s', ([words, chance]) => expect(hangIn(words)).toBe(chance));
 
+  test.for([
+    ['The export takes about 40 seconds', 'time'],
+    ['导出要十几秒', 'time'],
+    ['RSS keeps growing', 'memory'],
+    ['Adding 3 hours and 20 minutes gives the wrong day', undefined],
+    ['The in-memory heap leaks the last item into the RSS feed', undefined],
+  ])('%s', ([words, measure]) => expect(measureIn(words, ended())).toBe(measure));
+
   test('a failing check is profiled only if it fails for time or memory', () => {
-    expect(measureIn('the slow path gives a wrong total', 'expected 10, got 5')).toBeUndefined();
-    expect(measureIn('the export is slow', 'Error: took 900 ms')).toBe('time');
+    expect(
+      measureIn('the slow path gives a wrong total', ended({ exitCode: 1, output: 'expected 10, got 5' })),
+    ).toBeUndefined();
+    expect(measureIn('the export is slow', ended({ exitCode: 1, output: 'Error: took 900 ms' }))).toBe('time');
   });
 
   test.for([
