@@ -10,6 +10,7 @@ const shared = {
   // Node parses these certificates at every start, which triples its time. A proof starts it dozens of times.
   env: { NODE_EXTRA_CA_CERTS: '' },
 };
+const LEFT_OUT = RUNS_ALL ? [] : LONG_FILES;
 const IN_BROWSER = ['test/editor/*.test.ts', 'test/webview/*.test.ts'];
 
 export default defineConfig({
@@ -17,14 +18,19 @@ export default defineConfig({
     globalSetup: 'test/support/build.ts',
     projects: [
       {
-        test: { ...shared, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/fixtures/**', ...IN_BROWSER] },
+        test: {
+          ...shared,
+          name: 'core',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/fixtures/**', ...IN_BROWSER, ...LEFT_OUT],
+        },
       },
       {
         test: {
           ...shared,
           name: 'editor',
           include: IN_BROWSER,
-          exclude: RUNS_ALL ? [] : LONG_FILES,
+          exclude: LEFT_OUT,
           globalSetup: 'test/support/editor-tools.ts',
         },
       },

@@ -7,6 +7,7 @@ import { say } from '../server/script';
 import { runFleet } from '../support/command-line';
 import { setUp } from '../support/fleet';
 import { tempFolder } from '../support/folders';
+import { RUNS_ALL } from '../support/long';
 import { CART, CHECK, FIX, ownFix, SHOP } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
@@ -301,7 +302,7 @@ test('a package whose own test script is broken is tested from the top', async (
   expect(run.view.status).toBe('proven');
 });
 
-describe('the rest of the project counts', () => {
+describe.runIf(RUNS_ALL)('the rest of the project counts', () => {
   const workspace = {
     'package.json': '{"workspaces":["packages/*"]}',
     ...Object.fromEntries(Object.entries(withTests(COUNTS)).map(([path, text]) => [`packages/cart/${path}`, text])),

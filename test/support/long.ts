@@ -11,4 +11,6 @@ export const LONG_FILES = [
   'keyboard',
   'own-endpoint',
   'running',
+  'runs',
+  'in-host/in-host',
 ].map((name) => `test/editor/${name}.test.ts`);
