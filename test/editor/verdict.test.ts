@@ -134,6 +134,9 @@ test('a fix and its test are proven again without a cosmetic hunk, and Undo leav
   await shows('Proven');
   await click('Accept all');
   await soon(cart).toContain(FIXED_CART);
+  // The next test resets the files, which must not come before the editor has done saving.
+  await dock().getByText('2 of 3 accepted').waitFor();
+  await soon(() => page.locator('.tab.dirty').count()).toBe(0);
 });
 
 test('with the fix rejected nothing is proven, and checking what is left finds no fix', async () => {
