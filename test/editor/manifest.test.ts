@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { expect, test, vi } from 'vitest';
+import { config } from '@vscode/l10n';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import chinese from '../../l10n/bundle.l10n.zh-cn.json';
 import { declaredTools } from '../../scripts/agent-tools';
 import { COMMANDS } from '../../src/editor/names';
 import { settingsSchema, readSettings, wrongSetting } from '../../src/editor/settings';
@@ -53,4 +55,12 @@ test('the tools that are declared are the ones that the brain and the workers ha
 test('every text in the manifest has its English, and no other text is kept', () => {
   const named = new Set(manifest.match(/(?<="%)[\w.]+(?=%")/g));
   expect(new Set(Object.keys(JSON.parse(readFileSync('package.nls.json', 'utf8'))))).toEqual(named);
+});
+
+test('a wrong setting is told of in the user’s language, with none of the validator’s English', () => {
+  config({ contents: chinese });
+  onTestFinished(() => config({ contents: {} }));
+  written.clear();
+  written.set('budgetUsd', '5');
+  expect(wrongSetting().text).toBe('设置 fleet.budgetUsd 无效。请填写大于 0 的数字，不要加引号。');
 });

@@ -235,3 +235,13 @@ test.for([0, 2])('an error tracker’s event, indented by %i, has its oldest cal
     expect(trace.frames.map(({ line }) => line)).toEqual([2, 1, 4, 3]);
   }
 });
+
+test('the line that declares a test, named above its stack, is not the origin', async () => {
+  const text = `test at test/cart.test.js:3:1
+✖ counts units (1.2ms)
+  TypeError: Cannot read properties of undefined (reading 'price')
+      at total (/ci/shop/src/cart.js:7:20)
+      at TestContext.<anonymous> (/ci/shop/test/cart.test.js:5:10)`;
+  const { frames } = await read(text, { 'src/cart.js': BLANK, 'test/cart.test.js': BLANK });
+  expect(frames.map(named).slice(0, 2)).toEqual(['src/cart.js:7', 'test/cart.test.js:5']);
+});
