@@ -8,7 +8,6 @@ import type { CheckRun } from '../proof/verdict/facts';
 import { readObservation } from '../round/commands';
 import type { Job } from '../round/job';
 import { loggedCheck } from '../round/logged-check';
-import type { CheckOutcome } from '../runners/runnable-check';
 import { BRAIN } from '../runs/view';
 import { sightOf } from '../schemas/sights';
 
@@ -47,12 +46,12 @@ export class Causes {
     const { draft, state, round } = job;
     return round.thread.remember('nextCause', z.string(), async (inner) => {
       const { check, serve } = state.evidence!;
-      const known: CheckOutcome = { ending: 'exited', exitCode: 1, output, seconds, results };
       const files = overlayOf(draft.log, draft.entries);
       const { evidence } = await gatherEvidence({
         project: draft.project,
         problem: '',
-        check: { ...loggedCheck(job, inner, { ...check!, serve, files }), observe: () => Promise.resolve(known) },
+        check: loggedCheck(job, inner, { ...check!, serve, files }),
+        known: { ending: 'exited', exitCode: 1, output, seconds, results },
         changed: draft.entries.map(({ path }) => path),
         signal: inner.signal,
       });

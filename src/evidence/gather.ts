@@ -8,10 +8,10 @@ import type { CheckOutcome } from '../runners/runnable-check';
 import type { Evidence } from '../schemas/evidence';
 import { sightOf, type Sight } from '../schemas/sights';
 import { shorten } from '../text';
-import { holds, Sources, type FileLine } from './code/source';
+import { distinctLines, holds, Sources, type FileLine } from './code/source';
 import { headlineOf, queryOf } from './code/terms';
 import { findFailingTest, type FailingTest } from './failure/failing-test';
-import { distinctLines, readSymptoms, type Account, type Symptoms } from './failure/symptoms';
+import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
 import { lookCloser } from './look-closer';
 import { findGood } from './regression/good';
 import { hangIn } from './running/complaints';
@@ -30,6 +30,8 @@ export interface EvidenceInput extends Account {
   diagnostics?(files: string[]): (FileLine & { message: string })[];
   /** The files that the check sees otherwise than the project has them. Their code is not shown. */
   changed?: string[];
+  /** What the check gives, where it has been run already. */
+  known?: CheckOutcome;
   signal: AbortSignal;
 }
 
@@ -46,10 +48,10 @@ const MAX_MASKED_WHOLE = 1_000_000;
 export async function gatherEvidence(
   input: EvidenceInput,
 ): Promise<{ evidence: Evidence; checkResult?: CheckOutcome }> {
-  const { project, problem, check, signal } = input;
+  const { project, problem, check, known, signal } = input;
   const sources = new Sources(project, signal);
   const words = shorten(problem, MAX_WORDS);
-  const { result, hang } = check ? await reproduce(check, hangIn(words, input.trace), sources) : {};
+  const { result = known, hang } = check && !known ? await reproduce(check, hangIn(words, input.trace), sources) : {};
   const symptoms = await readSymptoms(masked(input), result);
   const test = await findFailingTest(symptoms.failed, [...framesOf([hang]), ...symptoms.frames], sources);
   const good = await findGood(input, words, signal);

@@ -9,7 +9,6 @@ import { recordCoverage, type Coverage } from './failure/coverage';
 import type { FailingTest } from './failure/failing-test';
 import type { Symptoms } from './failure/symptoms';
 import { bisect } from './regression/bisect';
-import { measureIn } from './running/complaints';
 import { backtrace, crashedNatively, thrownAt } from './running/crash';
 import { profile } from './running/profile';
 import type { Good } from './suspects/history';
@@ -33,8 +32,7 @@ export async function lookCloser(subject: Subject): Promise<CloserLook> {
   const { check, result, symptoms, good, sources } = subject;
   if (result.ending === 'unstartable' || (result.blocked && !result.blocked.tests)) return { sights: [] };
   const fails = !succeeded(result);
-  const measure = measureIn(symptoms.report, result);
-  const profiled = measure ? await profile(check, measure, result, sources) : undefined;
+  const profiled = symptoms.measure && (await profile(check, symptoms.measure, result, sources));
   const { coverage, crash } = fails ? await followFailure(subject) : {};
 
   const isMeant = (name: string): boolean => symptoms.meant.some(({ title }) => name.endsWith(title));

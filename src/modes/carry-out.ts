@@ -118,10 +118,10 @@ class Attempts {
   }
 
   private mendsSome({ verdict, checks }: Proof): CheckRun | undefined {
-    const run = this.prover.harmlessRun;
     // The failures of the user's command that they did not point at are old ones.
     const isWanted = verdict === 'checksFail' || checks.every(({ source }) => source !== 'user');
-    return run && isWanted && this.causes.hasFewer(run) ? run : undefined;
+    const run = isWanted ? this.prover.harmlessRun : undefined;
+    return run && this.causes.hasFewer(run) ? run : undefined;
   }
 
   private async build(order: Order): Promise<Done> {

@@ -1,6 +1,7 @@
 // Which runs a check needs before the verdict can be given.
 import { posix } from 'node:path';
 import { isCode } from '../project/fingerprint';
+import { pathsIn } from '../runners/command-line';
 import { isTestFile } from '../runners/test-files';
 import type { Check } from '../schemas/proof';
 import { hasFailed, type Selected, type Result } from '../schemas/results';
@@ -155,10 +156,9 @@ class Examination {
     const { files, ids } = await tripwiresFor(
       showing.map(({ subject }) => {
         const run = [...before, original].find((each) => hasFailed(statusIn(each, subject)))!;
-        const scripts = subject.name.split(/[\s'"]+/).filter(isCode);
         return {
           id: idOf(subject),
-          paths: subject.file ? [subject.file] : scripts.map((script) => posix.join(check.cwd ?? '', script)),
+          paths: subject.file ? [subject.file] : pathsIn({ command: subject.name, cwd: check.cwd }).filter(isCode),
           trace: textOf(run, subject),
           version: run === original ? 'base' : 'testsOnly',
         };

@@ -1,10 +1,10 @@
 // What a proof does otherwise where the problem is a hang, or too much time or memory.
-import { posix } from 'node:path';
 import * as z from 'zod';
 import { runWatched, sampleSchema, type Watch } from '../evidence/running/watch';
 import type { Patience } from '../project/commands/patience';
 import type { Overlay } from '../project/copy/private-copy';
 import type { Commands } from '../round/commands';
+import { pathsIn } from '../runners/command-line';
 import type { RunState } from '../runs/state';
 import type { Thread } from '../runs/thread';
 import { commandResultSchema, succeeded, type CommandResult } from '../schemas/command-result';
@@ -75,7 +75,7 @@ export function extraRuns(
       digest: result.digest,
     };
   };
-  const scripts = check.command.split(/[\s'"]+/).map((word) => posix.join(check.cwd ?? '', word));
+  const scripts = pathsIn(check);
   const dropsOut = async (): Promise<boolean> =>
     (await watch('after', 'unsettled', 0)).samples.some(({ frames }) => scripts.includes(frames[0]?.file ?? ''));
   const measure = measureOf(state);

@@ -188,12 +188,8 @@ export class Commands {
     const { command, cwd, files, env, patience, serve = this.serverFor(execution) } = execution;
     const { timeLimitSeconds = TIME_LIMIT_SECONDS } = this.host;
     let seconds = 0;
-    const extend = async (signal: AbortSignal): Promise<boolean> => {
-      const question = { kind: 'moreTime', command, seconds: (seconds += timeLimitSeconds) } as const;
-      return this.user
-        .agrees(thread.branch('more', AbortSignal.any([signal, thread.signal])), question)
-        .catch(() => false);
-    };
+    const extend = (withdrawn: AbortSignal): Promise<boolean> =>
+      this.user.agreesUntil(withdrawn, thread, { kind: 'moreTime', command, seconds: (seconds += timeLimitSeconds) });
     const { signal } = thread;
     const { granted, commands } = this.host.permissions();
     return this.host.copy

@@ -15,22 +15,20 @@ export function loggedCheck(
   check: Command & { serve?: string; files?: Overlay },
 ): RunnableCheck {
   const { command, cwd, serve, files } = check;
-  const execution = { command, cwd, serve, files, purpose: 'reproduce' } as const;
+  const execution = { command, cwd, serve, files, purpose: 'reproduce', isClean: true } as const;
   const askIfStuck = (seconds: number, withdrawn: AbortSignal): Promise<boolean> =>
-    user
-      .agrees(thread.branch('stuck', AbortSignal.any([withdrawn, thread.signal])), { kind: 'stuck', command, seconds })
-      .catch(() => false);
+    user.agreesUntil(withdrawn, thread, { kind: 'stuck', command, seconds });
   return {
     command,
     cwd,
     copyRoots: host.copy.roots,
     askIfStuck: host.unattended ? undefined : askIfStuck,
     run: (command, env, patience) => commands.run(thread, { ...execution, command, env, patience }),
-    async observe(trial): Promise<LoggedOutcome> {
+    async observe(variation): Promise<LoggedOutcome> {
       const { result, seen } = await commands.observe(thread, {
         ...execution,
-        ...trial,
-        ...(trial?.files && { purpose: 'bisect' }),
+        ...variation,
+        ...(variation?.files && { purpose: 'bisect' }),
       });
       return { ...result, seen, results: seen ? readObservation(thread.log, seen).results : [] };
     },

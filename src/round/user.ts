@@ -36,6 +36,12 @@ export class User {
     return agreed(await this.ask(thread, question));
   }
 
+  /** A question about a running command. Once it is withdrawn, the answer is no. */
+  agreesUntil(withdrawn: AbortSignal, thread: Thread, question: Question): Promise<boolean> {
+    const asking = thread.branch(question.kind, AbortSignal.any([withdrawn, thread.signal]));
+    return this.agrees(asking, question).catch(() => false);
+  }
+
   /** A no ends the round. */
   async mustAgree(thread: Thread, question: Question, otherwise: Ending): Promise<Answer> {
     const answer = await this.ask(thread, question);

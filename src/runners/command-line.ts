@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import { parse } from 'shell-quote';
 import { isWindows } from '../project/commands/shell';
+import type { Command } from '../schemas/task';
 import { RUNNERS } from './adapters';
 import type { CommandLine } from './adapters/runner';
 
@@ -21,6 +23,14 @@ export function selectionIn(command: string): { files: string[] } | undefined {
   // pytest names a test after its file, and Vitest a line.
   const files = launchIn(command)?.operands.map((operand) => operand.replace(/::.*|:\d+$/, '')) ?? [];
   return files.length && files.every((file) => TEST_SOURCE.test(file)) ? { files: [...new Set(files)] } : undefined;
+}
+
+/** Each word of any command as a project path. Quoted text may be one path or a command of its own, so it counts as both. */
+export function pathsIn({ command, cwd = '' }: Command): string[] {
+  const whole = [...command.matchAll(/'([^']* [^']*)'|"([^"]* [^"]*)"|((?:[^\s'"=\\]*\\ )+[^\s'"]*)/g)].map(
+    ([, single, double, escaped]) => single ?? double ?? escaped!.replaceAll('\\ ', ' '),
+  );
+  return [...whole, ...command.split(/[\s'"=]+/)].map((word) => posix.join(cwd, word));
 }
 
 const TEST_SOURCE = /^[^*?{]+\.(?:[cm]?[jt]sx?|py|go|rb)$/;

@@ -10,18 +10,18 @@ export interface CheckOutcome extends CommandResult {
   results: Result[];
 }
 
-export interface Trial {
+interface Variation {
   /** The project in another state, as these files make it. */
   files?: Overlay;
   only?: Selected[];
   patience?: Partial<Patience>;
 }
 
-/** A command that the user has allowed, ready to be run in the private copy as often as it takes to understand it. */
+/** A command that the user has allowed, to be run as often as it takes to understand it, each time in a clean copy. */
 export interface RunnableCheck extends Command {
   copyRoots: Root[];
-  /** Runs it in a clean copy, with its runners reporting test by test. */
-  observe(trial?: Trial): Promise<CheckOutcome>;
+  /** Runs it with its runners reporting test by test. */
+  observe(variation?: Variation): Promise<CheckOutcome>;
   /** Runs it as the probes have rewritten it. */
   run(command: string, env: Record<string, string>, patience?: Partial<Patience>): Promise<CommandResult>;
   /** Absent where there is nobody to ask. */
@@ -31,20 +31,22 @@ export interface RunnableCheck extends Command {
 /** A check outside any run, so with no log and no questions. The copy must be synced. */
 export function checkInCopy(copy: PrivateCopy, check: Command, options: CommandOptions): RunnableCheck {
   const { roots: copyRoots } = copy;
-  const run = (command: string, more: Partial<CommandOptions>): Promise<CopyResult> =>
-    copy.run(command, { ...options, cwd: check.cwd, ...more });
+  let isUsed = false;
+  const run = async (command: string, more: Partial<CommandOptions>): Promise<CopyResult> => {
+    if (isUsed)
+      await copy.restore({ unsaved: new Map(), signal: options.signal, confirmLarge: () => Promise.resolve(true) });
+    isUsed = true;
+    return copy.run(command, { ...options, cwd: check.cwd, ...more });
+  };
   return {
     ...check,
     copyRoots,
     run: (command, env, patience) => run(command, { env, ...patience }),
-    async observe({ files, only, patience } = {}) {
-      if (files)
-        await copy.restore({ unsaved: new Map(), signal: options.signal, confirmLarge: () => Promise.resolve(true) });
-      return observe(
+    observe: ({ files, only, patience } = {}) =>
+      observe(
         { ...check, copyRoots, only },
         (command, env) => run(command, { env, files, ...patience }),
         (text) => copy.clean(text, options.secrets),
-      );
-    },
+      ),
   };
 }

@@ -10,6 +10,10 @@ export interface FileLine {
   line: number;
 }
 
+export const distinctLines = (places: FileLine[]): FileLine[] => [
+  ...new Map(places.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values(),
+];
+
 export interface LineRange {
   startLine: number;
   endLine: number;

@@ -9,9 +9,9 @@ import {
 } from '../../runners/failed-tests';
 import type { CheckOutcome, RunnableCheck } from '../../runners/runnable-check';
 import { succeeded, type CommandResult } from '../../schemas/command-result';
-import type { SightOf } from '../../schemas/sights';
+import type { Measure, SightOf } from '../../schemas/sights';
 import { shorten } from '../../text';
-import type { FileLine } from '../code/source';
+import { distinctLines, type FileLine } from '../code/source';
 import { measureIn } from '../running/complaints';
 import { failuresIn, groupFailures, MANY_FAILURES } from '../running/groups';
 import { readTrace, type Trace } from '../trace';
@@ -47,6 +47,8 @@ export interface Symptoms {
   meant: FailedTest[];
   /** Where the user means many failures, this stands for them. */
   groups?: SightOf<'groups'>;
+  /** What the user complains that the check takes too much of. */
+  measure?: Measure;
 }
 
 /** A problem longer than this is a pasted log and not the user's words. */
@@ -97,11 +99,12 @@ export async function readSymptoms(account: Account, checkResult?: CheckOutcome)
 
   const frames = [...places, ...tracedFrames, ...inProblem.frames, ...inOutput.frames];
   const minified = inTrace.minified ?? inProblem.minified ?? inOutput.minified ?? '';
+  const measure = checkResult && measureIn(report, checkResult);
   const paragraphs = [
     report,
     isRepeat || (grouped && failuresIn(shorten(trace, MAX_TEST_REPORT)).length >= MANY_FAILURES) ? '' : given,
     check && checkResult
-      ? `\`${check.command}\` ${isOnlyBlocked ? 'could not run.' : outcomeOf(checkResult, report)}\n${grouped ? '' : observed}`.trim()
+      ? `\`${check.command}\` ${isOnlyBlocked ? 'could not run.' : outcomeOf(checkResult, measure)}\n${grouped ? '' : observed}`.trim()
       : '',
     checkResult ? describeBlocked(checkResult) : '',
     places.length ? `Where: ${list(places)}` : '',
@@ -117,12 +120,9 @@ export async function readSymptoms(account: Account, checkResult?: CheckOutcome)
     failed,
     meant,
     groups: grouped?.sight,
+    measure,
   };
 }
-
-export const distinctLines = (places: FileLine[]): FileLine[] => [
-  ...new Map(places.map(({ file, line }) => [`${line}:${file}`, { file, line }])).values(),
-];
 
 /** A report without the failures that the user does not mean, whose frames would lead elsewhere. */
 function failuresOf(meant: FailedTest[], all: FailedTest[], output: string): string {
@@ -132,11 +132,11 @@ function failuresOf(meant: FailedTest[], all: FailedTest[], output: string): str
   return own.length ? printed + own.map(({ text }) => text).join('') : output;
 }
 
-function outcomeOf(result: CommandResult, report: string): string {
+function outcomeOf(result: CommandResult, measure?: Measure): string {
   const seconds = `${result.seconds.toFixed(1)} s`;
   const endings = { exited: 'fails:', timedOut: `timed out after ${seconds}:`, unstartable: 'could not start:' };
   if (!succeeded(result)) return endings[result.ending];
-  return measureIn(report, result)
+  return measure
     ? `takes ${seconds}. Fleet will measure it before and after, and compare what it prints. That needs no test or cases.`
     : 'passes, so it does not show the problem.';
 }

@@ -1,7 +1,7 @@
 // Finds the commit that broke a check, in the private copy. The user's repository is only read.
-import { posix } from 'node:path';
 import { git } from '../../project/git';
 import { prefixOf } from '../../project/roots';
+import { pathsIn } from '../../runners/command-line';
 import { MISSING_CODE } from '../../runners/messages';
 import type { CheckOutcome, RunnableCheck } from '../../runners/runnable-check';
 import { isTestFile } from '../../runners/test-files';
@@ -40,7 +40,7 @@ export async function bisect(
   // The test or script that shows the problem may be newer than the problem.
   const prefix = prefixOf(project.roots, good.root);
   const old = new Set((await read('ls-tree', '-r', '--name-only', good.commit)).map((path) => prefix + path));
-  const named = check.command.split(/[\s'"=]+/).map((word) => posix.join(check.cwd ?? '', word));
+  const named = pathsIn(check);
   const isKept = (path: string): boolean => isTestFile(path) || (named.includes(path) && !old.has(path));
   const timeLimitSeconds =
     today.ending === 'timedOut' ? today.seconds : Math.max(LONGEST.seconds, LONGEST.times * today.seconds);

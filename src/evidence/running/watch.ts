@@ -3,7 +3,7 @@ import { delimiter, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { asset } from '../../assets';
 import type { Patience } from '../../project/commands/patience';
-import { probeCommand } from '../../project/commands/server';
+import { probeCommand } from '../../project/commands/probe-command';
 import { isWindows } from '../../project/commands/shell';
 import { toProjectPath, type Root } from '../../project/roots';
 import { preloading } from '../../runners/adapters/node-probes';

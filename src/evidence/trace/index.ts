@@ -1,5 +1,5 @@
 import type { Project } from '../../project/project';
-import type { FileLine } from '../code/source';
+import { distinctLines, type FileLine } from '../code/source';
 import { TEXT_BUDGET } from './bound';
 import { cleanLines, plainText } from './clean';
 import { condense } from './condense';
@@ -31,17 +31,15 @@ export async function readTrace(text: string, project: Project): Promise<Trace> 
   if (mentions.length === 0 && plain.length <= TEXT_BUDGET) return { frames: [], origin: null, stale: [], text: plain };
 
   const located = byCloseness(await locateMentions(mentions, lines, project), lines);
-  const frames = uniqueFrames(located);
+  const frames = framesOf(located);
   return {
     frames,
     origin: frames[0] ?? null,
-    stale: uniqueFrames(await findStale(located, lines, project)),
+    stale: framesOf(await findStale(located, lines, project)),
     minified:
       located[0] && (await minifiedOrigin(located.find(({ mention }) => mention.column) ?? located[0], project)),
     text: condense(lines, mentions, located),
   };
 }
 
-function uniqueFrames(located: Located[]): FileLine[] {
-  return [...new Map(located.map(({ frame }) => [`${frame.line}:${frame.file}`, frame])).values()];
-}
+const framesOf = (located: Located[]): FileLine[] => distinctLines(located.map(({ frame }) => frame));

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import { readObservation } from '../../round/commands';
-import { selectionIn } from '../../runners/command-line';
+import { pathsIn, selectionIn } from '../../runners/command-line';
 import { hasFailed, type Selected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { isTestData } from '../change/harness';
@@ -44,7 +44,7 @@ export const tests: Stage = {
       const isUsable = built && (isAllowed(built.command) || !isAllowed(own.command));
       checks.push(isUsable ? { ...built, failsWith: own.failsWith, otherwise: own } : own);
     }
-    const covered = checks.flatMap(({ source, command }) => (source === 'brain' ? command.split(/[\s'"]+/) : []));
+    const covered = checks.flatMap((check) => (check.source === 'brain' ? pathsIn(check) : []));
     const named = [...edited, ...work.tests.flatMap(({ file }) => file ?? [])];
     // Without a command of the user's, these stand in for the whole suite until the hunks are open.
     const near = ran

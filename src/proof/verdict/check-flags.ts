@@ -45,11 +45,9 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
 
 /** A request whose route is gone gets no error from the server either. The report or the fix has to mean that. */
 function isTurnedAway({ report, files }: Case, { original, after }: ComparedCheck): boolean {
-  const isMeant = [report, ...files.flatMap(({ fixLines }) => fixLines.map(({ text }) => text))].some((text) =>
-    NOT_THERE.test(text),
-  );
   const [was, is] = [original, after[0]].map((run) => NOT_THERE.test((run && httpStatusOf(run)) ?? ''));
-  return !was && is! && !isMeant;
+  if (was || !is) return false;
+  return !NOT_THERE.test(report) && !files.some(({ fixLines }) => fixLines.some(({ text }) => NOT_THERE.test(text)));
 }
 
 /** The server answers that all is well, and logs the error that it had before. */

@@ -1,6 +1,7 @@
 // A step that fails on both sides has the same exit status. Only its output can tell what it made of the change.
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
+import { pathsIn } from '../../runners/command-line';
 import { unmetThresholds } from '../../runners/coverage-threshold';
 import { plainOutput } from '../../runners/failed-tests';
 import { newErrors, placesErrors } from '../../runners/gate-errors';
@@ -65,7 +66,7 @@ export function whyUnseen({ source }: Check, run: CheckRun, step: Result): 'coul
   const output = plainOutput(textOf(run, step));
   if (GAVE_UP.test(output)) return 'couldNotRun';
   if (listsFailures(output)) return undefined;
-  const scripts = step.name.split(/[\s'"]+/).filter(isCode);
+  const scripts = pathsIn({ command: step.name }).filter(isCode);
   const threwIn = (script: string): boolean =>
     new RegExp(`${asPattern(posix.basename(script))}(:|", line )\\d`).test(output);
   if (scripts.some(threwIn)) return 'stoppedEarly';

@@ -1,10 +1,8 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import { asset } from '../../assets';
-import { posixShell, quoteArgument } from '../../project/commands/shell';
+import { posixShell } from '../../project/commands/shell';
 import type { Reporter, Variables } from './reporter';
 import { ON_WINDOWS, type Folder, type Runner } from './runner';
-import { isOnPath } from './shim';
+import { isOnPath, writeLauncher } from './shim';
 
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
 
@@ -14,20 +12,14 @@ export const managerOf = (folder: Folder): string =>
 
 /** Bun loads no probe, but it runs each script with the first `bash` on the PATH, which can make steps of it. */
 const bunScripts: Reporter = {
-  async prepare({ records }): Promise<Variables> {
+  async prepare(plan): Promise<Variables> {
     if (ON_WINDOWS || !isOnPath('bun')) return {};
-    const recipe = [process.execPath, asset('media/probes/recipe.cjs'), 'stop', posixShell()]
-      .map(quoteArgument)
-      .join(' ');
-    const lines = [
-      '#!/bin/sh',
+    await writeLauncher(plan, 'bash', 'recipe.cjs', {
       // The user agent would not tell: Bun keeps that of a package manager which started Fleet.
-      `case "$1 $2" in "-c \${npm_lifecycle_script:-no script}"*) ;; *) exec ${posixShell()} "$@" ;; esac`,
-      `FLEET_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= ELECTRON_RUN_AS_NODE=1 exec ${recipe} "$@"\n`,
-    ];
-    await mkdir(join(records, 'bun'));
-    await writeFile(join(records, 'bun', 'bash'), lines.join('\n'), { mode: 0o755 });
-    return { PATH: { add: join(records, 'bun'), separator: delimiter } };
+      first: [`case "$1 $2" in "-c \${npm_lifecycle_script:-no script}"*) ;; *) exec ${posixShell()} "$@" ;; esac`],
+      args: ['stop', posixShell()],
+    });
+    return { PATH: { add: join(plan.records, 'bash'), separator: delimiter } };
   },
 };
 

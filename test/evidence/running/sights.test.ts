@@ -46,6 +46,16 @@ describe('a profile names the function', () => {
     expect(excerpts[0].file).toMatch(/^lib/);
   });
 
+  test('though the first run has left a result that would spare the second its work', async () => {
+    const files = {
+      'lib.js': 'exports.faulty = function faulty() {\n  for (const end = Date.now() + 600; Date.now() < end; );\n};\n',
+      'run.js':
+        "const fs = require('fs');\nif (!fs.existsSync('done')) require('./lib').faulty();\nfs.writeFileSync('done', '');\n",
+    };
+    const { sights } = await gather(tempFolder(files), { problem: 'It is slow.', command: 'node run.js' });
+    expect(sights[0].functions[0].name).toBe('faulty');
+  });
+
   test.for(runnable(GROWING))('that holds the memory in %s', async ([, { files, command }]) => {
     const { sights } = await gather(tempFolder(files), { problem: '内存一直涨', command });
     expect(sights[0].functions[0].name).toBe('faulty');
