@@ -21,12 +21,12 @@ const sdksApart = {
   },
 };
 
-// These two ship a binary and grammars that are found beside their own code, so they stay packages.
 const node = {
   ...common,
   platform: 'node',
   target: 'node20',
-  external: ['@vscode/ripgrep', '@vscode/tree-sitter-wasm'],
+  // It finds its binary beside its own code, so it stays a package.
+  external: ['@vscode/ripgrep'],
   // proper-lockfile uses none of the calls that graceful-fs retries, and loading that slows every start.
   alias: { 'graceful-fs': 'node:fs' },
   plugins: [sdksApart],
@@ -37,7 +37,8 @@ const commonJs = {
   format: 'cjs',
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
-  define: { 'import.meta.dirname': '__dirname' },
+  // Tree-sitter has a direct `eval` that no grammar reaches, and it would keep the whole bundle from being minified.
+  define: { 'import.meta.dirname': '__dirname', eval: 'globalThis.eval' },
 };
 
 const builds = [

@@ -10,7 +10,7 @@ import { compileWithCache } from './code-cache';
 declare const BUNDLE: string;
 
 const ALWAYS_NEEDED =
-  'assert child_process crypto fs/promises http2 perf_hooks readline stream/web tty worker_threads zlib';
+  'assert child_process crypto fs/promises http2 perf_hooks readline stream/consumers stream/web timers/promises tty worker_threads zlib';
 
 const file = join(import.meta.dirname, BUNDLE);
 const load = createRequire(file);

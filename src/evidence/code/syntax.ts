@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import TreeSitter from '@vscode/tree-sitter-wasm';
 import { requireShipped } from '../../assets';
 
 const EXTENSIONS = {
@@ -26,10 +26,15 @@ const MAX_CHARACTERS = 1_000_000;
 const MAX_AVERAGE_LINE = 1000;
 const SLICE_MS = 20;
 
-let runtime: Promise<typeof TreeSitter> | undefined;
+let runtime: Promise<void> | undefined;
 const languages = new Map<string, Promise<TreeSitter.Language>>();
 
+const shipped = (file: string): string => requireShipped.resolve(`@vscode/tree-sitter-wasm/wasm/${file}`);
+
 export const grammarOf = (path: string): string | undefined => GRAMMARS.get(extname(path).toLowerCase());
+
+/** Parsing does this itself. A caller that is about to wait can have it done meanwhile. */
+export const loadParser = (): Promise<void> => (runtime ??= TreeSitter.Parser.init({ locateFile: shipped }));
 
 /** Lends a file's syntax tree, which has `\n` for every line ending. Undefined for a language with no grammar. */
 export async function withSyntax<T>(
@@ -50,9 +55,9 @@ export async function withSyntax<T>(
 }
 
 async function parse(text: string, grammar: string): Promise<TreeSitter.Tree> {
-  const { Parser, Language } = await (runtime ??= loadRuntime());
-  const file = requireShipped.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  if (!languages.has(grammar)) languages.set(grammar, Language.load(file));
+  const { Parser, Language } = TreeSitter;
+  await loadParser();
+  if (!languages.has(grammar)) languages.set(grammar, Language.load(shipped(`tree-sitter-${grammar}.wasm`)));
   const parser = new Parser().setLanguage(await languages.get(grammar)!);
   try {
     // A parse that is stopped goes on from the same place, so a long file need not hold up the event loop.
@@ -65,10 +70,4 @@ async function parse(text: string, grammar: string): Promise<TreeSitter.Tree> {
   } finally {
     parser.delete();
   }
-}
-
-async function loadRuntime(): Promise<typeof TreeSitter> {
-  const treeSitter = requireShipped('@vscode/tree-sitter-wasm') as typeof TreeSitter;
-  await treeSitter.Parser.init();
-  return treeSitter;
 }

@@ -1,6 +1,7 @@
 import { isMinified } from '../code/generated';
 import { isProductCode, searchFiles } from '../code/search';
 import type { Source, Sources } from '../code/source';
+import { loadParser } from '../code/syntax';
 import { queryOf } from '../code/terms';
 import type { Coverage } from '../failure/coverage';
 import { preferSources } from './built';
@@ -26,6 +27,7 @@ export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes
     searchFiles(sources, queryOf([{ text: [...clues.called].join(' '), weight: 1 }])),
     recentStates(project.roots, signal, good),
     openWithinLimit(sources, traced),
+    loadParser(),
   ]);
   const searched = found.slice(0, clues.coverage ? SEARCHED_FILES_WITH_COVERAGE : SEARCHED_FILES);
   const files = [
