@@ -108,6 +108,7 @@ function planScript(script, records, mayDefer, prefix) {
     command:
       hasFailed && OUTWARD.test(script) ? 'exit 1' : keepingVariables(command, JSON.parse(process.env.FLEET_KEPT)),
     step,
+    steps,
     end(code, callersCode = code) {
       const events = readFileSync(join(records, 'events.jsonl'), 'utf8');
       const last = steps.findLastIndex((id) => events.includes(JSON.stringify({ type: 'start', step: id })));

@@ -29,7 +29,9 @@ const NOISE = [
 ];
 
 /** How a task runner marks each line with its package: Turborepo, pnpm. */
-const TASK_PREFIX = /^[\w@./-]+(?::| )(?:lint|build|compile|check|tsc|type[\w-]*)[\w:-]*:(?: |$)/;
+const TASK_PREFIX = /^[\w@./-]+(?::| )(?:lint|build|compile|check|tsc|type[\w-]*|test(?=:))[\w:-]*:(?: |$)/;
+
+const taskOf = (line: string): string => TASK_PREFIX.exec(line)?.[0].replace(/:$/, ': ') ?? '';
 
 /** The errors of a gate's output that it did not report before. Places within a file and other numbers do not count. */
 export function newErrors(before: string, after: string): string[] {
@@ -55,14 +57,17 @@ export const placesErrors = (output: string): boolean =>
 
 /** Each error as one line that names its file, grouped by what stays the same when the code moves. */
 function errorsIn(output: string): Map<string, string[]> {
-  const marked = plainOutput(output).split('\n');
+  // Tasks that run side by side mix their lines differently each time.
+  const byTask = new Map<string, string[]>();
+  for (const line of plainOutput(output).split('\n')) append(byTask, taskOf(line), line);
+  const marked = [...byTask.values()].flat();
   const lines = marked.map((line) => line.replace(TASK_PREFIX, ''));
   const errors = new Map<string, string[]>();
   let heading: string | undefined;
   for (const [index, line] of lines.entries()) {
     const place = WITH_PLACE.exec(line)?.[0];
     const named = place ? undefined : HEADING.exec(line)?.slice(1).find(Boolean);
-    heading = named ?? heading;
+    heading = named ?? (taskOf(marked[index]!) === taskOf(marked[index - 1] ?? '') ? heading : undefined);
     const [next = '', afterNext = ''] = lines.slice(index + 1, index + 3);
     const isQuotedSource = /^[\s\d]*[\^~]+$/.test(next) && !place;
     if (!line || named || isQuotedSource || NOISE.some((noise) => noise.test(line))) continue;
@@ -75,8 +80,7 @@ function errorsIn(output: string): Map<string, string[]> {
     // An error that is flush left ends a list of indented ones, so a heading does not reach beyond it.
     const file = place ? undefined : (pointer ?? heading);
     if (!position && /^\S/.test(line)) heading = undefined;
-    const task = TASK_PREFIX.exec(marked[index]!)?.[0] ?? '';
-    const text = task + (file ? `${file}: ` : '') + line.trim().replace(/\s+/g, ' ');
+    const text = taskOf(marked[index]!) + (file ? `${file}: ` : '') + line.trim().replace(/\s+/g, ' ');
     append(errors, withoutNumbers(text), text);
   }
   return errors;

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { toProjectPath, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result } from '../schemas/results';
@@ -16,6 +17,8 @@ interface Step {
   holdsChain?: boolean;
   code?: number;
   stacks: string[];
+  /** Its script's own output, where others may have printed at the same time. */
+  printed?: string;
 }
 
 /** One start of a test runner. */
@@ -36,7 +39,7 @@ export function resultsOf(
   roots: Root[],
   clean: (text: string) => string,
 ): Omit<Observation, 'usage'> {
-  const { steps, runs } = replay(events);
+  const { steps, runs } = replay(events, clean);
   const outermost = steps.filter(({ parent }) => !parent);
   const last = outermost.findLast(({ hasStarted }) => hasStarted)!;
   if (ending.ending !== 'timedOut') last.code ??= ending.exitCode ?? 1;
@@ -76,7 +79,7 @@ export function resultsOf(
   };
 }
 
-function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
+function replay(events: RunEvent[], clean: (text: string) => string): { steps: Step[]; runs: Run[] } {
   const steps = new Map<string, Step>();
   const runs = new Map<string, Run>();
   // A runner's events may have been read before those of its step.
@@ -90,6 +93,10 @@ function replay(events: RunEvent[]): { steps: Step[]; runs: Run[] } {
     const run = { hasEnded: false, results: new Map() };
     runs.set(event.run, run);
     (steps.get(event.step) ?? [...steps.values()][0])?.runs.push(run);
+  }
+  for (const event of events.filter((event) => event.type === 'printed')) {
+    const printed = clean(stripVTControlCharacters(event.text));
+    for (const step of event.steps.flatMap((id) => steps.get(id) ?? [])) step.printed = printed;
   }
   for (const event of events) {
     const step = 'step' in event ? steps.get(event.step) : undefined;
@@ -135,9 +142,10 @@ const holdsFailure = ({ runs, children }: Step): boolean =>
 
 const isBad = ({ status }: Pick<Result, 'status'>): boolean => status === 'failed' || status === 'unfinished';
 
-function outputOf(step: Step | undefined, output: string): string {
+function outputOf(step: Step | undefined, whole: string): string {
+  const output = step?.printed ?? whole;
   const end = step ? output.indexOf(`[FAILED Fleet step ${step.id}]`) : output.length;
-  if (end < 0) return outputOf(step?.parent, output);
+  if (end < 0) return outputOf(step?.printed === undefined ? step?.parent : undefined, output);
   return output.slice(0, end).split(MARK).findLast(Boolean) ?? '';
 }
 

@@ -73,6 +73,8 @@ test.each([
   ['v1/step1.ts(1,1): error TS1005: x', 'v1/step2.ts(1,1): error TS1005: x\nv2/step1.ts(1,1): error TS1005: x', 2],
   ['a.ts(1,1): error TS2304: x', 'a.ts(1,1): error TS2305: x', 1],
   ['cart:lint: a.js\ncart:lint:   1:1  error  x', 'till:lint: a.js\ntill:lint:   1:1  error  x', 1],
+  ['. test:a: a.js\n. test:b: Error: x', '. test:a: b.js\n. test:b: Error: x', 0],
+  ['a:lint: a.js\nb:lint: b.js\na:lint:   1:1  error  x', 'a:lint: a.js\na:lint:   1:1  error  x\nb:lint: b.js', 0],
   ['C:\\my app\\a.js\r\n  1:1  error  x', 'C:\\my app\\b.js\r\n  1:1  error  x', 1],
 ])('after %j, %j has %i new errors', (before, after, count) => {
   expect(newErrors(before, after)).toHaveLength(count);

@@ -45,6 +45,31 @@ describe('a failure does not hide what follows it', () => {
   });
 });
 
+test('of scripts that run side by side, a failed one is told by its own output', async () => {
+  const { results } = await observeIn(
+    {
+      ...withScripts({ a: 'node bad.js', b: 'node long.js' }),
+      'bad.js': "console.error('\\x1b[31mno route for hunter2\\x1b[0m'); process.exitCode = 3;",
+      'long.js': "console.log('all good\\n'.repeat(500));",
+      // As pnpm does it.
+      'pnpm.js': `const { scripts } = require('./package.json');
+        const ends = Object.entries(scripts).map(([name, script]) => new Promise((end) => {
+          const env = { ...process.env, npm_lifecycle_event: name, npm_lifecycle_script: script };
+          const child = require('child_process').spawn('sh', ['-c', script], { env });
+          let text = '';
+          for (const pipe of [child.stdout, child.stderr]) pipe.on('data', (chunk) => (text += chunk));
+          child.on('close', (code) => end(text, (process.exitCode ||= code)));
+        }));
+        Promise.all(ends).then((texts) => console.log(texts.join('')));`,
+    },
+    'node pnpm.js',
+  );
+  expect(results).toMatchObject([
+    { name: 'node bad.js', status: 'failed', message: 'no route for [masked]' },
+    { name: 'node long.js', status: 'passed' },
+  ]);
+});
+
 test.for([
   ['sh all.sh', 'sh all.sh'],
   ['(node bad.js && node good.js)', '(node bad.js && node good.js)'],

@@ -79,5 +79,6 @@ module.exports = {
   report,
   RETRIED,
   withdraw,
+  withoutMiddle,
   write,
 };

@@ -3,7 +3,7 @@
 const { readFileSync } = require('node:fs');
 const { join, relative, sep } = require('node:path');
 const { planScript } = require('../shell.cjs');
-const { plan } = require('./events.cjs');
+const { plan, withoutMiddle, write } = require('./events.cjs');
 const { isPackageScript, onSpawn } = require('./spawning.cjs');
 
 const NOT_THE_COMMANDS_OWN = /^(npx|(pre|post)?(install|prepare))$/;
@@ -22,7 +22,7 @@ function watch(main) {
     if (!root) return;
     // The packages of a monorepo have like scripts, which may run in any order.
     const folder = relative(root, cwd);
-    const { command, step, end } = planScript(
+    const { command, step, steps, end } = planScript(
       args.pop(),
       plan.records,
       isFollowed(event, cwd),
@@ -30,6 +30,7 @@ function watch(main) {
     );
     args.push(command);
     env.FLEET_STEP = step;
+    recordOutput(child, steps);
     let passedOn;
     const { emit } = child;
     child.emit = (name, ...values) => {
@@ -37,6 +38,19 @@ function watch(main) {
       if ((name === 'exit' || name === 'close') && passedOn === 0) values = [0, null];
       return emit.call(child, name, ...values);
     };
+  });
+}
+
+/** Scripts that run side by side are given pipes, and their lines are then mixed. This keeps a failed one's apart. */
+function recordOutput(child, steps) {
+  const chunks = [];
+  child.once('spawn', () => {
+    const pipes = [child.stdout, child.stderr];
+    if (!pipes.every(Boolean)) return;
+    for (const pipe of pipes) pipe.on('data', (chunk) => chunks.push(Buffer.from(chunk)));
+    child.prependOnceListener('close', () => {
+      if (child.exitCode !== 0) write({ type: 'printed', steps, text: withoutMiddle(String(Buffer.concat(chunks))) });
+    });
   });
 }
 

@@ -50,6 +50,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('holdsChain'), step }),
   z.object({ type: z.literal('start'), step }),
   z.object({ type: z.literal('exit'), step, code: z.number() }),
+  /** The raw output of the one script that these steps make up. */
+  z.object({ type: z.literal('printed'), steps: z.array(step), text: z.string() }),
   z.object({ type: z.literal('endedBy'), step, stack: z.string() }),
 ]);
 export type RunEvent = z.infer<typeof runEventSchema>;
