@@ -14,6 +14,9 @@ import { furnishHome, seatbelt } from './seatbelt';
 import { isDatabaseSocket, listeningPorts, socketFiles } from './services';
 import { View, type Workspace } from './view';
 
+/** Without the network, npm would go on trying for over a minute in every run. */
+const NO_RETRIES = { npm_config_fetch_retries: '0', PIP_RETRIES: '0', CARGO_NET_RETRY: '0' };
+
 /** Lower numbers turn up in any text. */
 const FIRST_USER_PORT = 1024;
 
@@ -56,8 +59,9 @@ export class Sandbox {
     this.view = new View(workspace);
   }
 
-  async confine({ command, cwd, env, temp, writable, granted, withheld }: Launch): Promise<Confined> {
+  async confine({ command, cwd, env: given, temp, writable, granted, withheld }: Launch): Promise<Confined> {
     const isOnline = hasNetwork(granted);
+    const env = isOnline ? given : { ...given, ...NO_RETRIES };
     const sockets = (await socketFiles()).map(realPath);
     const open = sockets.filter((path) => isOnline && isDatabaseSocket(path));
     const rules = this.view.rulesFor({

@@ -84,6 +84,12 @@ describe.skipIf(process.platform === 'win32')('a command', () => {
     expect(names).toBe('PAY_TOKEN\nSHIP_TOKEN');
   });
 
+  test('is told to retry a download only if it has the network', async () => {
+    const { run } = await sandboxedCopyOf(scene().project);
+    const retries = async (options?) => (await run('echo "[$npm_config_fetch_retries]"', options)).output.trim();
+    expect([await retries(), await retries(NETWORK)]).toEqual(['[0]', '[]']);
+  });
+
   test('reaches the user’s services only with the network, and a socket never by accident', async () => {
     const { home, project } = scene();
     const socket = join(home, 'code/docker.sock');
