@@ -6,6 +6,7 @@ import { BRAIN } from '../runs/view';
 import type { Prompt } from '../schemas/events';
 import type { Evidence } from '../schemas/evidence';
 import { aboutChecks } from './collect-evidence';
+import { LINES_HAVE_MOVED } from './review';
 
 /** The brain's first message in a mode that changes code: all the evidence (R5), and the project's instructions. */
 export async function opening(
@@ -40,7 +41,7 @@ export function followUp(draft: Draft): Prompt {
     ...sinceEarlyEnding(draft.log.state),
     news.trim(),
     pending && `Your edits to ${pending} still stand, awaiting the user.`,
-    proposals.length && 'In files that have changed, place edits with old, not by line.',
+    proposals.length && LINES_HAVE_MOVED,
   ];
   return { text: lines.filter(Boolean).join('\n'), effort: 'low' };
 }

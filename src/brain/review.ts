@@ -9,6 +9,8 @@ import { BRAIN } from '../runs/view';
 import { reviewSchema } from '../schemas/documents';
 import type { Proof } from '../schemas/proof';
 
+export const LINES_HAVE_MOVED = 'In files that have changed, place edits with old, not by line.';
+
 const MAX_DIFF_CHARACTERS = 60_000;
 
 const reviewedSchema = reviewSchema.extend({ kind: z.literal('review') });
@@ -77,6 +79,8 @@ export async function forReview(
     ...reports.map(({ worker, state, conclusion }) => `Worker ${worker} ${ENDED[state]} ${conclusion}`.trim()),
     reports.length && (diffs.join('') || 'They changed nothing.'),
     ...(proof ? [await describeProof(draft, proof), ...describeFlags(proof)] : []),
+    // A check's output gives the lines as they are now, and an edit by those numbers would be refused.
+    proof?.verdict === 'checksFail' && LINES_HAVE_MOVED,
   ]
     .filter(Boolean)
     .join('\n\n');
