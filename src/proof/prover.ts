@@ -9,8 +9,9 @@ import type { Thread } from '../runs/thread';
 import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
-import type { Command } from '../schemas/task';
+import type { Command, Task } from '../schemas/task';
 import { changeSchema, readChange, isTestEdit } from './change/change';
+import { withHelpersLent } from './change/new-helpers';
 import { digestProject } from './change/standing';
 import { versionsOf } from './change/versions';
 import { examine } from './examine';
@@ -32,6 +33,8 @@ type ProverJob = Pick<Job, 'round' | 'host' | 'draft' | 'commands'>;
 
 const planSchema = z.object({ change: changeSchema, checks: z.array(scheduledSchema), failedAttempts: z.number() });
 type Plan = z.infer<typeof planSchema>;
+
+const reportOf = ({ problem, trace = '' }: Task): string => `${problem}\n${trace}`;
 
 /** Runs a change's checks, stage by stage, and logs the verdict. No model has a hand in it. */
 export class Prover {
@@ -75,7 +78,7 @@ export class Prover {
       plan.change.rest = randomUUID();
     const { task, evidence } = state;
     const about: Case = {
-      report: `${task.problem}\n${task.trace ?? ''}`,
+      report: reportOf(task),
       isFeature: task.mode === 'advise',
       needsTest: task.mode === 'fix' && !work.behaviour,
       restsOnNewTests: !evidence?.check && (work.cases.length > 0 || plan.change.files.some(isTestEdit)),
@@ -123,6 +126,8 @@ export class Prover {
     const versions = await versionsOf(log, project, state.isRecheck ? undefined : draft);
     const known = [state.evidence?.check, ...work.checks].flatMap((check) => check?.command ?? []);
     const change = await readChange(draft, project, versions, [...known, ...(host.allowed ?? [])]);
+    if (state.task.mode === 'fix')
+      change.files = await withHelpersLent(change.files, reportOf(state.task), project, log);
     const rules = host.unattended ? host.permissions().commands : [];
     // A runner may have been given flags of the user's own, as in `cargo test --offline`.
     const startsRunner = ({ command }: Command): boolean => !!launchIn(command.split(' -')[0]!);

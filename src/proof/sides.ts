@@ -5,7 +5,7 @@ import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
 import type { Check } from '../schemas/proof';
 import type { Command } from '../schemas/task';
-import { SIDES, type Change, type ChangedFile, type Side } from './change/change';
+import { blobOn, type Change, type ChangedFile, type Side } from './change/change';
 import { tripwiresFor, tripwiresSchema } from './change/failing-assertions';
 import type { CheckRunner } from './examine';
 import { extraRuns, patienceFor, watchInCopy, type SideWatcher } from './running';
@@ -34,7 +34,7 @@ export class Sides {
   /** `attempt` tells one try at a change from the next. */
   runnerFor(change: Change, attempt: number, check: Check, manner: RunManner): CheckRunner {
     const entriesOf = (side: Side): (ChangedFile & { blob: string | null })[] =>
-      change.files.map((file) => ({ ...file, blob: file[SIDES[side]] }));
+      change.files.map((file) => ({ ...file, blob: blobOn(side, file) }));
     const run: CheckRunner['run'] = async (side, scope, nth, over = []) => {
       const entries = entriesOf(side);
       const edits = [...entries.filter(({ blob, base }) => blob !== base), ...over].map(({ path, blob }) => [

@@ -1,12 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CopyResult } from '../project/copy/private-copy';
-import { toAbsolute, toProjectPath, type Root } from '../project/roots';
+import { toAbsolute, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result, Selected } from '../schemas/results';
 import { RUNNERS } from './adapters';
 import { runEventSchema, type Plan } from './adapters/reporter';
 import { blockedIn, withNeeds } from './blocked';
+import { loadedOf } from './loaded';
 import { readRecords, shellProbe, withProbes, withRecords } from './probes';
 import { resultsOf, withoutMarks } from './results';
 
@@ -50,13 +51,9 @@ export function observe(
     const ending = { ...ran, exitCode: deferred?.code ?? ran.exitCode };
     const { results: reported, stoppedIn } = resultsOf(events, ending, copyRoots, clean);
     const results = await withNeeds(reported, ran);
-    // Another start of the runner, with other tags, may have built the file.
-    const leftOut = events.filter((event) => event.type === 'leftOut');
-    const isLeftOut = (path: string): boolean =>
-      leftOut.length > 0 && leftOut.every(({ files }) => files.some((file) => toProjectPath(copyRoots, file) === path));
     return {
       ...ending,
-      ...(ran.usage && { usage: { ...ran.usage, read: ran.usage.read.filter((path) => !isLeftOut(path)) } }),
+      usage: ran.usage && { ...ran.usage, read: loadedOf(ran.usage, events, results, copyRoots) },
       output: withoutMarks(ran.output),
       results,
       stoppedIn,

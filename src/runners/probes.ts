@@ -46,7 +46,7 @@ export async function readRecords<T>(folder: string, schema: z.ZodType<T>): Prom
   const names = (await readdir(folder)).filter((name) => name.endsWith('.jsonl')).sort();
   const texts = await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8')));
   return texts
-    .flatMap((text) => text.split('\n'))
+    .flatMap((text) => text.split(/\n+/))
     .flatMap((line) => {
       try {
         return [schema.parse(JSON.parse(line))];

@@ -1,10 +1,12 @@
 // A change to a file that holds both code and tests comes apart into the two.
 import { expect, test } from 'vitest';
 import { readChange } from '../../src/proof/change/change';
+import { withHelpersLent } from '../../src/proof/change/new-helpers';
 import { openProject, tempFolder } from '../support/folders';
 
+const log = { store: (bytes) => Buffer.from(bytes).toString(), blob: (text) => Buffer.from(text) };
+
 async function split(path, base, result, others = {}) {
-  const log = { store: (bytes) => Buffer.from(bytes).toString(), blob: (text) => Buffer.from(text) };
   const project = await openProject(tempFolder({ [path]: base, ...others }));
   const { files } = await readChange({ log, entries: [] }, project, [{ path, encoding: 'utf8', base, result }], []);
   return files[0];
@@ -16,6 +18,8 @@ const module = (...expected) =>
 const example = (expected) => `/// \`\`\`\n/// assert_eq!(total(5, 2), ${expected});\n/// \`\`\`\n`;
 const docstring = (expected) => `    """\n    >>> total(5, 2)\n    ${expected}\n    """\n`;
 const python = (value, doc) => `def total(price, count):\n${doc}    return ${value}\n`;
+const withTest = (head) => (code, expected) => `${python(code, '')}\n${head}\n    assert total(5, 2) == ${expected}\n`;
+const CASE = 'macro_rules! case {\n    ($n:ident, $w:expr) => {\n        #[test]\n        fn $n() {}\n    };\n}\n';
 const withRawText = (expected) => module(expected).replace('        assert', '        let _ = "\nuse a;\n";\n$&');
 
 test.for([
@@ -32,6 +36,9 @@ test.for([
   ['an example in a doc comment', 'lib.rs', (code, tests) => tests + total(code), example(10), example(9)],
   ['an example in a docstring', 'cart.py', python, docstring(10), docstring(9)],
   ['a new docstring that touches the fix', 'cart.py', python, '', docstring(10)],
+  ['a test function beside the code', 'cart.py', withTest('def test_a():'), 10, 9],
+  ['a self-check', 'cart.py', withTest('if __name__ == "__main__":'), 10, 9],
+  ['a row of a macro that makes tests', 'lib.rs', (code, value) => `${total(code)}${CASE}case!(a, ${value});\n`, 10, 9],
   [
     'tests in the source for Vitest',
     'cart.js',
@@ -64,6 +71,12 @@ test.for([
   ['lib/fake-bank.js', '', 'test'],
   ['lib/money.js', 'const same = (a, b) => assert.deepEqual(a, b);\n', 'test'],
   ['lib/money.py', 'import pytest\n', 'test'],
+  ['internal/check/check.go', 'import "testing"\n', 'test'],
+  ['config/settings/test.py', '', 'test'],
+  ['commands/test.py', '', 'code'],
+  ['flags.mk', '', 'config'],
+  ['eslint-suppressions.json', '', 'config'],
+  ['packages/shared/base.json', '{ "compilerOptions": {', 'config'],
   ['lib/helpers.js', 'assert(ready);\n', 'code'],
 ])('%s with %j, which the product does not import, is %s', async ([path, text, role]) => {
   expect(await split(path, `${text}rate = 1\n`, `${text}rate = 2\n`)).toMatchObject({ role });
@@ -75,6 +88,45 @@ test.for([
   ['.prettierignore', '', 'src/cart.js\n', 'config'],
 ])('%s, from %j to %j, is %s', async ([path, base, result, role]) => {
   expect(await split(path, base, result)).toMatchObject({ role });
+});
+
+test.for([
+  ['vitest.config.ts', "export default { test: { setupFiles: ['./a.js', './src/boot.js'] } };", 'config'],
+  ['jest.config.js', "module.exports = { globalSetup: require.resolve('./src/boot') };", 'config'],
+  ['package.json', '{ "jest": { "setupFilesAfterEnv": ["<rootDir>/src/boot.js"] } }', 'config'],
+  ['package.json', '{ "scripts": { "test": "mocha -r ./src/boot.js" } }', 'config'],
+  ['.mocharc.yml', 'require:\n  - tsx\n  - src/boot.js\n', 'config'],
+  ['eslint.config.js', "import rules from './src/boot.js';", 'config'],
+  ['vite.config.ts', "export default { build: { lib: { entry: 'src/boot.js' } } };", 'code'],
+  ['package.json', '{ "exports": { "require": "./src/boot.js" } }', 'code'],
+])('where %s says %j, src/boot.js is %s', async ([settings, text, role]) => {
+  expect(await split('src/boot.js', 'rate = 1\n', 'rate = 2\n', { [settings]: text })).toMatchObject({ role });
+});
+
+test('what the settings load is code if other code loads it too', async () => {
+  const others = { 'eslint.config.js': "require('./src/rule');", 'test/all.js': "require('../src/rule');" };
+  expect(await split('src/rule.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role: 'code' });
+});
+
+test('a Go package that the product imports is code', async () => {
+  const others = { 'main.go': 'import (\n\t"shop/clock"\n)\n' };
+  const texts = [1, 2].map((rate) => `import "testing"\nvar rate = ${rate}\n`);
+  expect(await split('clock/now.go', ...texts, others)).toMatchObject({ role: 'code' });
+});
+
+test.for([
+  ['The total is wrong.', {}, true],
+  ['There is no units().', {}, false],
+  ['The total is wrong.', { 'till.py': 'cart.units(2)\n' }, false],
+] as const)('for %j beside %j, the unfixed code is lent a new helper: %s', async ([report, others, isLent]) => {
+  const [base, helper] = [python('price', ''), 'def units(count):\n    return count\n'];
+  const files = [
+    await split('cart.py', base, helper + python('price * units(count)', '')),
+    { path: 'test_cart.py', result: null, testText: 'from cart import total, units' },
+  ];
+  const project = await openProject(tempFolder({ 'cart.py': base, ...others }));
+  const [{ withHelpers }] = await withHelpersLent(files, report, project, log);
+  expect(withHelpers).toBe(isLent ? `${base}\n${helper}\n` : undefined);
 });
 
 test('a file that a test is named after is code, though it asserts', async () => {
@@ -106,4 +158,9 @@ test.for([
   ['lib.rs', total('price'), module(10), ['is_10']],
 ])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
   expect(await split(path, base, base + added)).toMatchObject({ addedTests });
+});
+
+test('a class that only serves tests is code', async () => {
+  const [base, result] = [1, 2].map((rate) => `class TestClient:\n    def get(self):\n        assert ${rate}\n`);
+  expect(await split('client.py', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });
 });

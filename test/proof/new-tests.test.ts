@@ -7,8 +7,8 @@ async function shows(path, base, result, testText, { message = 'expected 10', re
   const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
   const widened = await widenedFunctions(path, base, result);
   const files = [
-    { path, mustLoad: true, testText: '', newNames: newNames(result, base), widened },
-    { path: 'tests', testText, newNames: [], widened: [] },
+    { path, mustLoad: true, testText: '', newNames: newNames(result, base), widened, functions: ['total'] },
+    { path: 'tests', testText, newNames: [], widened: [], functions: [] },
   ];
   return showsBug({ files, report }, { check: {}, run: { results: [subject] }, subject, isOld: false });
 }
@@ -62,6 +62,10 @@ test.for([
   [counts("expect(fs.readFileSync('src/cart.js', 'utf8')).toContain('* b')"), false],
   [`const text = readFileSync('src/cart.js');\n${counts("expect(text).toContain('* b')")}`, false],
   [`const text = readFileSync('src/cart.js');\n${counts('expect(total(5, 2)).toBe(10)')}`, true],
+  [counts("expect(total.toString()).toContain('* b')"), false],
+  [counts('assert.match(String(cart.total), /b/)'), false],
+  [counts("const total = sum(); expect(total.toString()).toBe('10')"), true],
+  [counts("expect(total(5, 2).toString()).toBe('10')"), true],
   [counts("vm.runInNewContext(readFileSync('src/cart.js'))"), true],
   [`import { total } from '../src/cart.js';\n${counts("total(readFileSync('order.json'))")}`, true],
 ] as const)('%s shows the bug: %s', async ([code, expected]) => {

@@ -37,3 +37,16 @@ test.for([
   original.results[0].status = 'failed';
   expect(withTitlesOf(original, runOf(now), files).results[0].name).toBe(expected);
 });
+
+test.for([
+  ['has 3f2a-91bc', 'has c7d0-4e8a', false, true],
+  ['has 3f2a-91bc', 'has c7d0-4e8a', true, false],
+  ['adds', 'total > adds', true, true],
+  ['adds', 'total > never adds', true, false],
+] as const)(
+  'in an edited file, %j and %j (lines taken out: %s) are one test: %s',
+  ([old, now, rewritesTests, isSame]) => {
+    const edited = [{ path: 'a.py', rewritesTests, removedText: '', fixLines: [] }];
+    expect(withTitlesOf(runOf([old]), runOf([now]), edited).results[0].name).toBe(isSame ? old : now);
+  },
+);

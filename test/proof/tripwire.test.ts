@@ -5,7 +5,14 @@ import { layTripwires } from '../../src/proof/change/tripwire';
 async function wired(path, marked, asserts?) {
   const frames = marked.split('\n').flatMap((line, at) => {
     const column = line.indexOf('§') + 1;
-    return column ? { line: at + 1, column: /\.(js|rs)$/.test(path) ? column : undefined, asserts } : [];
+    return column
+      ? {
+          line: at + 1,
+          column: /\.(js|rs)$/.test(path) ? column : undefined,
+          asserts,
+          isInLambda: line.includes('lambda'),
+        }
+      : [];
   });
   const { text, isWired } = await layTripwires(path, marked.replaceAll('§', ''), [frames]);
   return isWired[0]
@@ -17,7 +24,13 @@ test.for([
   ['a.js', "test('a', () => each((x) => assert.§equal(x, 1)));", '(x) => { TRIP; assert.equal(x, 1) }'],
   ['a.js', "it('a', () => {\r\n  for (const x of all()) expect(x).§toBe(1);\r\n});", '{ TRIP; expect(x).toBe(1); }'],
   ['a.js', "it('a', () => {\n  if (!ready()) return;\n  assert.§ok(x);\n});", '{ TRIP; assert.ok(x); }'],
-  ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => each((x) => §is(x)));", '{ TRIP; assert.ok(x); }'],
+  ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => each((x) => §is(x)));", '(x) => { TRIP; is(x) }'],
+  ['a.js', "const is = (x) => {\n  if (x) assert.§ok(x);\n};\nit('a', () => §is(f()));", '{ TRIP; assert.ok(x); }'],
+  [
+    'a.py',
+    'def same(x):\n    §assert x\ndef test_a():\n    same(1)\n    if f():\n        §same(2)\n',
+    'f():\n        TRIP',
+  ],
   ['a.js', "it('a', () => {\n  try { f(); } catch (e) { assert.§equal(e.code, 1); }\n});", '{ TRIP; assert.equal'],
   ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => all().§forEach(is));", '{ TRIP; assert.ok(x); }'],
   [
@@ -28,6 +41,7 @@ test.for([
   ['a.js', "it('a', () => {\n  ready && assert.§ok(x);\n});", 'ready && ((() => { TRIP; })(), assert.ok(x));'],
   ['a.js', "it('a', () => a ? assert.§ok(x) : 0);", 'a ? ((() => { TRIP; })(), assert.ok(x)) : 0'],
   ['a.py', 'def test_a():\n    def visit(x):\n        §assert x == 1\n    §each(visit)\n', '        TRIP\n'],
+  ['a.py', 'def test_a():\n    §each(lambda x: assert_same(x, 1))\n', 'each(lambda x: TRIP)'],
   ['a.py', 'def test_a():\n    for x in all():\n        §assert x == 1\n', '        TRIP\n'],
   [
     'a.go',
@@ -47,6 +61,7 @@ test.for([
 test.for([
   ['a.js', "describe('a', () => it('b', () => assert.§equal(f(), 1)));"],
   ['a.js', "it.each([1])('a', (x) => {\n  const y = f(x);\n  expect(y).§toBe(1);\n});"],
+  ['a.js', "function is(x) {\n  assert.§ok(x);\n}\nit('a', () => §is(f()));"],
   ['a.js', "const assert = require('assert');\nassert.§equal(f(), 1);"],
   ['a.js', "it('a', () => on('error', () => assert.§fail('never')));"],
   ['a.js', "it('a', () => {\n  try { f(); assert.§fail(); } catch (e) { assert.ok(e.code); }\n});"],

@@ -220,3 +220,11 @@ test('a coverage threshold is a step of its own, which a failing test does not h
   expect(results[0].errors).toBe(2);
   expect(results.at(-1).message).toContain('threshold');
 });
+
+test('a file that only the coverage report reads was not loaded', async () => {
+  const config = { collectCoverage: true, coverageReporters: ['none'], collectCoverageFrom: ['src/*.js'] };
+  const files = { ...suite('jest', { [A]: "it('adds', () => {});" }), 'jest.config.json': JSON.stringify(config) };
+  const changed = new Map(['src/shop.js', 'src/tax.js'].map((path) => [path, Buffer.from('exports.rate = 2;')]));
+  const { usage } = await observeIn({ ...files, 'src/tax.js': '' }, JEST, undefined, changed);
+  expect(usage.read).toEqual(['src/shop.js']);
+});

@@ -1,7 +1,7 @@
 // Reads Fleet's plan and writes the events of src/runners/adapters/reporter.ts, each at once, so that they outlive a kill.
 'use strict';
 const { randomUUID } = require('node:crypto');
-const { openSync, readFileSync, writeSync } = require('node:fs');
+const { fstatSync, openSync, readFileSync, writeSync } = require('node:fs');
 const { join, resolve } = require('node:path');
 const { inspect } = require('node:util');
 const { addPreload, preloadOf } = require('./spawning.cjs');
@@ -16,6 +16,12 @@ const plan = JSON.parse(readFileSync(FLEET_RESULTS, 'utf8'));
 const events = openSync(join(plan.records, 'events.jsonl'), 'a');
 const run = inheritedRun ?? randomUUID();
 const write = (event) => writeSync(events, `${stringify({ __proto__: null, run, step, ...event })}\n`);
+
+/** By the disk's clock, which no test can set. */
+function now() {
+  writeSync(events, '\n');
+  return fstatSync(events).mtimeMs;
+}
 
 /** A test that is named without its file could be in any. */
 const isNarrowed = !!plan.only?.every(({ file }) => file);
@@ -39,7 +45,7 @@ function enlist(env) {
 }
 
 const report = ({ message, ...result }) =>
-  write({ type: 'result', kind: 'test', ...result, message: message && withoutMiddle(message) });
+  write({ type: 'result', kind: 'test', at: now(), ...result, message: message && withoutMiddle(message) });
 const withdraw = (file, id) => write({ type: 'withdraw', file, id });
 
 /** A file is open from when it starts to load until it has run to its end. */

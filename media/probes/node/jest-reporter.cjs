@@ -4,6 +4,8 @@ const { closeFile, describeError, end, failFile, openFile, report, RETRIED, with
 /** A page that comes before every syntax error. */
 const ADVICE = /Jest encountered an unexpected token[^]*?Details:/;
 
+const CLOCK_TICK_MS = 12;
+
 /** Several projects may run one file. */
 const projectOf = ({ context }) => context.config.displayName?.name;
 const nameOf = (file, { ancestorTitles, title }) => [projectOf(file) ?? [], ancestorTitles, title].flat().join(' > ');
@@ -42,5 +44,7 @@ module.exports = class {
 
   onRunComplete() {
     end();
+    // A coverage report reads every file next. By the disk's coarse clock, that has to be later than the last test.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLOCK_TICK_MS);
   }
 };

@@ -8,7 +8,7 @@ import sys
 
 # Tests replace these with mocks.
 from json import dumps
-from os import O_APPEND, O_CREAT, O_WRONLY, close, open as open_file, write
+from os import O_APPEND, O_CREAT, O_WRONLY, close, fstat, open as open_file, write
 from os.path import abspath
 
 # The name of the one result of a file that skips itself as it is imported.
@@ -77,16 +77,23 @@ def begin(runner):
     return end
 
 
-def emit(**event):
-    line = dumps({key: value for key, value in event.items() if value is not None}) + "\n"
+def append(line):
+    """Gives the time by the disk's clock, which no test can set."""
     descriptor = open_file(plan["records"] + os.sep + "python.jsonl", O_WRONLY | O_APPEND | O_CREAT, 0o600)
-    write(descriptor, line.encode())
+    write(descriptor, (line + "\n").encode())
+    written = fstat(descriptor).st_mtime
     close(descriptor)
+    return written * 1000
+
+
+def emit(**event):
+    append(dumps({key: value for key, value in event.items() if value is not None}))
 
 
 def record(kind, file, name, status, message=None, errors=None):
     file = file and abspath(file)
-    emit(type="result", run=run, kind=kind, file=file, name=name or "", status=status, message=message, errors=errors)
+    result = dict(kind=kind, file=file, name=name or "", status=status, message=message, errors=errors)
+    emit(type="result", run=run, at=append(""), **result)
 
 
 def is_narrowed():

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 
 /** What a command did with the overlay's files, by project path. No file is in both lists. */
 export interface Usage {
-  read: string[];
+  /** With the time of the first read. */
+  read: Map<string, number>;
   /** Deleted, brought back, or left with other bytes. */
   rewritten: string[];
 }
@@ -22,13 +23,13 @@ const LONG_AGO = new Date('2000-01-01');
 export async function watchUsage(files: LaidFile[]): Promise<() => Promise<Usage>> {
   for (const { file, bytes } of files) if (bytes) await lutimes(file, LONG_AGO, (await lstat(file)).mtimeMs / 1000);
   return async () => {
-    const usage: Usage = { read: [], rewritten: [] };
+    const usage: Usage = { read: new Map(), rewritten: [] };
     for (const { path, file, bytes } of files) {
       const stats = await lstat(file).catch(() => undefined);
       // A deleted file may have given way to a folder of the overlay.
       if (!bytes) usage.rewritten.push(...(stats && !stats.isDirectory() ? [path] : []));
       else if (!stats?.isFile() || !(await holds(file, stats.size, bytes))) usage.rewritten.push(path);
-      else if (stats.atime > LONG_AGO) usage.read.push(path);
+      else if (stats.atime > LONG_AGO) usage.read.set(path, stats.atimeMs);
     }
     return usage;
   };
@@ -44,5 +45,5 @@ export async function keepsAccessTimes(folder: string): Promise<boolean> {
   await readFile(canary.file);
   const { read } = await usage();
   await rm(canary.file);
-  return read.length > 0;
+  return read.size > 0;
 }

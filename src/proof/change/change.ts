@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Draft } from '../../draft/draft';
 import { differences, splice, type Splice } from '../../draft/hunks';
+import { outline } from '../../evidence/code/outline';
 import { digestWithout, isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import type { TextFile } from '../../project/text-file';
@@ -26,6 +27,8 @@ const changedFileSchema = fileVersionsSchema.extend({
   /** The blobs with only the edits that are tests, and with only the others. */
   testsOnly: z.string().nullable(),
   fixOnly: z.string().nullable(),
+  /** `testsOnly` with the fix's new helpers, where the tests use any. */
+  withHelpers: z.string().optional(),
   /** The lines, from 1, that the fix adds, and the text that the tests add. */
   fixLines: z.array(z.object({ line: z.number(), text: z.string() })),
   /** The text that the fix takes out. */
@@ -43,6 +46,8 @@ const changedFileSchema = fileVersionsSchema.extend({
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
   newNames: z.array(z.string()),
   widened: z.array(widenedSchema).default([]),
+  /** The functions that the fix adds lines to. */
+  functions: z.array(z.string()).default([]),
 });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 
@@ -56,8 +61,11 @@ export const changeSchema = z.object({
 export type Change = z.infer<typeof changeSchema>;
 
 /** The four states of the code, by the version of each changed file that they have. */
-export const SIDES = { original: 'base', before: 'testsOnly', fixOnly: 'fixOnly', after: 'result' } as const;
+const SIDES = { original: 'base', before: 'testsOnly', fixOnly: 'fixOnly', after: 'result' } as const;
 export type Side = keyof typeof SIDES;
+
+export const blobOn = (side: Side, file: ChangedFile): string | null =>
+  (side === 'before' && file.withHelpers) || file[SIDES[side]];
 
 export const isTestEdit = ({ base, testsOnly }: ChangedFile): boolean => base !== testsOnly;
 
@@ -96,12 +104,19 @@ export async function readChange(
         isBuilt: hasIgnoredBuild(file.path, project, listed),
         addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
         widened: base && result && parts.mustLoad ? await widenedFunctions(file.path, base.text, result.text) : [],
+        functions: result && parts.mustLoad ? await functionsAround(parts.fixLines, file.path, result) : [],
         ...parts,
       };
     }),
   );
   const paths = files.map(({ path }) => path);
   return { files, tree: digestWithout(hashes, []), rest: digestWithout(hashes, paths) };
+}
+
+async function functionsAround(lines: { line: number }[], path: string, { text }: TextFile): Promise<string[]> {
+  return (await outline(path, text))
+    .filter(({ startLine, endLine }) => lines.some(({ line }) => startLine <= line && line <= endLine))
+    .map(({ name }) => name.split('.').at(-1)!);
 }
 
 function hasIgnoredBuild(path: string, project: Project, listed: string[]): boolean {
@@ -170,7 +185,7 @@ function split(
   role: FileRole,
   base: TextFile | undefined,
   result: TextFile | undefined,
-): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests' | 'widened'> {
+): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests' | 'widened' | 'functions'> {
   const hunks = hunksOf(draft, file.path, role, base, result);
   const [tests, fix] = [true, false].map((isTest) => ({
     gone: hunks.flatMap(({ gone }) => gone).filter((line) => line.isTest === isTest),

@@ -56,11 +56,13 @@ function framesIn(trace: string, path: string): Position[] {
   );
   const asserts = /^AssertionError\b/m.test(trace);
   const found = new Map([...trace.matchAll(frame)].map((match) => [match[0], match]));
-  const frames = [...found.values()].map(([, line, column]) => ({
+  const inLambda = trace.match(/<lambda>.*/g)?.flatMap((text) => text.match(frame) ?? []) ?? [];
+  const frames = [...found.values()].map(([place, line, column]) => ({
     line: Number(line),
     // A probe that knows no column gives the first.
     column: Number(column) > 1 ? Number(column) : undefined,
     asserts,
+    isInLambda: inLambda.includes(place),
   }));
   // Node heads a crash with its line alone, and then gives the stack.
   const exact = frames.filter(({ column }) => column);

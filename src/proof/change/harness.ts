@@ -1,18 +1,12 @@
 // Which files judge the code, as opposed to being judged.
-import { isDeepStrictEqual } from 'node:util';
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile, isInTestFolder, stemOf } from '../../runners/test-files';
 import { asPattern } from '../../text';
 import { inlineTestLines } from './inline-tests';
+import { changesRunner, holdsSettings, isLoadedBySettings, isSettings } from './settings';
 
-const CONFIGURATION =
-  /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
-/** Formatters, coverage and the smaller linters. */
-const OTHER_SETTINGS =
-  /^(\.(prettier|stylelint|markdownlint|nyc|c8|coverage|isort|editorconfig|clang-format|clang-tidy|rubocop|shellcheck).*|(prettier|stylelint|knip)\.(config\..*|jsonc?)|\.?rustfmt\.toml)$/;
-const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig', 'prettier', 'c8', 'nyc'];
 const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
 const EXPECTED_DATA =
@@ -20,11 +14,13 @@ const EXPECTED_DATA =
 /** What stands in for the product or sets it up, outside the folders where products keep helpers of their own. */
 const HELPER =
   /(^|[/._-])(mocks?|fakes?|stubs?|matchers?|harness)([/._-]|$)|^(support|helpers?|factories|testlib|qa|e2e)([/._-]|$)/i;
+const TEST_SETTINGS = /(settings|config|env)\w*[/._-]tests?\.\w+$|\btest[._-](settings|config|env)/i;
 const IMPORTS_RUNNER =
-  /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b/m;
+  /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b|^(import |\t)"testing"/m;
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
+const ENTRY_POINT = /^(index|main|__init__)$/;
 const CHECK_SCRIPT = /check|repro|verify|test|spec|bench/i;
 
 const DATA_FOLDER =
@@ -45,7 +41,7 @@ export async function roleOf(
 ): Promise<FileRole> {
   const { base, name, dir } = posix.parse(path);
   if (base === 'package.json') return changesRunner(texts) ? 'config' : 'code';
-  if (CONFIGURATION.test(base) || OTHER_SETTINGS.test(base)) return 'config';
+  if (isSettings(path) || holdsSettings(path, texts[0])) return 'config';
   // A program that a check runs may well hold the bug, unless it is new or its name says that it is the check.
   const isRun = (file: string): boolean => commands.split(/[\s/\\"',]+/).includes(posix.basename(file));
   const isCheckScript = (file: string): boolean => isRun(file) && CHECK_SCRIPT.test(posix.basename(file));
@@ -53,11 +49,16 @@ export async function roleOf(
 
   const usersOf = async (pattern: string): Promise<{ byTests: boolean; byProduct: boolean }> => {
     const users = (await project.find(['--files-with-matches', `--regexp=${pattern}`])).filter(
-      (file) => file !== path && isCode(file),
+      (file) => file !== path && isCode(file) && !isSettings(file),
     );
     const isTest = (file: string): boolean => isTestFile(file) || isCheckScript(file);
     return { byTests: users.some(isTest), byProduct: !users.every(isTest) };
   };
+  // A plugin's own settings may load the plugin, which is then known by its name or by its other users.
+  if (!ENTRY_POINT.test(name) && (await isLoadedBySettings(path, project))) {
+    const { byTests, byProduct } = await usersOf(`[/'"]${asPattern(name)}(\\.\\w+)?['"]`);
+    if (!byTests && !byProduct) return 'config';
+  }
   if (!isCode(path)) {
     if (examplesIn(texts[0]) !== examplesIn(texts[1])) return 'test';
     if (isInTestFolder(path) || (isRun(path) && /\b(diff|cmp)\b/.test(commands))) return 'test';
@@ -69,11 +70,16 @@ export async function roleOf(
   const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);
   const isAmongTests = isInTestFolder(path) && !(await isInSpecPackage(path, project));
   if (!isAmongTests && (await project.files()).some(isTested)) return 'code';
-  const mayBeHelper = isAmongTests || EXPECTED_DATA.test(path) || HELPER.test(path) || isBuiltOnTests(texts[0]);
+  const mayBeHelper =
+    isAmongTests || [EXPECTED_DATA, HELPER, TEST_SETTINGS].some((mark) => mark.test(path)) || isBuiltOnTests(texts[0]);
   if (!mayBeHelper) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isAmongTests ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
-  return (await usersOf(`\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`)).byProduct ? 'code' : 'test';
+  const imports =
+    path.endsWith('.go') && dir
+      ? `"[^"]+/${asPattern(posix.basename(dir))}"`
+      : `\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`;
+  return (await usersOf(imports)).byProduct ? 'code' : 'test';
 }
 
 /** A folder named `spec` that holds no test is about some other specification. */
@@ -96,13 +102,4 @@ function editsAssertion(texts: [string, string]): boolean {
   const [old, fresh] = texts.map((text) => text.split(/\r?\n/)) as [string[], string[]];
   const [kept, [inline]] = [new Set(fresh), inlineTestLines(old, fresh)];
   return old.some((line, at) => ASSERTION.test(line) && !kept.has(line) && !inline?.has(at));
-}
-
-function changesRunner(texts: string[]): boolean {
-  try {
-    const [old, fresh] = texts.map((text) => JSON.parse(text || '{}') as Record<string, unknown>);
-    return RUNNER_KEYS.some((key) => !isDeepStrictEqual(old![key], fresh![key]));
-  } catch {
-    return true;
-  }
 }

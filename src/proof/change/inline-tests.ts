@@ -1,7 +1,11 @@
-// Tests that live in a file of source: Rust's test modules, Vitest's in-source tests, and examples in documentation.
+// Tests that live in a file of source: Rust's test modules, Vitest's in-source tests, Python's test functions and
+// self-checks, and examples in documentation.
 import { indentOf } from '../../text';
 
 const STARTS_TESTS = /^\s*(#\[cfg\((all\()?test\b|#\[(\w+::)?test\b|if \(import\.meta\.vitest\))/;
+const TEST_MACRO = /^([ \t]*)macro_rules! (\w+)(?:(?!^\1\})[^])*?#\[(\w+::)?test\b/gm;
+const STARTS_PYTHON_TESTS = /^((async )?def test_|class Test|class \w+\(.*TestCase\)|if __name__ ==)/;
+const PYTHON_ASSERTION = /^\s+(self\.)?assert/;
 const ENDS_ITEM = /^(?!\s*\/\/).*[;}]\s*(\/\/.*)?$/;
 /** Rust's doc comments and Python's docstrings, and the examples within them. */
 const DOCUMENTATION = /^(?:[ \t]*\/\/[/!].*\n)+|^[ \t]*[rRuU]?("""|''')[^]*?\1/gm;
@@ -11,14 +15,26 @@ const range = (first: number, last: number): number[] =>
   Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 
 /** Each item that is marked as a test, down to where it closes at its own depth. */
-const testItems = (lines: string[]): number[] =>
-  lines.flatMap((line, first) => {
-    if (!STARTS_TESTS.test(line)) return [];
+function testItems(lines: string[]): number[] {
+  const macros = [...lines.join('\n').matchAll(TEST_MACRO)].map(([, , name]) => `${name}!`);
+  return lines.flatMap((line, first) => {
+    if (STARTS_PYTHON_TESTS.test(line)) return pythonTests(lines, first);
+    if (!STARTS_TESTS.test(line) && !macros.some((call) => line.trimStart().startsWith(call))) return [];
     const last = lines.findIndex(
       (each, at) => at >= first && indentOf(each) === indentOf(line) && ENDS_ITEM.test(each),
     );
     return range(first, last < 0 ? lines.length - 1 : last);
   });
+}
+
+/** A block with a test that asserts. A main block may also be the program itself, so only its assertions count. */
+function pythonTests(lines: string[], first: number): number[] {
+  const next = lines.findIndex((line, at) => at > first && /^[^\s)#]/.test(line));
+  const block = range(first, (next < 0 ? lines.length : next) - 1);
+  const assertions = block.filter((at) => PYTHON_ASSERTION.test(lines[at]!));
+  if (lines[first]!.startsWith('if')) return assertions;
+  return assertions.length && block.some((at) => /\bdef test_/.test(lines[at]!)) ? block : [];
+}
 
 function documentationWithExamples(lines: string[]): { examples: string; lines: number[] } {
   const text = lines.join('\n');

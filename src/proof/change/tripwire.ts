@@ -9,6 +9,8 @@ export interface Position {
   column?: number;
   /** The error says that what is called here asserts, whatever its name. */
   asserts?: boolean;
+  /** Python gives no column, but names the frame. */
+  isInLambda?: boolean;
 }
 
 const THROW = "throw Object.assign(new Error(), { name: 'AssertionError', code: 'ERR_ASSERTION' });";
@@ -55,7 +57,10 @@ export async function layTripwires(
   return (
     wire &&
     withSyntax(path, plain, (root) => {
-      const statementAt = ({ line, column }: Position): Node | undefined => {
+      const statementAt = ({ line, column, isInLambda }: Position): Node | undefined => {
+        const lambda =
+          isInLambda && root.descendantsOfType('lambda').find((node) => node?.endPosition.row === line - 1);
+        if (lambda) return lambda.childForFieldName('body') ?? undefined;
         const place = { row: line - 1, column: column ? column - 1 : (lines[line - 1] ?? '').search(/\S|$/) };
         return lineage(root.descendantForPosition(place)).find(isStatement);
       };
@@ -106,12 +111,24 @@ function assertionsFor(statements: Node[], asserts?: boolean): Node[] {
   const [innermost] = statements;
   const failed = innermost && assertionOf(innermost, asserts);
   // A helper may never be called.
-  if (failed && !MAY_GO_UNUSED.test(failed.text)) return statements.length > 1 || canBePassedBy(failed) ? [failed] : [];
+  if (failed && !MAY_GO_UNUSED.test(failed.text)) {
+    const [own, ...outer] = pastHelpers([failed, ...statements.slice(1)]);
+    return outer.length || canBePassedBy(own!) ? [own!] : [];
+  }
   // After a crash, or an assertion that a right fix may leave with nothing to check, any of the test's will do.
   const test = lineage(statements.at(-1) ?? null).find(isTest);
   const all = (test ? statementsIn(test) : []).flatMap((statement) => assertionOf(statement) ?? []);
   const others = all.filter((each) => !failed?.equals(each));
   return others.length && all.every(canBePassedBy) ? all : [];
+}
+
+/** Other calls may reach a helper's assertion too. Where the helper cannot pass it by, the call stands for it. */
+function pastHelpers(statements: Node[]): Node[] {
+  const [statement, call] = statements;
+  const owner = lineage(statement!.parent).find(isFunction);
+  const helper = (owner?.childForFieldName('name') ?? owner?.parent?.childForFieldName('name'))?.text;
+  const standsFor = helper && call?.text.includes(`${helper}(`) && !isConditional(statement!);
+  return standsFor ? pastHelpers(statements.slice(1)) : statements;
 }
 
 /** Those that hold no other. */
@@ -134,10 +151,15 @@ const isTest = (node: Node): boolean =>
 
 /** Whether its test can end well without it: it is in a branch, a loop or a callback, or after a `return`. */
 function canBePassedBy(statement: Node): boolean {
+  const owner = lineage(statement.parent).find(isFunction);
+  return (!!owner && !isTest(owner)) || isConditional(statement);
+}
+
+/** Within its own function. */
+function isConditional(statement: Node): boolean {
   const around = lineage(statement.parent);
   const owner = around.find(isFunction) ?? around.at(-1)!;
   return (
-    (isFunction(owner) && !isTest(owner)) ||
     around.slice(0, around.indexOf(owner)).some(({ type }) => !BLOCK.test(type)) ||
     /\breturn\b/.test(owner.text.slice(0, statement.startIndex - owner.startIndex))
   );

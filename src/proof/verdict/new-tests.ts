@@ -20,9 +20,10 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
   const words = wordsIn(own);
   const isUnasked = (name: string): boolean => !report.includes(name);
   return files.some(
-    ({ path, mustLoad, newNames, widened }) =>
+    ({ path, mustLoad, newNames, widened, functions }) =>
       newNames.some((name) => words.has(name) && isUnasked(name)) ||
       widened.some((each) => each.names.every(isUnasked) && passesNewArgument(own, each)) ||
+      functions.some((name) => printsFunction(own, name)) ||
       (mustLoad && isCode(path) && readsSource(own, added, path)),
   );
 }
@@ -59,6 +60,13 @@ function countArguments(rest: string): number {
     .split(')')[0]!
     .split(',')
     .filter((argument) => argument.trim()).length;
+}
+
+/** JavaScript gives a function's source for its text. A variable of the test's may have the same name. */
+function printsFunction(test: string, name: string): boolean {
+  const own = String.raw`(?<![\w$])${asPattern(name)}`;
+  const asText = new RegExp(String.raw`${own}\.toString\(\)|\b(String|toString\.call)\([\w$.]*${own}\)`);
+  return asText.test(test) && !new RegExp(String.raw`${own}(\(| *=[^=])`).test(test);
 }
 
 /** The text may have been read once for all the tests, into a variable. */

@@ -13,8 +13,9 @@ import { textOf } from './reported';
 
 const SAYS_FAILED = /^\W*(FAIL|not ok|[✖✗✘] \D)|FAILED$/;
 const NAMES_FILE = /^(\[\w+\] |[Ww]ould reformat:? )?[\w./-]+\.[a-z]{1,4}$/;
+/** At a syntax error, tsc checks no types. */
 const GAVE_UP =
-  /Oops! Something went wrong|(failed|unable) to (load|parse|read) \S* ?config|(Startup|Validation) Error|(^|config[\w.-]*\.json\S*( -)? )error TS\d/im;
+  /Oops! Something went wrong|(failed|unable) to (load|parse|read) \S* ?config|(Startup|Validation) Error|(^|config[\w.-]*\.json\S*( -)? )error TS\d|error TS(100[235]|1109|1128|1434)\b/im;
 
 const counting = (nouns: string): RegExp =>
   new RegExp(

@@ -1,4 +1,5 @@
-// A title may hold a time, a row's number or the very value that is being fixed. The test is still the same one.
+// A title may hold a time, a row's number or the very value that is being fixed, and a test may be put in a group.
+// It is still the same test.
 import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
 import { resultIn, selects, type CheckRun } from './facts';
@@ -45,9 +46,11 @@ function distanceOf(gone: Result, twin: Result, files: ChangedFile[]): number {
   // A row's number, as in `args0`, says less of which test it is than a value does.
   if (old.length === fresh.length && (!worded.length || (swaps.length === 1 && isFixedValue(swaps[0]!))))
     return swaps.reduce((sum, { was }) => sum + (/^\D+\d/.test(was) ? 1 : old.length), 0);
-  const isUntouched =
-    gone.status === twin.status && !hasFailed(gone.status) && !files.some(({ path }) => path === gone.file);
-  return isUntouched && gone.name.replace(RANDOM, '') === twin.name.replace(RANDOM, '') ? Number.MAX_VALUE : Infinity;
+  if (gone.status !== twin.status || hasFailed(gone.status)) return Infinity;
+  const edit = files.find(({ path }) => path === gone.file);
+  const isRandom = !edit?.rewritesTests && gone.name.replace(RANDOM, '') === twin.name.replace(RANDOM, '');
+  const isRegrouped = !!edit && twin.name.endsWith(` > ${gone.name.split(' > ').at(-1)}`);
+  return isRandom || isRegrouped ? Number.MAX_VALUE : Infinity;
 }
 
 const wordsOf = (title: string): string[] => title.match(WORD) ?? [];

@@ -35,11 +35,12 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /**
    * Written as `unfinished` when a test starts, and again when it ends. A later event replaces an earlier one with the
    * same run, file and `id` (by default the name), unless that one had failed with as many errors. `file` is absolute.
-   * A file's result may leave its name empty. The message is raw: Fleet masks and bounds it.
+   * A file's result may leave its name empty. The message is raw: Fleet masks and bounds it. `at` is the disk's time, in
+   * milliseconds, from a probe that reports as the tests run.
    */
   resultSchema
     .omit({ endedBy: true, needs: true })
-    .extend({ type: z.literal('result'), run, id: z.string().optional() }),
+    .extend({ type: z.literal('result'), run, id: z.string().optional(), at: z.number().optional() }),
   z.object({ type: z.literal('withdraw'), run, file: z.string().optional(), id: z.string() }),
   /** Source files that the runner looked into and did not build. */
   z.object({ type: z.literal('leftOut'), run, files: z.array(z.string()) }),

@@ -8,14 +8,16 @@ vi.mock('node:fs/promises', async (original) => {
   return { ...fs, lstat: vi.fn(fs.lstat) };
 });
 
+const pathsIn = ({ read, rewritten }) => ({ read: [...read.keys()], rewritten });
+
 it("tells which of the overlay's files each command read, and counts no read of Fleet's own", async ({ skip }) => {
   const { run } = await syncedCopyOf(tempFolder({ 'a.js': '', plain: '' }));
   const edits = overlay({ 'a.js': '1', 'src/b.py': 'x = 1', 'pyproject.toml': '[x]', empty: '' });
   const first = await run('node a.js; cat plain empty; ls -lR; test -f src/b.py', edits);
   skip(!first.usage, 'this disk keeps no access times');
-  expect(first.usage).toEqual({ read: ['a.js', 'empty'], rewritten: [] });
-  expect((await run('python3 src/b.py', edits)).usage).toEqual({ read: ['src/b.py'], rewritten: [] });
-  expect((await run('true', edits)).usage).toEqual({ read: [], rewritten: [] });
+  expect(pathsIn(first.usage)).toEqual({ read: ['a.js', 'empty'], rewritten: [] });
+  expect(pathsIn((await run('python3 src/b.py', edits)).usage)).toEqual({ read: ['src/b.py'], rewritten: [] });
+  expect(pathsIn((await run('true', edits)).usage)).toEqual({ read: [], rewritten: [] });
 });
 
 it('tells which of them a command undid', async ({ skip }) => {
@@ -23,7 +25,7 @@ it('tells which of them a command undid', async ({ skip }) => {
   const edits = overlay({ built: 'new', moved: 'new', removed: 'new', same: 'new', back: null, gone: null });
   const { usage } = await run('printf old >built; echo >x; mv x moved; rm removed; printf new >same; >back', edits);
   skip(!usage, 'this disk keeps no access times');
-  expect(usage).toEqual({ read: [], rewritten: ['built', 'moved', 'removed', 'back'] });
+  expect(pathsIn(usage)).toEqual({ read: [], rewritten: ['built', 'moved', 'removed', 'back'] });
 });
 
 it('tells nothing where the disk keeps no access times', async () => {

@@ -1,0 +1,43 @@
+// A test file that imports a helper which the fix adds would not load without the fix, and none of its tests could show
+// the bug. So the unfixed code is lent such helpers. Nothing there calls them, so it is as wrong as it was.
+import { declarationsOf, outline } from '../../evidence/code/outline';
+import type { Project } from '../../project/project';
+import { TextFile } from '../../project/text-file';
+import type { RunLog } from '../../runs/log';
+import type { ChangedFile } from './change';
+import { load } from './versions';
+
+/** What the report names, or the project already uses, is no helper: its absence may be the bug. */
+export function withHelpersLent(
+  files: ChangedFile[],
+  report: string,
+  project: Project,
+  log: Pick<RunLog, 'store' | 'blob'>,
+): Promise<ChangedFile[]> {
+  const tested = new Set(files.flatMap(({ testText }) => testText.match(/[\w$]+/g) ?? []));
+  const isHelper = async (name: string): Promise<boolean> =>
+    tested.has(name) &&
+    !report.includes(name) &&
+    !(await project.find(['--files-with-matches', '--word-regexp', '--fixed-strings', `--regexp=${name}`])).length;
+
+  return Promise.all(
+    files.map(async (file) => {
+      const result = load(log, file, 'result');
+      if (!result || !file.testsOnly || !file.mustLoad) return file;
+      const lent: string[] = [];
+      for (const name of new Set(file.newNames))
+        if (await isHelper(name)) lent.push(...(await definitionOf(name, file.path, result)));
+      if (!lent.length) return file;
+      const unfixed = new TextFile(log.blob(file.testsOnly), file.encoding);
+      return { ...file, withHelpers: log.store(unfixed.withRawLines([...unfixed.rawLines, '\n', ...lent]).bytes) };
+    }),
+  );
+}
+
+async function definitionOf(name: string, path: string, { text, rawLines }: TextFile): Promise<string[]> {
+  const [own] = [
+    ...(await outline(path, text)).filter((each) => each.name === name),
+    ...(await declarationsOf(path, text, name)),
+  ];
+  return own ? [...rawLines.slice(own.startLine - 1, own.endLine), '\n'] : [];
+}

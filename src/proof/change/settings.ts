@@ -1,0 +1,55 @@
+// The files that decide how the checks run, and those that they bring in.
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Project } from '../../project/project';
+
+const CONFIGURATION =
+  /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|.*\.mk|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
+/** Formatters, coverage and the smaller linters. */
+const OTHER_SETTINGS =
+  /^(\.(prettier|stylelint|markdownlint|nyc|c8|coverage|isort|editorconfig|clang-format|clang-tidy|rubocop|shellcheck).*|(prettier|stylelint|knip)\.(config\..*|jsonc?)|\.?rustfmt\.toml)$/;
+/** The errors that a gate is told to put up with. */
+const KNOWN_ERRORS = /(lint|mypy|tsc|stan|pyright|checkstyle)[._-](suppressions|baseline)\.\w+$/;
+const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig', 'prettier', 'c8', 'nyc'];
+
+/** A key, flag or import that loads files, with the one file or the list that follows it. */
+const LOADS =
+  /(?:\b(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|snapshotSerializers|preset|extends?|require|import|from)\b|\s-r\b)["']?[\s:=(]+(?:(?:\w+\.)?(?:resolve|join)\((?:[\w.]+, *)?)?(\[[^\]]*\]|(?:-\s.*\s*)+|\S+)/g;
+
+export const isSettings = (path: string): boolean =>
+  [CONFIGURATION, OTHER_SETTINGS, KNOWN_ERRORS].some((name) => name.test(posix.basename(path)));
+
+/** TypeScript's shared settings go by any name, and are often a package of their own. */
+export const holdsSettings = (path: string, text: string): boolean =>
+  path.endsWith('.json') && /^\s*\{[^{}]*"compilerOptions"\s*:/.test(text);
+
+/** What a package.json says of its checks. Undefined if it cannot be read. */
+function checksIn(manifest: string): unknown[] | undefined {
+  try {
+    const fields = JSON.parse(manifest || '{}') as Record<string, unknown>;
+    return RUNNER_KEYS.map((key) => fields[key]);
+  } catch {
+    return undefined;
+  }
+}
+
+export function changesRunner(manifests: string[]): boolean {
+  const [old, fresh] = manifests.map(checksIn);
+  return !old || !isDeepStrictEqual(old, fresh);
+}
+
+/** Whether the settings in a folder above it load this file, as a set-up file or a part of themselves. */
+export async function isLoadedBySettings(path: string, project: Project): Promise<boolean> {
+  const isManifest = (file: string): boolean => posix.basename(file) === 'package.json';
+  const above = (await project.files()).filter(
+    (file) => (isSettings(file) || isManifest(file)) && `./${path}`.startsWith(`./${file.replace(/[^/]*$/, '')}`),
+  );
+  for (const file of above) {
+    const text = (await project.read(file).catch(() => undefined))?.text ?? '';
+    const named = [...(isManifest(file) ? JSON.stringify(checksIn(text) ?? '') : text).matchAll(LOADS)]
+      .flatMap(([, value]) => value!.replaceAll('<rootDir>/', '').match(/[\p{L}\d@_./-]+/gu) ?? [])
+      .map((name) => posix.join(posix.dirname(file), name));
+    if (named.some((name) => name === path || (name.includes('/') && name === path.replace(/\.\w+$/, '')))) return true;
+  }
+  return false;
+}
