@@ -230,6 +230,18 @@ test.for([
   expect(judge({ bug: FIXED }, { about: { files } })).toBe(expected);
 });
 
+test.for([
+  [{ name: 'Unhandled error' }, 1, 'proven'],
+  [{ name: 'Unhandled error' }, 2, 'checksFail (brain)'],
+  [{ name: 'after all', file: passing.file }, 1, 'proven'],
+])(
+  'an old failure outside any test, %j, with %i errors now is no file that did not load: %s',
+  ([where, errors, expected]) => {
+    const run = (errors) => runOf([passing, { kind: 'file', status: 'failed', errors, ...where }]);
+    expect(judge({ bug: FIXED }, { more: [checkOf('project', run(1), run(errors))] })).toBe(expected);
+  },
+);
+
 test('a suite of which no file loads could not run', () => {
   const run = runOf([{ kind: 'file', file: 'conftest.py', name: 'conftest.py', status: 'failed' }]);
   expect(judge({ bug: FIXED }, { more: [checkOf('project', run)] })).toBe('proven couldNotLoad couldNotRun');

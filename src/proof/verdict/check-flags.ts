@@ -8,6 +8,7 @@ import { failuresIn, isProof, withFate, type ComparedCheck } from './check-resul
 import type { Finding } from './compare';
 import { httpStatusOf, resultIn, statusIn, type Case } from './facts';
 import { gainOf } from './gain';
+import { didNotLoad } from './loading';
 import { failedOtherwise, matchesReport } from './reported';
 import { whyUnseen } from './step-output';
 
@@ -61,7 +62,7 @@ function hidesError({ original, after: [first] }: ComparedCheck): boolean {
 function flagsOfUnseen({ check, after, findings }: ComparedCheck, readsSteps: boolean): Flag[] {
   const first = after[0]!;
   const old = withFate(findings, 'old').flatMap(({ subject }) => resultIn(first, subject) ?? []);
-  const unloaded = old.filter((result) => result.kind === 'file');
+  const unloaded = old.filter((result) => didNotLoad(first, result));
   const flags = unloaded.map((file): Flag => ({ kind: 'couldNotLoad', subject: formatSelected(file) }));
   if (unloaded.length && !check.only && !first.results.some(({ kind }) => kind === 'test'))
     flags.push({ kind: 'couldNotRun', subject: check.command });

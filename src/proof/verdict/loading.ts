@@ -4,9 +4,15 @@ import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
 import { hasTitle, idOf, resultIn, type CheckFacts, type CheckRun } from './facts';
 
+/** As media/probes/node/unhandled.cjs names an error that no test owns, and maybe no file. */
+const UNHANDLED = 'Unhandled error';
+
 /** A test file that failed before any of its tests could start. */
-export const didNotLoad = ({ results }: CheckRun, { kind, file, status }: Result): boolean =>
-  kind === 'file' && hasFailed(status) && !results.some((other) => other.kind === 'test' && other.file === file);
+export const didNotLoad = ({ results }: CheckRun, { kind, file, name, status }: Result): boolean =>
+  kind === 'file' &&
+  hasFailed(status) &&
+  !name.startsWith(UNHANDLED) &&
+  !results.some((other) => other.kind === 'test' && other.file === file);
 
 /** Some runners also import the files that were not chosen. One of those that does not load is reported as skipped. */
 const unloadedIn = (run: CheckRun): Result[] =>
