@@ -46,6 +46,28 @@ describe.skipIf(!go)('Go', () => {
     expect(named(ran, 'shop/db')).toMatchObject({ kind: 'file', file: 'db/db_test.go', message: 'no database' });
   });
 
+  test("counts a test's errors and its panic, and what TestMain prints last, but not what a test logs", async () => {
+    const folder = tempFolder({
+      ...go.files({
+        cart: {
+          logs: 't.Log("a")\nt.Logf("b")\nt.Error("two\\nlines")',
+          rows: 'for row := 0; row < 3; row++ { t.Errorf("row %d", row) }',
+          parts,
+          own: `${parts}\nt.Error("own")`,
+          panics: 'panic("no")',
+        },
+      }),
+      'db/db_test.go': `package db
+import ("os"; "testing")
+func TestMain(m *testing.M) { println("opened"); m.Run(); println("leaked", 1); println("leaked", 2); os.Exit(1) }
+func TestOld(t *testing.T) { t.Error("old") }`,
+    });
+    const ran = await observeInPlace(folder, go.command);
+    const errorsOf = (title) => named(ran, go.nameOf('cart', title)).errors ?? 1;
+    expect(['logs', 'rows', 'parts', 'own', 'panics'].map(errorsOf), ran.output).toEqual([1, 3, 1, 2, 2]);
+    expect(named(ran, 'shop/db > TestOld')).toMatchObject({ errors: 2, message: expect.stringContaining('leaked') });
+  });
+
   test('has not loaded a file that a build constraint leaves out', async () => {
     const texts = { 'tax.go': '//go:build integration\n\npackage shop\n', 'fee.go': 'package shop\n' };
     const overlay = new Map(Object.entries(texts).map(([path, text]) => [path, Buffer.from(text)]));
@@ -91,6 +113,14 @@ describe.skipIf(!cargo)('Cargo', () => {
     expect(named(ran, 'shop > src/lib.rs > cart > tests > a').file).toBe('src/cart.rs');
   });
 
+  test('sees a crash that follows a failed test', async () => {
+    const crashes =
+      'extern "C" { fn atexit(f: extern "C" fn()) -> i32; }\nextern "C" fn last() { std::process::abort() }\n' +
+      'unsafe { atexit(last); }\npanic!("old");';
+    const ran = await observeInPlace(tempFolder(cargo.files({ cart: { a: crashes } })), 'cargo test --test cart');
+    expect(statuses(ran, 'file'), ran.output).toEqual({ 'shop > tests/cart.rs': 'failed' });
+  });
+
   test('prints what cargo test prints', async () => {
     const folder = tempFolder(cargo.files({ cart: { a: cargo.equals('total(1, 2)', 3), b: '', c: cargo.skip } }));
     const command = 'RUST_BACKTRACE=0 cargo test --test cart -- --test-threads=1 2>/dev/null';
@@ -112,6 +142,10 @@ test.skipIf(!maven)(
         'CartTest',
         `${lucky} @Test public void fails() { Assert.fail(); } @Ignore @Test public void later() {}`,
       ),
+      'cart/src/test/java/UntidyTest.java': junit4(
+        'UntidyTest',
+        '@Test public void fails() { Assert.fail(); } @After public void close() { Assert.fail(); }',
+      ),
       'cart/src/test/java/SlowTest.java': junit4('SlowTest', '@Test public void slow() {}'),
       'till/src/test/java/TillTest.java': junit4('TillTest', '@Test public void opens() {}'),
     };
@@ -131,7 +165,9 @@ test.skipIf(!maven)(
       'CartTest > fails': 'failed',
       'CartTest > later': 'skipped',
       'TillTest > opens': 'passed',
+      'UntidyTest > fails': 'failed',
     });
+    expect(['CartTest', 'UntidyTest'].map((owner) => named(ran, `${owner} > fails`).errors)).toEqual([undefined, 2]);
     expect([ran.exitCode, statuses(ran, 'file')]).toEqual([1, {}]);
   },
   180_000,

@@ -207,6 +207,49 @@ test.each([
   expect(existsSync(join(copyFolder, 'test/__snapshots__/购物 车.test.js.snap'))).toBe(false);
 });
 
+describe('an old failure does not hide', () => {
+  const OLD = "it('old', () => shop.total());";
+  const throws = (message) => `() => { throw new Error('${message}'); }`;
+  const rejects = (message) => `Promise.reject(new Error('${message}'));`;
+
+  test.each([
+    ['a crash after Mocha has ended', 'mocha', MOCHA, `after(() => { setTimeout(${throws('new')}, 50); });`, 1],
+    ['a second error of a Mocha test', 'mocha', MOCHA, "it('twice', (done) => { done('a'); done('new'); });", 2],
+    ['a failed global teardown', 'jest', `${JEST} --globalTeardown ./down.js`, '', 1],
+    ['a second failed hook', 'jest', JEST, `afterAll(${throws('a')}); afterAll(${throws('new')});`, 2],
+    [
+      'a second unhandled rejection, though the first comes again with other figures',
+      'vitest',
+      VITEST,
+      `it('leaks', async () => { ${['row 1', 'row 2', 'new'].map(rejects).join('')} await new Promise(setImmediate); });`,
+      2,
+    ],
+    [
+      "a parent's own error",
+      'node:test',
+      'node --test',
+      "it('outer', async (t) => { await t.test('inner', shop.total); throw new Error('new'); });",
+      2,
+    ],
+    [
+      'a second late error',
+      'node:test',
+      'node --test',
+      `it('leaks', () => { setTimeout(${throws('a')}, 10); setTimeout(${throws('new')}, 20); });`,
+      2,
+    ],
+    ['an error as the process exits', 'node:test', 'node --test', `process.on('exit', ${throws('new')});`, 1],
+  ])('%s', async (_, runner, command, text, errors) => {
+    const files = { ...suite(runner, { [A]: OLD + text }), 'down.js': `module.exports = ${throws('new')};` };
+    const { results, output } = await observeIn(files, command);
+    const added = results.filter(({ message = '' }) => /\bnew\b/.test(message));
+    expect(
+      added.map((result) => [result.status, result.errors ?? 1]),
+      output,
+    ).toEqual([['failed', errors]]);
+  });
+});
+
 test('a coverage threshold is a step of its own, which a failing test does not hide', async () => {
   const config = {
     collectCoverage: true,

@@ -72,6 +72,9 @@ def test_lucky():
 def test_parts(subtests):
     for n in (1, 2):
         with subtests.test(n=n): assert n == 1
+def test_own(subtests):
+    with subtests.test(): assert False
+    assert False
 def test_dies(): os._exit(0)
 def test_last(): pass
 `,
@@ -83,10 +86,13 @@ def test_last(): pass
       test_parts: 'failed',
       'test_parts > (n=1)': 'passed',
       'test_parts > (n=2)': 'failed',
+      test_own: 'failed',
+      'test_own > (subtest)': 'failed',
       test_dies: 'unfinished',
       test_last: 'passed',
     });
     expect(statuses(ran, 'file')).toEqual({});
+    expect(named(ran, 'test_own').errors).toBeGreaterThan(named(ran, 'test_parts').errors ?? 1);
   });
 
   test('runs only the set of parameters that is named', async () => {
@@ -116,7 +122,7 @@ class A(unittest.TestCase):
     def test_starts(self): unittest.TestSuite([C("test_never")]).run(unittest.TestResult())
 class B(unittest.TestCase):
     @classmethod
-    def setUpClass(cls): raise OSError("no database")
+    def setUpClass(cls): cls.addClassCleanup(int, "left open"); raise OSError("no database")
     def test_never(self): pass
 class C(B):
     @classmethod
@@ -138,6 +144,7 @@ unittest.main(failfast=True)
       kind: 'file',
       file: 'test_cart.py',
       status: 'failed',
+      errors: 2,
     });
   });
 

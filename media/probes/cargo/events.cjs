@@ -13,6 +13,8 @@ process.env.RUSTC_BOOTSTRAP ??= 'fleet_probe';
 
 const EVENT = /\{ "type": "(?:suite|test|bench|report)", .*\}$/;
 const MAX_ERROR_LINES = 20;
+/** Any other exit status after a failed test is a crash on top of it. */
+const TESTS_FAILED = 101;
 const STATUSES = { started: 'unfinished', ok: 'passed', failed: 'failed', ignored: 'skipped' };
 
 exports.isWanted = (test) =>
@@ -64,7 +66,7 @@ exports.watch = async (program, args, usersArgs, identify) => {
       status: 'unfinished',
       message: errors.trim() || undefined,
     });
-  return { code, started, errors, isExplained: hasFailure || running.size > 0 };
+  return { code, started, errors, isExplained: (hasFailure && code === TESTS_FAILED) || running.size > 0 };
 };
 
 function parse(text) {

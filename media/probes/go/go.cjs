@@ -4,6 +4,7 @@ const { join } = require('node:path');
 const { begin, capture, leaveOut, only, record, run, start } = require('../shim.cjs');
 const { parseTestCommand } = require('./arguments.cjs');
 const { printer } = require('./console.cjs');
+const { countErrors, linesAfterTests } = require('./errors.cjs');
 
 const FIELDS =
   '{{.ImportPath}}\t{{.Dir}}\t{{join .IgnoredGoFiles "/"}}{{range .TestGoFiles}}\t{{.}}{{end}}{{range .XTestGoFiles}}\t{{.}}{{end}}';
@@ -45,7 +46,8 @@ function listPackages({ before, buildFlags, packages }) {
       const sources = names.map((name) => join(folder, name));
       const testsOf = (file) => [...readFileSync(file, 'utf8').matchAll(TEST_FUNCTION)].map(([, name]) => [name, file]);
       const leftOut = ignored.split('/').flatMap((name) => (name ? join(folder, name) : []));
-      return [path, { path, sources, leftOut, files: new Map(sources.flatMap(testsOf)), statuses: new Map() }];
+      const files = new Map(sources.flatMap(testsOf));
+      return [path, { path, folder, sources, leftOut, files, statuses: new Map(), failures: [] }];
     }),
   );
 }
@@ -80,11 +82,20 @@ async function runTests(command, packages, targets, names) {
     const found = packages.get(event.Package);
     if (!found) return;
     const key = (test) => `${found.path} ${test ?? ''}`;
-    const set = (test, status, message) => {
+    const set = (test, status, message, errors) => {
       const file = found.files.get(test.split('/')[0]);
       if (found.statuses.get(test) === 'failed' || !file) return;
       found.statuses.set(test, status);
-      record({ kind: 'test', file, name: [found.path, ...test.split('/')].join(' > '), status, message });
+      const result = {
+        kind: 'test',
+        file,
+        name: [found.path, ...test.split('/')].join(' > '),
+        status,
+        message,
+        errors,
+      };
+      if (status === 'failed') found.failures.push(result);
+      record(result);
     };
     const { Action, Test, Output } = event;
     const status = STATUSES[Action];
@@ -98,7 +109,10 @@ async function runTests(command, packages, targets, names) {
     else if (status && Test) {
       const output = take(key(Test));
       if (/^panic: /m.test(output) && status === 'failed') found.wasCutShort = true;
-      if (found.statuses.has(Test)) set(Test, status, status === 'failed' ? describe(output) : undefined);
+      if (!found.statuses.has(Test)) return;
+      if (status !== 'failed') return set(Test, status);
+      const hasSubtests = [...found.statuses.keys()].some((other) => other.startsWith(`${Test}/`));
+      set(Test, status, describe(output), countErrors(output, found.folder, hasSubtests));
     } else if (status) {
       const open = () => [...found.statuses].filter(([, known]) => known === 'unfinished').map(([test]) => test);
       for (const test of open())
@@ -109,13 +123,18 @@ async function runTests(command, packages, targets, names) {
         set(test, 'unfinished', describe(take(key(test)) + output) || undefined);
         found.wasCutShort = true;
       }
+      // Beside a failed test, the exit status cannot tell whether TestMain's last words are a failed check or a log.
+      const late = found.files.has('TestMain') ? linesAfterTests(output) : [];
+      for (const { message, errors, ...test } of found.failures.splice(0))
+        if (late.length) record({ ...test, message: [message, ...late].join('\n'), errors: errors + late.length });
       const isExplained = [...found.statuses.values()].some((known) => known === 'failed' || known === 'unfinished');
-      if (status === 'failed' && !isExplained) fail(found, event.FailedBuild ? undefined : describe(output));
+      if (status === 'failed' && !isExplained)
+        fail(found, event.FailedBuild ? undefined : describe(output), late.length);
     }
   }
 
   const broken = new Map();
-  const fail = (found, message) => broken.set(found, message);
+  const fail = (found, message, errors) => broken.set(found, { message, errors });
   const code = await run('go', [...command.before, 'test', ...flags, ...targets, ...command.flags], {
     onLine(line) {
       if (line.startsWith('{"')) return handle(corrected(JSON.parse(line)));
@@ -126,9 +145,9 @@ async function runTests(command, packages, targets, names) {
     },
     onError: (text) => (compilerOutput += text),
   });
-  for (const [{ path, sources }, message] of broken) {
-    const errors = compilerOutput.split(/^(?=# )/m);
-    const own = errors.filter((block) => block.split(/\s/)[1]?.replace(/_test$/, '') === path);
+  for (const [{ path, sources }, { message, errors }] of broken) {
+    const blocks = compilerOutput.split(/^(?=# )/m);
+    const own = blocks.filter((block) => block.split(/\s/)[1]?.replace(/_test$/, '') === path);
     // The tests of a package are one binary, so none of its files could run.
     for (const file of sources.length ? sources : [undefined])
       record({
@@ -136,7 +155,8 @@ async function runTests(command, packages, targets, names) {
         file,
         name: path,
         status: 'failed',
-        message: message ?? (own.length ? own : errors).join(''),
+        message: message ?? (own.length ? own : blocks).join(''),
+        errors,
       });
   }
   return code;

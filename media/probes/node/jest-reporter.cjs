@@ -1,9 +1,11 @@
 'use strict';
-const { closeFile, describeError, end, failFile, openFile, report, RETRIED, withdraw } = require('./events.cjs');
+const { closeFile, describeError, openFile, report, RETRIED, withdraw } = require('./events.cjs');
+const { endAndKeepWatch, failOutsideTests } = require('./unhandled.cjs');
 
 /** A page that comes before every syntax error. */
 const ADVICE = /Jest encountered an unexpected token[^]*?Details:/;
-
+/** Jest joins the stacks of all errors outside a file's tests. */
+const END_OF_STACK = /(?<=^ +at .*)\n(?=\S)/m;
 const CLOCK_TICK_MS = 12;
 
 /** Several projects may run one file. */
@@ -38,12 +40,13 @@ module.exports = class {
       withdraw(file.path, name);
       report({ id: `${at}\n${name}`, file: file.path, name, ...outcomeOf(test) });
     }
-    if (testExecError)
-      failFile(file.path, describeError(testExecError).replace(ADVICE, '').trim() || failureMessage, projectOf(file));
+    if (!testExecError) return;
+    const text = describeError(testExecError).replace(ADVICE, '').trim() || failureMessage;
+    for (const message of text.split(END_OF_STACK)) failOutsideTests(file.path, message, projectOf(file) ?? '');
   }
 
   onRunComplete() {
-    end();
+    endAndKeepWatch();
     // A coverage report reads every file next. By the disk's coarse clock, that has to be later than the last test.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLOCK_TICK_MS);
   }

@@ -2,11 +2,13 @@
 'use strict';
 const Module = require('node:module');
 const { begin, isNarrowed, plan } = require('./events.cjs');
+const { reportUnhandled } = require('./unhandled.cjs');
 
 function watch() {
   const { _load: load } = Module;
   Module._load = function (request, parent, ...rest) {
     const exported = load.call(this, request, parent, ...rest);
+    if (request === '@jest/core') return { ...exported, runCLI: watched(exported.runCLI) };
     if (request !== 'jest-config' || !/@jest[\\/]core[\\/]/.test(parent?.filename)) return exported;
     return {
       ...exported,
@@ -21,6 +23,15 @@ function watch() {
     };
   };
 }
+
+/** A global teardown fails after the reporters have heard the last of the run. */
+const watched =
+  (runCLI) =>
+  (...parameters) =>
+    runCLI(...parameters).catch((error) => {
+      if (/globalTeardown/.test(error?.message)) reportUnhandled(error);
+      throw error;
+    });
 
 const followsImports = (config) =>
   ['findRelatedTests', 'onlyChanged', 'changedSince', 'lastCommit', 'watch', 'watchAll'].some((key) => config[key]);

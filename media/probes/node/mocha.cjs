@@ -6,7 +6,6 @@ const {
   begin,
   closeFile,
   describeError,
-  end,
   enlist,
   failFile,
   isNarrowed,
@@ -17,6 +16,7 @@ const {
   write,
 } = require('./events.cjs');
 const { onSpawn } = require('./spawning.cjs');
+const { endAndKeepWatch, failOutsideTests } = require('./unhandled.cjs');
 
 function watch(folder) {
   const { prototype, Suite } = require(
@@ -55,7 +55,7 @@ function watch(folder) {
       onSpawn(({ args, env }) => args.some((argument) => /nodejs.worker\.c?js$/.test(argument)) && enlist(env));
     const runner = run.apply(this, parameters);
     if (!isParallel) listen(runner);
-    return runner.once('end', end);
+    return runner.once('end', endAndKeepWatch);
   };
 }
 
@@ -83,15 +83,19 @@ const withWholePaths = (stack) =>
 
 function listen(runner) {
   const ids = new Map();
+  /** A test fails again when it throws after its end, or calls `done` twice. A retry is another object. */
+  const failures = new Map();
   const reportAs = (status) => (test, error) => {
     const file = test.file && resolve(test.file);
     const name = test.titlePath().join(' > ');
     const message = status === 'failed' ? withWholePaths(describeError(error)) : undefined;
     // What fails may also be a hook, or stand for an error that was thrown outside any test.
-    if (test.type !== 'test') return failFile(file, message, name);
+    if (test.type !== 'test') return failOutsideTests(file, message, name);
     const original = test.retriedTest?.() ?? test;
     if (!ids.has(original)) ids.set(original, `${process.pid} ${ids.size}`);
-    report({ id: ids.get(original), file, name, status, message });
+    if (message) failures.set(test, [...(failures.get(test) ?? []), message]);
+    const all = failures.get(test);
+    report({ id: ids.get(original), file, name, status, message: all?.join('\n'), errors: all?.length });
   };
   runner.on('test', reportAs('unfinished')).on('pass', reportAs('passed')).on('pending', reportAs('skipped'));
   runner.on('fail', reportAs('failed')).on('retry', reportAs('failed'));

@@ -20,6 +20,7 @@ const {
 } = require('./events.cjs');
 const { onEarlyExit } = require('./script-ending.cjs');
 const { onSpawn } = require('./spawning.cjs');
+const { failOutsideTests, watchForCrash } = require('./unhandled.cjs');
 
 const RUNNER = 'node:test';
 const MAX_STDERR = 20_000;
@@ -103,7 +104,10 @@ function watchFile() {
       stream,
       () => entry,
       new Map(),
-      () => closeFile(entry),
+      () => {
+        closeFile(entry);
+        watchForCrash(entry);
+      },
     );
   });
   // Node takes a file without tests for one test, which passes by exiting with 0. Only the file may say when.
@@ -163,15 +167,18 @@ function listen(stream, fileOf, children, onEnd) {
     const id = at < 0 ? String(count++) : running.splice(at, 1)[0].id;
     const name = [...reported.slice(0, test.nesting), test.name].join(' > ');
     const status = statusOf(test);
+    const hasOwnError = error && error.failureType !== 'subtestsFailed';
+    // Its subtests count as one error, so that one of its own shows beside theirs.
+    const errors = hasOwnError && reported.length > test.nesting + 1 ? 2 : undefined;
     if (type !== 'suite' || status === 'skipped')
-      return report({ id, file, name, status, message: status === 'skipped' ? undefined : message });
+      return report({ id, file, name, status, ...(status !== 'skipped' && { message, errors }) });
     withdraw(file, id);
-    if (error && error.failureType !== 'subtestsFailed') failFile(file, message, name);
+    if (hasOwnError) failFile(file, message, name);
   };
   stream.on('test:pass', onResult).on('test:fail', onResult);
   stream.on('test:diagnostic', ({ message }) => {
     if (!children.size && /^(Error|Warning): .* asynchronous activity after/s.test(message))
-      failFile(isTestCommand ? undefined : entry, message, isTestCommand ? RUNNER : '');
+      failOutsideTests(isTestCommand ? undefined : entry, message, isTestCommand ? undefined : '');
   });
   stream.on('test:plan', ({ nesting }) => nesting === 0 && onEnd());
 }

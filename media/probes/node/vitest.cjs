@@ -4,18 +4,8 @@ const { readdirSync } = require('node:fs');
 const Module = require('node:module');
 const { join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const {
-  begin,
-  closeFile,
-  describeError,
-  end,
-  failFile,
-  isNarrowed,
-  isSelected,
-  openFile,
-  report,
-  RETRIED,
-} = require('./events.cjs');
+const { begin, closeFile, describeError, isNarrowed, isSelected, openFile, report, RETRIED } = require('./events.cjs');
+const { endAndKeepWatch, failOutsideTests, reportUnhandled } = require('./unhandled.cjs');
 
 /** Older versions have no reporter calls for single tests. */
 const OLDEST = 3;
@@ -77,7 +67,7 @@ function endModule(module) {
   [...module.children.allTests()].forEach(reportTest);
   closeFile(fileOf(module));
   for (const suite of [module, ...module.children.allSuites()])
-    if (suite.errors().length) failFile(fileOf(module), describeAll(suite.errors()), nameOf(suite));
+    for (const error of suite.errors()) failOutsideTests(fileOf(module), describeError(error), nameOf(suite));
 }
 
 const reporter = {
@@ -88,11 +78,8 @@ const reporter = {
   onTestRunEnd(modules, errors) {
     // Vitest 3 reports no end for a file that did not load.
     modules.filter((module) => module.errors().length).forEach(endModule);
-    for (const error of errors) {
-      const file = error.VITEST_TEST_PATH && resolve(error.VITEST_TEST_PATH);
-      failFile(file, describeError(error), 'Unhandled error');
-    }
-    end();
+    for (const error of errors) reportUnhandled(error, error.VITEST_TEST_PATH && resolve(error.VITEST_TEST_PATH));
+    endAndKeepWatch();
   },
 };
 

@@ -78,6 +78,7 @@ class Recorder:
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
         self.files = {}
         self.outcomes = {}
+        self.errors = {}
 
     def record(self, kind, nodeid, name, status, message=None, errors=None):
         path = nodeid.partition("::")[0]
@@ -126,8 +127,12 @@ class Recorder:
             self.outcomes[nodeid] = (status, message)
             if status == "failed":
                 self.record("test", nodeid, name, status, message)
-        if report.when == "teardown" and known == status == "failed":
-            self.record("test", nodeid, name, status, self.outcomes[nodeid][1] + "\n" + message, errors=2)
+        # A try that is repeated adds no error, nor does a test that pytest fails for its subtests.
+        if report.failed and (hasattr(report, "fleet_message") or known != "failed"):
+            errors = self.errors.setdefault(nodeid, [])
+            errors.append(message)
+            if len(errors) > 1:
+                self.record("test", nodeid, name, status, "\n".join(errors), len(errors))
         if report.when == "teardown" and known != "failed" and status != "failed":
             # With no outcome, only the fixtures ran, as under --setup-only.
             self.record("test", nodeid, name, *self.outcomes.pop(nodeid, ("skipped",)))

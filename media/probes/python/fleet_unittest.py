@@ -123,6 +123,7 @@ class Recorder:
         # Only plain values are kept: a suite lets go of each test once it has run.
         self.planned = [(type(test).__module__, type(test).__qualname__, identify(test)) for test in cases_of(suite)]
         self.outcomes = {}
+        self.fixture_errors = {}
 
     def listen_to(self, result):
         def listen(method, listener):
@@ -186,7 +187,10 @@ class Recorder:
         method, _, scope = title.rstrip(")").partition(" (")
         tests = [test for module, owner, test in self.planned if scope in (module, module + "." + owner)]
         if status == "failed":
-            record("file", tests[0][0] if tests else None, title, status, message)
+            # Each cleanup of the class or module fails under the same title.
+            errors = self.fixture_errors.setdefault(title, [])
+            errors.append(message)
+            record("file", tests[0][0] if tests else None, title, status, "\n".join(errors), len(errors))
         elif method.startswith("setUp"):
             for file, name in tests:
                 record("test", file, name, status)

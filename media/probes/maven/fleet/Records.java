@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Records {
   private final File file;
   private final List<String> sourceRoots =
       Arrays.asList(System.getProperty("fleet.sources", "").split(File.pathSeparator));
+  private final Map<String, List<String>> errorsOf = new HashMap<>();
   private boolean hasBegun;
 
   private Records(String run, String part) {
@@ -86,8 +88,20 @@ final class Records {
     write("type", "result", "kind", kind, "file", source, "name", name, "status", status, "message", message);
   }
 
-  void test(String kind, String owner, String name, String status, Throwable error) {
-    result(kind, sourceOf(owner, sourceRoots), name, status, error == null ? null : describe(error));
+  synchronized void test(String kind, String owner, String name, String status, Throwable error) {
+    String source = sourceOf(owner, sourceRoots);
+    if (error == null) {
+      errorsOf.remove(name);
+      result(kind, source, name, status, null);
+      return;
+    }
+    // JUnit 4 tells of each further error, as in a teardown. JUnit 5 adds it to the first as suppressed.
+    List<String> errors = errorsOf.computeIfAbsent(name, key -> new ArrayList<>());
+    errors.add(describe(error));
+    for (Throwable further : error.getSuppressed()) errors.add(describe(further));
+    String message = String.join("\n", errors);
+    write("type", "result", "kind", kind, "file", source, "name", name, "status", status, "message", message,
+        "errors", errors.size());
   }
 
   static String sourceOf(String className, List<String> roots) {
@@ -117,16 +131,20 @@ final class Records {
     return found != null && found.toString().startsWith("file:");
   }
 
-  private void write(String... fields) {
+  private void write(Object... fields) {
     StringBuilder line = new StringBuilder("{\"run\":" + quote(run));
     for (int index = 0; index < fields.length; index += 2)
       if (fields[index + 1] != null)
-        line.append(',').append(quote(fields[index])).append(':').append(quote(fields[index + 1]));
+        line.append(',').append(json(fields[index])).append(':').append(json(fields[index + 1]));
     try (OutputStream events = new FileOutputStream(file, true)) {
       events.write((line + "}\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }
+  }
+
+  private static String json(Object value) {
+    return value instanceof String ? quote((String) value) : value.toString();
   }
 
   private static String quote(String text) {
