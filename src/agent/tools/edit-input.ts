@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parsePlace } from '../../schemas/place';
 
 /** Output is the dearest kind of token, so a model need not repeat a path. */
-const SAME_FILE = ':12 is in the file named last.';
+const SAME_FILE = 'In any list, chain too, write just :12 for the file named last.';
 
 const BETWEEN_PLACES = /(?<=:\d[\d, +-]*)(?<![, ]), ?/;
 
