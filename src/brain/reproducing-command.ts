@@ -1,4 +1,6 @@
 // Which command shows the problem, where the user has not said.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { readTrace } from '../evidence/trace';
 import { requestIn } from '../project/commands/server';
 import type { Project } from '../project/project';
@@ -15,7 +17,12 @@ const SPEAKS_OF_TESTS =
 
 /** A command that the user quotes, as in "`cargo run` takes a minute". */
 const QUOTED_COMMAND =
-  /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/;
+  /`((?:(?:npm|pnpm|yarn|npx|bun|deno|node|python3?|pytest|cargo|go|mvn|gradle|make|dotnet|bundle|ruby|php) |\.\/\w)[^`\n]*)`/g;
+
+/** A quoted path is more often a file, or an example of the input, than a program. */
+const isMerelyPath = (text: string, { roots }: Project): boolean =>
+  text.startsWith('./') &&
+  (/^\S*\.(?!sh$)\w+$/.test(text) || !roots.some(({ folder }) => existsSync(join(folder, text.split(' ')[0]!))));
 
 /** The one that failed or that the user quotes, else, where the failure is a test's, the test command of its folder. */
 export async function reproducingCommand(
@@ -28,9 +35,8 @@ export async function reproducingCommand(
   const hasFailedTests = failedTests(shorten(report, MAX_REPORT)).length > 0;
   const request = !hasFailedTests && requestIn(shorten(report, MAX_REPORT));
   if (request) return { command: request };
-  const quoted = QUOTED_COMMAND.exec(task.problem)?.[1];
-  // A quoted path is more often a file than a program.
-  if (quoted && !/^\.\/\S*\.(?!sh$)\w+$/.test(quoted)) return { command: quoted };
+  const quoted = [...task.problem.matchAll(QUOTED_COMMAND)].find(([, text]) => !isMerelyPath(text!, project))?.[1];
+  if (quoted) return { command: quoted };
   const frames = [...(task.places ?? []), ...(await readTrace(task.trace ?? task.problem, project)).frames];
   const isOfTests =
     SPEAKS_OF_TESTS.test(shorten(task.problem, MAX_WORDS)) ||
