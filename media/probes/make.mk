@@ -2,6 +2,8 @@
 MAKEFILE_LIST :=
 fleet_goals := test% check% lint% ci verify
 fleet_shell := $(dir $(FLEET_RESULTS))recipe.sh
+# The goal and the tasks that it needs, as opposed to files such as `cart.o`.
+fleet_task = $(if $(findstring .,$@)$(findstring /,$@),$(filter $(fleet_goals),$@),$@)
 
 # One shell for a whole recipe cannot be wrapped. A line marked with `-` may fail, and only make can tell which.
 define fleet_wrap
@@ -9,7 +11,7 @@ ifneq ($$(filter sh bash dash zsh,$$(notdir $$(SHELL))),)
 ifeq ($$(shell grep -ls '^\.ONESHELL' $$(MAKEFILE_LIST) /dev/null),)
 fleet_own := $$(SHELL)
 fleet_mode := $$(if $$(shell grep -lsE '^([[:space:]]+[@+]*-[^-]|\.IGNORE)' $$(MAKEFILE_LIST) /dev/null),stop,defer)
-override SHELL = $$(if $$(filter $(fleet_goals),$$@),/bin/sh $(fleet_shell) $$(fleet_mode) )$$(fleet_own)
+override SHELL = $$(if $$(fleet_task),/bin/sh $(fleet_shell) $$(fleet_mode) )$$(fleet_own)
 endif
 endif
 endef

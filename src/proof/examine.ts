@@ -28,8 +28,8 @@ import { withTitlesOf } from './verdict/titles';
 const QUICK_SECONDS = 2;
 /** How long to look for a failure that the user has seen and Fleet has not. */
 const SEARCH_SECONDS = 30;
-/** A few new failures may be flaky tests, and get this many runs on the unfixed code to show it. */
-const FLAKY = { tests: 5, runs: 5 };
+/** A few new failures may be flaky tests. They get runs on the unfixed code to show it, and more where those are quick. */
+const FLAKY = { tests: 5, fewestRuns: 5, mostRuns: 60 };
 
 export interface CheckRunner {
   /** Runs the check on one side, from a clean copy. The nth run of the same thing is the same step, and is made once. */
@@ -144,7 +144,8 @@ class Examination {
     if (!scope?.length || scope.length > FLAKY.tests || !suspects.every(hasTurned)) return;
     const again = await this.repeat('after', scope);
     if (!suspects.every((test) => statusIn(again, test) === 'passed')) return;
-    for (let runs = 0; runs < FLAKY.runs && broken().length; runs++) await this.repeat('before', scope);
+    const affordable = Math.min(FLAKY.mostRuns, Math.max(FLAKY.fewestRuns, SEARCH_SECONDS / again.seconds));
+    for (let runs = 0; runs < affordable && broken().length; runs++) await this.repeat('before', scope);
   }
 
   /** Sees that the tests which show the bug still come to the assertion at which they failed. */

@@ -6,6 +6,7 @@ import { launchIn } from '../runners/command-line';
 import { failedTests } from '../runners/failed-tests';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
+import { BRAIN } from '../runs/view';
 import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
@@ -91,6 +92,7 @@ export class Prover {
           : [],
       measure: measureOf(state),
       provenEarlier: state.provenEarlier,
+      editedByBrain: this.job.draft.before((agent) => agent === BRAIN, 0).map(({ path }) => path),
       failedAttempts: plan.failedAttempts,
       files: plan.change.files,
     };

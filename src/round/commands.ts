@@ -133,7 +133,7 @@ export class Commands {
     const { copy } = this.host;
     return this.step(thread, { ...execution, isClean }, async (inner) => {
       const { results, stoppedIn, usage, ...result } = await observe(
-        { command: execution.command, copyRoots: copy.roots, only },
+        { command: execution.command, cwd: execution.cwd, copyRoots: copy.roots, only },
         (command, env) => this.execute(inner, { serve: this.serverFor(execution), ...execution, command, env }),
         (text) => copy.clean(text, this.host.secrets()),
       );

@@ -4,12 +4,14 @@ import type { CopyResult } from '../project/copy/private-copy';
 import { toAbsolute, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result, Selected } from '../schemas/results';
+import type { Command } from '../schemas/task';
 import { RUNNERS } from './adapters';
 import { runEventSchema, type Plan } from './adapters/reporter';
 import { blockedIn, withNeeds } from './blocked';
 import { loadedOf } from './loaded';
 import { readRecords, shellProbe, withProbes, withRecords } from './probes';
 import { resultsOf, withoutMarks } from './results';
+import { isRunnerScript } from './runner-script';
 
 export { selectionIn } from './command-line';
 
@@ -25,7 +27,7 @@ export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn' |
  * its flags. `clean` does to a message what `run` does to output.
  */
 export function observe(
-  { command, copyRoots, only }: { command: string; copyRoots: Root[]; only?: Selected[] },
+  { command, cwd, copyRoots, only }: Command & { copyRoots: Root[]; only?: Selected[] },
   run: (command: string, env: Record<string, string>) => Promise<CopyResult>,
   clean: (text: string) => string,
 ): Promise<Observed> {
@@ -49,7 +51,9 @@ export function observe(
     const events = [...(await readRecords(records, runEventSchema)), ...translated.flat()];
     const deferred = succeeded(ran) ? events.find((event) => event.type === 'deferred') : undefined;
     const ending = { ...ran, exitCode: deferred?.code ?? ran.exitCode };
-    const { results: reported, stoppedIn } = resultsOf(events, ending, copyRoots, clean);
+    const { results: reported, stoppedIn } = resultsOf(events, ending, copyRoots, clean, (step) =>
+      isRunnerScript({ command: step, cwd }, copyRoots),
+    );
     const results = await withNeeds(reported, ran);
     return {
       ...ending,

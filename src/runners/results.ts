@@ -3,6 +3,7 @@ import { toProjectPath, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result } from '../schemas/results';
 import type { RunEvent } from './adapters/reporter';
+import { launchIn } from './command-line';
 import { COVERAGE, unmetThresholds } from './coverage-threshold';
 import { failureMessage, outputTail, projectFrames } from './messages';
 
@@ -38,6 +39,7 @@ export function resultsOf(
   ending: CommandResult,
   roots: Root[],
   clean: (text: string) => string,
+  startsSeveral: (step: string) => boolean,
 ): Omit<Observation, 'usage'> {
   const { steps, runs } = replay(events, clean);
   const outermost = steps.filter(({ parent }) => !parent);
@@ -72,7 +74,9 @@ export function resultsOf(
   const results: Result[] = [...tests, ...judged.map(([step, status]) => asResult(step, status))];
   if (unmet) results.push({ kind: 'step', name: COVERAGE, status: 'failed', message: outputTail(unmet) });
   if (!succeeded(ending) && !results.some(isBad)) results.push(asResult(last, 'failed'));
-  const stopped = steps.find(({ holdsChain, code }) => holdsChain && code);
+  const stopped = steps.find(
+    ({ name, holdsChain, runs, code }) => code && (holdsChain || (runs.length > 0 && startsSeveral(name))),
+  );
   return {
     results: numbered(results.length ? results : [asResult(last, 'skipped')]),
     stoppedIn: stopped && clean(stopped.name),
@@ -133,9 +137,14 @@ function judge(step: Step): [Step, Result['status']][] {
   const isCut = step.runs.some(({ hasEnded }) => !hasEnded);
   if (isCut || (step.code === undefined && !inner.some(([, status]) => status === 'unfinished')))
     return [...inner, [step, 'unfinished']];
+  if (endsInOtherCommand(step)) return [...inner, [step, step.code ? 'failed' : 'passed']];
   if (step.code && !holdsFailure(step)) return [...inner, [step, 'failed']];
   return step.children.length || step.runs.length ? inner : [[step, 'passed']];
 }
+
+/** In `runner; other`, the exit status is the other command's. */
+const endsInOtherCommand = ({ name, runs }: Step): boolean =>
+  runs.length > 0 && /^[^'"]*;\s*\S/.test(name) && !launchIn(name.split(';').at(-1)!.split(' -')[0]!);
 
 const holdsFailure = ({ runs, children }: Step): boolean =>
   runs.flatMap(reportedBy).some(isBad) || children.some((child) => child.code || holdsFailure(child));

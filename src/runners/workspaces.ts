@@ -1,17 +1,19 @@
+import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { asPattern } from '../text';
 import { maven } from './adapters/maven';
 import type { Folder } from './adapters/runner';
-import { parseManifest } from './folders';
+import { parseManifest, type ProjectFolder } from './folders';
+import { isInTestFolder } from './test-files';
 
 /** A kind of monorepo whose packages are tested one by one. */
 export interface WorkspaceKind {
   /** The file that makes a folder a package. */
   manifest: string;
   /** Globs for the packages, if this folder is the top of such a monorepo. */
-  members(top: Folder): Promise<string[] | undefined>;
+  members(top: ProjectFolder): Promise<string[] | undefined>;
   describe(manifest: string): { name?: string; needs: string[] };
   /** A package can use its sibling without declaring it. These are the files to search, and what an import looks like. */
   sources: string;
@@ -47,11 +49,23 @@ const npm: WorkspaceKind = {
     String.raw`(from|import|require)\s*\(?\s*["']${asPattern(name)}["'/]|\.\./([^\s"']+/)?${asPattern(folderName)}["'/]`,
 };
 
+const SAMPLES = /(^|\/)[_.]?(examples?|samples?|demos?|docs?|bench\w*|templates?|vendor|third.party)\//;
+
+/** A repository may hold several packages and list them nowhere. `joins` is in the manifest of one that may use the others. */
+async function undeclaredMembers(top: ProjectFolder, manifest: string, joins: RegExp): Promise<string[] | undefined> {
+  const members: string[] = [];
+  for (const file of top.path ? [] : await top.files()) {
+    const isPackage = file.endsWith(`/${manifest}`) && !SAMPLES.test(file) && !isInTestFolder(file);
+    if (isPackage && joins.test(await top.text(file))) members.push(posix.dirname(file));
+  }
+  return members.length ? members : undefined;
+}
+
 const go: WorkspaceKind = {
   manifest: 'go.mod',
   async members(top) {
     const uses = (await top.text('go.work')).replace(/\/\/.*/g, '').match(/(?<=^use\b)\s*(\([^)]*\)|\S+)/gm);
-    return uses?.flatMap((use) => use.match(/[^\s()"]+/g) ?? []);
+    return uses?.flatMap((use) => use.match(/[^\s()"]+/g) ?? []) ?? undeclaredMembers(top, 'go.mod', /=> \.\.?\//);
   },
   describe: (manifest) => ({
     name: /^module\s+"?([^\s"]+)/m.exec(manifest)?.[1],
@@ -79,7 +93,8 @@ const uv: WorkspaceKind = {
   manifest: 'pyproject.toml',
   async members(top) {
     const workspace = parseManifest(await top.text('pyproject.toml'), parseToml, uvTop)?.tool.uv.workspace;
-    return workspace && [...workspace.members, ...workspace.exclude.map((glob) => `!${glob}`)];
+    if (!workspace) return undeclaredMembers(top, 'pyproject.toml', /^\[project\]/m);
+    return [...workspace.members, ...workspace.exclude.map((glob) => `!${glob}`)];
   },
   describe(manifest) {
     const read = parseManifest(manifest, parseToml, uvPackage);

@@ -73,6 +73,7 @@ test.for([
   ['lib/money.py', 'import pytest\n', 'test'],
   ['internal/check/check.go', 'import "testing"\n', 'test'],
   ['config/settings/test.py', '', 'test'],
+  ['config/test.json', '', 'test'],
   ['commands/test.py', '', 'code'],
   ['flags.mk', '', 'config'],
   ['eslint-suppressions.json', '', 'config'],
@@ -106,6 +107,11 @@ test.for([
 test('what the settings load is code if other code loads it too', async () => {
   const others = { 'eslint.config.js': "require('./src/rule');", 'test/all.js': "require('../src/rule');" };
   expect(await split('src/rule.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role: 'code' });
+});
+
+test('a program with no extension is code, though only tests name it', async () => {
+  const texts = [1, 2].map((rate) => `#!/bin/sh\necho ${rate}\n`);
+  expect(await split('bin/cart', ...texts, { 'test/cli.js': "spawn('bin/cart')" })).toMatchObject({ role: 'code' });
 });
 
 test('a Go package that the product imports is code', async () => {

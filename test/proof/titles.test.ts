@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withTitlesOf } from '../../src/proof/verdict/titles';
+import { livesOn, withTitlesOf } from '../../src/proof/verdict/titles';
 
 const runOf = (names) => ({ results: names.map((name) => ({ kind: 'test', file: 'a.py', name, status: 'passed' })) });
 const files = [{ path: 'cart.py', removedText: "uk = 'GPB'", fixLines: [{ text: "uk, fr = 'GBP', 'EUR'" }] }];
@@ -41,8 +41,6 @@ test.for([
 test.for([
   ['has 3f2a-91bc', 'has c7d0-4e8a', false, true],
   ['has 3f2a-91bc', 'has c7d0-4e8a', true, false],
-  ['adds', 'total > adds', true, true],
-  ['adds', 'total > never adds', true, false],
 ] as const)(
   'in an edited file, %j and %j (lines taken out: %s) are one test: %s',
   ([old, now, rewritesTests, isSame]) => {
@@ -50,3 +48,13 @@ test.for([
     expect(withTitlesOf(runOf([old]), runOf([now]), edited).results[0].name).toBe(isSame ? old : now);
   },
 );
+
+test.for([
+  ['total > adds', true],
+  ['adds[5-1]', true],
+  ['total > never adds', false],
+  ['tax > adds', false],
+] as const)('a test named adds lives on as %j: %s', ([name, expected]) => {
+  const original = runOf(['adds', 'tax > adds']);
+  expect(livesOn(original.results[0], original, runOf([name]))).toBe(expected);
+});

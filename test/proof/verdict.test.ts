@@ -48,6 +48,7 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
       named: [],
       ran: [],
       provenEarlier: [],
+      editedByBrain: [],
       failedAttempts: 0,
       files,
       ...about,
@@ -70,6 +71,7 @@ test.for([
 });
 
 const FIXED = 'FFF PPP';
+const BRAINS_OWN = { about: { editedByBrain: ['cart.test.js'] } };
 const project = { source: 'project' };
 const unrun = (why) => ({
   more: [{ check: { command: 'suite', source: 'project' }, unrun: why, before: [], after: [] }],
@@ -131,6 +133,10 @@ test.for([
   [{ bug: 'F FFF F PPP' }, {}, 'checksPass passesByTestEdit (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P F F P' }, {}, 'checksPass testChanged (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P - P -' }, {}, 'checksPass testChanged (brain)'],
+  [{ bug: 'F FFF P PPP', other: 'P F F P' }, BRAINS_OWN, 'checksPass testChanged'],
+  [{ bug: 'F FFF P PPP', other: 'P S P S' }, BRAINS_OWN, 'checksPass testChanged (brain)'],
+  [{ bug: 'F FFF P PPP', other: 'P - P -', 'other[1]': '- P - P' }, {}, 'proven'],
+  [{ bug: 'F FFF P PPP', other: 'P - F -', 'other[1]': '- P - P' }, {}, 'checksFail (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P - F -' }, {}, 'checksFail (brain)'],
 
   // What was not seen
@@ -279,4 +285,9 @@ test.for([
 ])('a gate in a form of its own says %j and then %j: %s', ([old, now, expected]) => {
   const run = (output) => runOf([{ kind: 'step', name: 'style', status: 'failed' }], ['cart.js'], output);
   expect(judge({ bug: FIXED }, { more: [checkOf('gate', run(old), run(now))] })).toBe(expected);
+});
+
+test('a todo that the change fills in has run', () => {
+  const about = { files: [FIX, { ...TESTS, addedTests: ['todo'] }].map(changed) };
+  expect(judge({ todo: 'S FFF S PPP' }, { ...project, about, read: ['cart.js', 'cart.test.js'] })).toBe('proven');
 });

@@ -70,6 +70,20 @@ test('finds none outside a monorepo', async () => {
   expect(await suitesOf(files, 'packages/cart/a.js', 'a.js')).toEqual([]);
 });
 
+test('follows packages that no workspace lists, but no examples', async () => {
+  const user = 'module cli\nrequire shop v0.0.0\nreplace shop => ../\n';
+  const go = { 'go.mod': 'module shop', 'cli/go.mod': user, '_examples/go.mod': user };
+  expect((await suitesOf(go, 'cart.go')).map(({ cwd }) => cwd)).toEqual([undefined, 'cli']);
+  const python = (name, needs) => `[project]\nname = "${name}"\ndependencies = [${needs}]`;
+  const files = {
+    'libs/shop/pyproject.toml': python('shop', ''),
+    'api/pyproject.toml': python('api', '"shop"'),
+    'libs/shop/test_a.py': '',
+    'api/test_a.py': '',
+  };
+  expect((await suitesOf(files, 'libs/shop/cart.py')).map(({ cwd }) => cwd)).toEqual(['libs/shop', 'api']);
+});
+
 test('follows the modules of go.work', async () => {
   const files = {
     'go.work': 'go 1.19\nuse ./packages/cart\nuse (\n\t./packages/till // pays\n\t./packages/app\n\t./packages/blog\n)',

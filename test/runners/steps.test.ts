@@ -34,6 +34,11 @@ describe('a failure does not hide what follows it', () => {
       'make test',
       { Makefile: 'SHELL := /bin/bash\ntest: lint\n\tnode good.js\nlint:\n\tnode bad.js\n' },
     ],
+    [
+      'in any task that the goal needs',
+      'make test',
+      { Makefile: 'test: unit\n\tnode good.js\nunit:\n\tnode bad.js\n' },
+    ],
   ])('%s', async (_, command, files) => {
     const { lines, results, exitCode, output, runners } = await observeIn({ ...SCRIPTS, ...files }, command);
     expect(lines).toEqual([BAD, GOOD]);
@@ -77,6 +82,23 @@ test.for([
 ])('%s cannot be split, and may have stopped in %s', async ([command, stoppedIn]) => {
   const files = { ...SCRIPTS, 'all.sh': 'set -e\nfor name in bad good\ndo\n  node $name.js\ndone\n' };
   expect(await observeIn(files, command)).toMatchObject({ exitCode: 3, stoppedIn });
+});
+
+test.for([
+  ["for (const file of ['b', 'a'])\n  execSync(`node --test ${file}.test.js`);", 'node all.js'],
+  ["execSync('node --test');", undefined],
+])('a script that says %j may have stopped in %s', async ([code, stoppedIn]) => {
+  const files = {
+    ...SCRIPTS,
+    'b.test.js': 'throw 1;',
+    'all.js': `const { execSync } = require('child_process');\n${code}`,
+  };
+  expect(await observeIn(files, 'node all.js')).toMatchObject({ exitCode: 1, stoppedIn });
+});
+
+test('a failed test does not explain the exit status of what follows a semicolon', async () => {
+  const { lines } = await observeIn({ ...SCRIPTS, 'b.test.js': 'throw 1;' }, 'node --test; node bad.js');
+  expect(lines).toContain('failed | step | node --test; node bad.js');
 });
 
 describe('nothing runs after', () => {

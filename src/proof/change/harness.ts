@@ -21,7 +21,7 @@ const IMPORTS_RUNNER =
 const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
 const ENTRY_POINT = /^(index|main|__init__)$/;
-const CHECK_SCRIPT = /check|repro|verify|test|spec|bench/i;
+const CHECK_SCRIPT = /check|repro|verify|test|spec|bench|smoke|sanity|e2e|acceptance|regress/i;
 
 const DATA_FOLDER =
   /(^|\/)_*(data|test_?data|fixtures?|cases|functional|resources|snapshots|expected|golden|regrtest_data)_*\//;
@@ -59,11 +59,11 @@ export async function roleOf(
     const { byTests, byProduct } = await usersOf(`[/'"]${asPattern(name)}(\\.\\w+)?['"]`);
     if (!byTests && !byProduct) return 'config';
   }
-  if (!isCode(path)) {
+  if (!isCode(path) && !texts.some((text) => text.startsWith('#!'))) {
     if (examplesIn(texts[0]) !== examplesIn(texts[1])) return 'test';
     if (isInTestFolder(path) || (isRun(path) && /\b(diff|cmp)\b/.test(commands))) return 'test';
     const { byTests, byProduct } = await usersOf(asPattern(base));
-    return !byProduct && (byTests || EXPECTED_DATA.test(path)) ? 'test' : 'code';
+    return !byProduct && (byTests || EXPECTED_DATA.test(path) || TEST_SETTINGS.test(path)) ? 'test' : 'code';
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
   if (editsAssertion(texts)) return 'test';

@@ -9,6 +9,7 @@ import { didNotLoad } from './loading';
 import type { Tally } from './luck';
 import { failedOtherwise, isRequired, showsBug, type Failure } from './reported';
 import { errorsAddedIn } from './step-output';
+import { livesOn } from './titles';
 
 export interface Finding {
   subject: Result;
@@ -63,7 +64,8 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
       isRequired: required,
       isWorse: { fixOnly: isWorseIn(fixOnly), after: isWorseIn(first) },
     });
-    if (fate === 'unchanged') return [];
+    const hasMoved = (): boolean => hasPassed(was) && after[0] === 'missing' && livesOn(subject, original, first);
+    if (fate === 'unchanged' || (fate === 'dropped' && hasMoved())) return [];
 
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
     const [old, now] = [original, first].map((run) => resultIn(run, subject));

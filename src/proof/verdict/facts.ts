@@ -62,6 +62,8 @@ export interface Case {
   /** The user's check passes, and the problem is that it takes too much of this. */
   measure?: Measure;
   provenEarlier: string[];
+  /** The files that the brain has edited itself, each edit with its reason. */
+  editedByBrain: string[];
   /** Each failed attempt is one more draw for a flaky check. */
   failedAttempts: number;
   files: ChangedFile[];

@@ -37,8 +37,10 @@ export function unrunTests({ path, addedTests }: ChangedFile, runs: CheckRun[], 
   const own = results.filter(({ kind, file, name }) => kind === 'test' && file === path && name !== path);
   // A script, or a runner that Fleet does not know, runs its tests unseen.
   if (!own.length && results.some(({ kind, file }) => kind === 'step' || file === path)) return [];
-  // An older test of the same title does not speak for it.
-  const fresh = (own.length ? own : results).filter((result) => !originals.some((run) => resultIn(run, result)));
+  // An older test of the same title does not speak for it, unless that was a todo.
+  const hasRunBefore = (result: Result): boolean =>
+    originals.some((run) => (resultIn(run, result)?.status ?? 'skipped') !== 'skipped');
+  const fresh = (own.length ? own : results).filter((result) => !hasRunBefore(result));
   // In Python, a second function of the same name takes the place of the first.
   const timesRun = (title: string): number => new Set(fresh.filter((each) => hasTitle(each, title)).map(idOf)).size;
   return addedTests.filter((title) => timesRun(title) < addedTests.filter((each) => each === title).length);

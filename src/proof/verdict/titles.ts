@@ -1,5 +1,4 @@
-// A title may hold a time, a row's number or the very value that is being fixed, and a test may be put in a group.
-// It is still the same test.
+// A title may hold a time, a row's number or the very value that is being fixed. The test is still the same one.
 import { hasFailed, type Result } from '../../schemas/results';
 import type { ChangedFile } from '../change/change';
 import { resultIn, selects, type CheckRun } from './facts';
@@ -27,6 +26,14 @@ export function withTitlesOf(original: CheckRun, run: CheckRun, files: ChangedFi
   return { ...run, results: run.results.map((result) => ({ ...result, name: titles.get(result) ?? result.name })) };
 }
 
+/** Whether a test that is gone lives on in its file: in another group, or as the rows of a table. */
+export function livesOn(gone: Result, original: CheckRun, run: CheckRun): boolean {
+  const title = ` > ${gone.name.split(' > ').at(-1)}`;
+  const isHeir = ({ file, name }: Result): boolean =>
+    file === gone.file && ` > ${name.replace(/(?!^)\[.*/s, '')}`.endsWith(title);
+  return run.results.some((test) => test.status === 'passed' && isHeir(test) && !resultIn(original, test));
+}
+
 /** One of a table's rows, which a fix to the table could swap for an easier one. Only a row's number may change then. */
 function isFailingRow(gone: Result, { results }: CheckRun): boolean {
   const isSibling = (other: Result): boolean =>
@@ -49,8 +56,7 @@ function distanceOf(gone: Result, twin: Result, files: ChangedFile[]): number {
   if (gone.status !== twin.status || hasFailed(gone.status)) return Infinity;
   const edit = files.find(({ path }) => path === gone.file);
   const isRandom = !edit?.rewritesTests && gone.name.replace(RANDOM, '') === twin.name.replace(RANDOM, '');
-  const isRegrouped = !!edit && twin.name.endsWith(` > ${gone.name.split(' > ').at(-1)}`);
-  return isRandom || isRegrouped ? Number.MAX_VALUE : Infinity;
+  return isRandom ? Number.MAX_VALUE : Infinity;
 }
 
 const wordsOf = (title: string): string[] => title.match(WORD) ?? [];

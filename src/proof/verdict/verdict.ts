@@ -1,5 +1,6 @@
 import { EFFECTS } from '../../schemas/flag-effects';
 import { canShowTests, type Verdict, type CheckResult, type Flag } from '../../schemas/proof';
+import { formatSelected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { flagsOfCheck } from './check-flags';
 import { failuresIn, resultOf, withFate, type ComparedCheck } from './check-result';
@@ -44,7 +45,8 @@ export function verdictOf(about: Case, facts: CheckFacts[]): Judgement {
   }
 
   if (lacksProof && !isInDoubt && !effects.has('asks')) flags.push(...askForTest(about, compared, checks));
-  return { verdict: judged.length ? 'checksPass' : 'unchecked', checks, flags, needsBrain: flags.some(isForBrain) };
+  const needsBrain = flags.some((flag) => isForBrain(flag) && !isRuledOn(about, facts, flag));
+  return { verdict: judged.length ? 'checksPass' : 'unchecked', checks, flags, needsBrain };
 }
 
 const distinct = (flags: Flag[]): Flag[] => [
@@ -54,6 +56,13 @@ const distinct = (flags: Flag[]): Flag[] => [
 /** What the checks did not load or reach is a gap in the project's tests, and no fault of the change. */
 const isForBrain = ({ kind }: Flag): boolean =>
   EFFECTS[kind] !== 'tells' && !['notLoaded', 'oldBuild', 'stoppedEarly', 'blocked'].includes(kind);
+
+/** The brain has itself given this test another expected result, so it has already ruled that the old one was wrong. */
+const isRuledOn = ({ editedByBrain }: Case, facts: CheckFacts[], { kind, subject }: Flag): boolean =>
+  kind === 'testChanged' &&
+  facts
+    .flatMap(({ after }) => after[0]?.results ?? [])
+    .some((test) => test.status === 'passed' && editedByBrain.includes(test.file!) && formatSelected(test) === subject);
 
 /** Some of the user's failures are fixed, and the others, which the brain never claimed, are as they were. */
 function isPartlyFixed(about: Case, findings: Finding[]): boolean {
