@@ -18,6 +18,14 @@ export function launchIn(command: string): { launch: string[]; operands: string[
   return undefined;
 }
 
+/** As `pytest -q` and `python3 -m pytest` do. */
+export function startSameRunner(...commands: string[]): boolean {
+  const [first, ...others] = commands.map((command) =>
+    runnerOf(launchIn(command.split(' -')[0]!)?.launch ?? launchIn(command)?.launch ?? []),
+  );
+  return !!first && others.every((runner) => runner === first);
+}
+
 /** The test files, as typed, of a command that only starts a known runner on them. */
 export function selectionIn(command: string): { files: string[] } | undefined {
   // pytest names a test after its file, and Vitest a line.

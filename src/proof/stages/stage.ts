@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project/project';
-import { selectionIn } from '../../runners/command-line';
+import { selectionIn, startSameRunner } from '../../runners/command-line';
 import { ruleFor } from '../../runners/permission';
 import { testCommand } from '../../runners/test-command';
 import type { RunLog } from '../../runs/log';
@@ -56,20 +56,24 @@ export function reproduction({ evidence, task }: RunState): Check | undefined {
   return ran && { command: ran.command, cwd: ran.cwd, source: task.check ? 'user' : 'project' };
 }
 
+/** A package's suite, started in the words that are allowed where those start the same runner. */
+export function asAllowed({ isAllowed, standIn }: Planning, { command, cwd }: Command): Check {
+  const takesPlace = standIn && !isAllowed(command) && startSameRunner(standIn, command);
+  return { command: takesPlace ? standIn : command, cwd, source: 'project' };
+}
+
 /** What gives a command its environment: an activation, or variables. */
 const SET_UP = /^(?:(?:\.|source) [^&;|]+ && |conda run -n \S+ |\w+=\S+ )+/;
 
 /** The project's test command for a file, in the environment and under the runner that the reproducing command had. */
-export async function suiteFor(
-  { project, state, isAllowed, standIn }: Planning,
-  near?: string,
-): Promise<Check | undefined> {
+export async function suiteFor(planning: Planning, near?: string): Promise<Check | undefined> {
+  const { project, state, isAllowed, standIn } = planning;
   const ran = reproduction(state);
   const usual = await testCommand(project, near, isAllowed);
   const setUp = ran && SET_UP.exec(ran.command)?.[0];
   const runner = setUp ? ruleFor(ran.command.slice(setUp.length)) : undefined;
   const suite = runner?.anySelector ? { ...ran, command: runner.command } : usual;
-  const check = suite && { command: (setUp ?? '') + suite.command, cwd: suite.cwd, source: 'project' as const };
+  const check = suite && asAllowed(planning, { command: (setUp ?? '') + suite.command, cwd: suite.cwd });
   const chosen =
     standIn && !(check && isAllowed(check.command)) ? { command: standIn, source: 'project' as const } : check;
   return chosen && sameCommand(chosen, ran) ? ran : chosen;
