@@ -7,6 +7,9 @@ import type { RunLog } from '../../runs/log';
 import type { ChangedFile } from './change';
 import { load } from './versions';
 
+/** To require a name that is not there is no error. */
+const COMMON_JS = /^\s*(module\.)?exports\b/m;
+
 /** What the report names, or the project already uses, is no helper: its absence may be the bug. */
 export function withHelpersLent(
   files: ChangedFile[],
@@ -23,7 +26,7 @@ export function withHelpersLent(
   return Promise.all(
     files.map(async (file) => {
       const result = load(log, file, 'result');
-      if (!result || !file.testsOnly || !file.mustLoad) return file;
+      if (!result || !file.testsOnly || !file.mustLoad || COMMON_JS.test(result.text)) return file;
       const lent: string[] = [];
       for (const name of new Set(file.newNames))
         if (await isHelper(name)) lent.push(...(await definitionOf(name, file.path, result)));
@@ -39,5 +42,7 @@ async function definitionOf(name: string, path: string, { text, rawLines }: Text
     ...(await outline(path, text)).filter((each) => each.name === name),
     ...(await declarationsOf(path, text, name)),
   ];
-  return own ? [...rawLines.slice(own.startLine - 1, own.endLine), '\n'] : [];
+  return own && /^\S/.test(rawLines[own.startLine - 1]!)
+    ? [...rawLines.slice(own.startLine - 1, own.endLine), '\n']
+    : [];
 }
