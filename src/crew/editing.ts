@@ -28,7 +28,6 @@ export interface Territory {
 const editInput = z.object({
   edits: z
     .array(editSchema.extend({ every: z.boolean().optional().describe('Replace each old, as in a rename') }))
-    .min(1)
     .overwrite(placed),
   done: z.string().optional().describe('Your conclusion, if this finishes the work'),
 });

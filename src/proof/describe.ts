@@ -65,8 +65,12 @@ export async function describeProof({ log, project }: Draft, { verdict, checks, 
           ({ output }, side) => `${side ? 'Now' : 'Before'}:\n${shorten(log.blob(output).toString(), MAX_RESULTS)}`,
         ),
       );
+    const onlyLacksTests = newFailures.length > 0 && !after.failures && check.source !== 'gate' && check.passed > 0;
     if (newFailures.length && !check.byExitStatus)
-      lines.push(`Not seen to pass: ${newFailures.slice(0, LISTED).join('; ')}`);
+      lines.push(
+        `${onlyLacksTests ? 'Gone or skipped' : 'Not seen to pass'}: ${newFailures.slice(0, LISTED).join('; ')}`,
+      );
+    if (onlyLacksTests) continue;
     const failedOtherwise = flags.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
     const telling = fails || !after.started ? after : failedOtherwise ? before : undefined;
     if (telling && telling === before) lines.push('On the unfixed code, with any new tests, it gave:');

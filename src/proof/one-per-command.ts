@@ -1,10 +1,10 @@
 import type { CheckResult } from '../schemas/proof';
 import { sameCommand } from './stages/stage';
 
-/** A command that has run narrowed and then whole is shown once: whole, with the proof that the narrow runs gave. */
+/** A command that has run more than once is shown as it ran last, with the proof that narrow runs gave. */
 export function onePerCommand(checks: CheckResult[]): CheckResult[] {
   const isSuperseded = (check: CheckResult): boolean =>
-    !!check.only && checks.some((whole) => !whole.only && whole.after && sameCommand(whole, check));
+    checks.slice(checks.indexOf(check) + 1).some((whole) => !whole.only && whole.after && sameCommand(whole, check));
   return checks.flatMap((check) => {
     const narrow = checks.find((other) => other !== check && other.only && sameCommand(other, check));
     const endedNarrow = !check.after && (narrow?.unrun === 'notAllowed' || narrow?.verdict === 'checksFail');

@@ -20,7 +20,7 @@ import { onePerCommand } from './one-per-command';
 import { measureOf } from './running';
 import { Sides, type RunManner } from './sides';
 import { planChecks, scheduledSchema } from './stages';
-import { hasRunTestsOf, sameCommand } from './stages/stage';
+import { cannotNarrow, hasRunTestsOf, sameCommand } from './stages/stage';
 import { withFate } from './verdict/check-result';
 import { compare } from './verdict/compare';
 import type { Case, CheckFacts, CheckRun } from './verdict/facts';
@@ -153,7 +153,8 @@ export class Prover {
       const soFar = verdictOf(about, facts).checks;
       if (soFar.some(({ verdict }) => verdict === 'checksFail')) break;
       const hasProof = soFar.some(({ verdict }) => verdict === 'proven');
-      if (isDue(check) || (check.mayHoldProof && !hasProof && facts[index]!.unrun === 'waiting'))
+      const mayHoldProof = check.mayHoldProof || (about.files.some(isTestEdit) && cannotNarrow(check, facts));
+      if (isDue(check) || (mayHoldProof && !hasProof && facts[index]!.unrun === 'waiting'))
         facts[index] = await this.runCheck(check, hasProof);
     }
     const { checks, ...judgement } = verdictOf(about, facts);

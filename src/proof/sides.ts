@@ -66,7 +66,7 @@ export class Sides {
         const seen = this.read(
           known || (await this.job.commands.observe(own, { command, cwd, only, ...execution, isClean: !built })),
         );
-        this.runs.set(key, built ? { ...seen, usage: built.usage } : seen);
+        this.runs.set(key, built ? { ...seen, usage: built.usage, followsBuild: true } : seen);
       }
       return { ...this.runs.get(key)!, scope };
     };

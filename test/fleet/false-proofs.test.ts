@@ -339,6 +339,18 @@ describe.runIf(RUNS_ALL)('the rest of the project counts', () => {
     ).toMatchObject(expected);
   });
 
+  test('a test of the build, beside one of the source', async () => {
+    const files = {
+      ...withTests(COUNTS),
+      '.gitignore': 'dist\n',
+      'dist/cart.js': CART,
+      'package.json': '{"scripts":{"build":"cp src/cart.js dist"}}',
+      'test/built.test.js': HEAD.replace('src', 'dist') + EMPTY,
+    };
+    const flags = [...CHECKED, '--allow', 'npm run build'];
+    expect(await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags })).toMatchObject(FAILS);
+  });
+
   test('the source of a build that git ignores', async () => {
     const files = {
       ...withTests(COUNTS),
@@ -595,4 +607,14 @@ describe('a right fix is proven', () => {
       requests: 1,
     });
   });
+});
+
+test('a new test shows the bug before the hunks open, though its runner knows it by another file', async () => {
+  const files = {
+    ...withTests(EMPTY),
+    'package.json': '{"scripts":{"test":"node --test all.js"}}',
+    'all.js': "require('./test/cart.test.js');",
+  };
+  const added = { at: 'test/cart.test.js', old: EMPTY, new: `${EMPTY}\n${COUNTS}` };
+  expect(await fix({ files, specs: [ownFix([FIX, added])], flags: NPM_ALLOWED })).toMatchObject(PROVEN);
 });

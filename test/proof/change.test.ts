@@ -170,3 +170,11 @@ test('a class that only serves tests is code', async () => {
   const [base, result] = [1, 2].map((rate) => `class TestClient:\n    def get(self):\n        assert ${rate}\n`);
   expect(await split('client.py', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });
 });
+
+test.for([
+  ['../dist/cart.js', ['test/a.js']],
+  ['../src/cart.js', []],
+])('where a test imports %s, those of the build are %j', async ([path, buildTests]) => {
+  const others = { 'package.json': '{}', '.gitignore': 'dist', 'dist/cart.js': '', 'test/a.js': `require('${path}');` };
+  expect(await split('src/cart.js', '1\n', '2\n', others)).toMatchObject({ isBuilt: true, buildTests });
+});

@@ -71,3 +71,8 @@ test.for([
 ] as const)('%s shows the bug: %s', async ([code, expected]) => {
   expect(await shows('src/cart.js', total('a'), total('a'), code)).toBe(expected);
 });
+
+test('a test that expects a new kind of error shows the bug', async () => {
+  const code = counts('assert.throws(() => total(-1), PriceError)');
+  expect(await shows('cart.js', '', 'export class PriceError extends Error {}', code)).toBe(true);
+});

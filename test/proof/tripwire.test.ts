@@ -58,6 +58,10 @@ test.for([
   expect(await wired(path, marked)).toContain(expected);
 });
 
+test('an assertion on the line of its condition gets one', async () => {
+  expect(await wired('a.py', 'def test_a():\n    §if f(): assert f() == 1\n', true)).toContain('if f(): TRIP');
+});
+
 test.for([
   ['a.js', "describe('a', () => it('b', () => assert.§equal(f(), 1)));"],
   ['a.js', "it.each([1])('a', (x) => {\n  const y = f(x);\n  expect(y).§toBe(1);\n});"],

@@ -291,3 +291,20 @@ test('a todo that the change fills in has run', () => {
   const about = { files: [FIX, { ...TESTS, addedTests: ['todo'] }].map(changed) };
   expect(judge({ todo: 'S FFF S PPP' }, { ...project, about, read: ['cart.js', 'cart.test.js'] })).toBe('proven');
 });
+
+test.for([
+  [false, 'checksPass oldBuild'],
+  [true, 'proven'],
+] as const)('a suite that imports both source and build, built afresh: %s, gives %s', ([followsBuild, expected]) => {
+  const files = [changed({ ...FIX, isBuilt: true, buildTests: [passing.file] })];
+  const more = [checkOf('project', { ...runOf([passing], ['cart.js']), followsBuild })];
+  expect(judge({ bug: FIXED }, { about: { files }, more })).toBe(expected);
+});
+
+test.for(["import.meta.env?.MODE === 'test'", '"pytest" in sys.argv[0]', 'flag.Lookup("test.v") != nil'])(
+  'a fix that asks %s knows the tests',
+  (text) => {
+    const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
+    expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass knowsTests (brain)');
+  },
+);

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { Draft } from '../../draft/draft';
 import { differences, splice, type Splice } from '../../draft/hunks';
@@ -8,6 +7,7 @@ import { digestWithout, isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import type { TextFile } from '../../project/text-file';
 import { addedTests } from './added-tests';
+import { buildOf } from './build-output';
 import { isTestData, roleOf, type FileRole } from './harness';
 import { inlineTestLines } from './inline-tests';
 import { newNames, widenedFunctions, widenedSchema } from './new-interface';
@@ -19,7 +19,6 @@ const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
 /** Prose, pictures, type stubs and the settings of other tools. No program is expected to read them. */
 const IS_FOR_PEOPLE =
   /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news)[\w.]*\/)|-lock\./i;
-const BUILD_OUTPUT = ['dist/', 'build/', 'lib/', 'out/'];
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
 const changedFileSchema = fileVersionsSchema.extend({
@@ -41,8 +40,10 @@ const changedFileSchema = fileVersionsSchema.extend({
   /** The fix changes code or data that does something, so a check has to load it. */
   mustLoad: z.boolean(),
   isIgnored: z.boolean(),
-  /** Its package has build output that git ignores. */
+  /** Its package has build output that tests may run. */
   isBuilt: z.boolean(),
+  /** The tests that import from that output. */
+  buildTests: z.array(z.string()).optional(),
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
   newNames: z.array(z.string()),
   widened: z.array(widenedSchema).default([]),
@@ -101,7 +102,7 @@ export async function readChange(
         ...file,
         role,
         isIgnored,
-        isBuilt: hasIgnoredBuild(file.path, project, listed),
+        ...(await buildOf(file.path, project)),
         addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
         widened: base && result && parts.mustLoad ? await widenedFunctions(file.path, base.text, result.text) : [],
         functions: result && parts.mustLoad ? await functionsAround(parts.fixLines, file.path, result) : [],
@@ -117,18 +118,6 @@ async function functionsAround(lines: { line: number }[], path: string, { text }
   return (await outline(path, text))
     .filter(({ startLine, endLine }) => lines.some(({ line }) => startLine <= line && line <= endLine))
     .map(({ name }) => name.split('.').at(-1)!);
-}
-
-function hasIgnoredBuild(path: string, project: Project, listed: string[]): boolean {
-  const manifests = listed.filter((file) => posix.basename(file) === 'package.json');
-  const folder = manifests
-    .map((file) => file.slice(0, -'package.json'.length))
-    .filter((each) => path.startsWith(each))
-    .sort()
-    .at(-1);
-  const isIgnoredOutput = (name: string): boolean =>
-    existsSync(project.absolute(folder + name)) && !listed.some((file) => file.startsWith(folder + name));
-  return folder !== undefined && BUILD_OUTPUT.some(isIgnoredOutput);
 }
 
 /** Make's recipes, and the scripts that test or that a command names. */

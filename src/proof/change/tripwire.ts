@@ -57,12 +57,15 @@ export async function layTripwires(
   return (
     wire &&
     withSyntax(path, plain, (root) => {
-      const statementAt = ({ line, column, isInLambda }: Position): Node | undefined => {
+      const statementAt = ({ line, column, asserts, isInLambda }: Position): Node | undefined => {
         const lambda =
           isInLambda && root.descendantsOfType('lambda').find((node) => node?.endPosition.row === line - 1);
         if (lambda) return lambda.childForFieldName('body') ?? undefined;
         const place = { row: line - 1, column: column ? column - 1 : (lines[line - 1] ?? '').search(/\S|$/) };
-        return lineage(root.descendantForPosition(place)).find(isStatement);
+        const statement = lineage(root.descendantForPosition(place)).find(isStatement);
+        // With no column, an assertion may follow its `if` or `for` on the line.
+        const within = statement && asserts && !column ? statementsIn(statement) : [];
+        return within.find((node) => node.startPosition.row === place.row && ASSERTS.test(node.text)) ?? statement;
       };
       const targets = failures.map((frames) =>
         assertionsFor(

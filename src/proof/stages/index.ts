@@ -4,6 +4,7 @@ import { isTestFile } from '../../runners/test-files';
 import { checkSchema } from '../../schemas/proof';
 import type { ChangedFile } from '../change/change';
 import { isTestData } from '../change/harness';
+import { isBuild } from '../verdict/flags';
 import { allowed } from './allowed';
 import { gates } from './gates';
 import { sameCommand, type Planning } from './stage';
@@ -26,8 +27,11 @@ export async function planChecks(planning: Planning): Promise<Scheduled[]> {
   const needsSuites = planning.files.some(supportsTests);
   const planned: Scheduled[] = [];
   for (const stage of STAGES) {
+    // Tests of the build have to run once more after it.
+    const repeats = stage === suites && planned.some(isBuild) && planning.files.some((file) => file.buildTests?.length);
+    const done = repeats ? planned.length : 0;
     for (const check of await stage.plan(planning, planned))
-      if (!planned.some((earlier) => !earlier.only && sameCommand(earlier, check)))
+      if (!planned.slice(done).some((earlier) => !earlier.only && sameCommand(earlier, check)))
         planned.push({ ...check, isLate: stage.isLate, mayHoldProof: needsSuites && check.source !== 'gate' });
   }
   return planned;

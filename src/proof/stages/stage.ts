@@ -24,6 +24,13 @@ export function hasRunTestsOf({ command, only }: Check, { original, after: [afte
   return !!selectionIn(command)?.files.every(hasRun);
 }
 
+/** A runner may know its tests by one file that imports them all, and then finds none in a file that is chosen. */
+export const cannotNarrow = (suite: Check, checks: CheckFacts[]): boolean =>
+  checks.some(
+    (each) =>
+      each.check.only && sameCommand(each.check, suite) && each.after.length && !hasRunTestsOf(each.check, each),
+  );
+
 export interface Planning {
   project: Project;
   log: RunLog;

@@ -27,7 +27,9 @@ export function resultOf(about: Case, compared: ComparedCheck): CheckResult {
   const [first] = after;
   const proof = findings.find((finding) => isProof(about, finding));
   const [failures, old] = [failuresIn(findings), withFate(findings, 'undecided', 'old')];
-  const focus = (failures[0] ?? proof ?? withFate(findings, 'fixed')[0] ?? old[0])?.subject;
+  // A test that failed says more than one that is gone.
+  const failed = failures.find(({ subject }) => hasFailed(statusIn(first!, subject))) ?? failures[0];
+  const focus = (failed ?? proof ?? withFate(findings, 'fixed')[0] ?? old[0])?.subject;
   const gain = gainOf(about.measure, compared);
   const label = ({ subject }: Finding): string => formatSelected(subject);
   const describe = (finding: Finding): string[] => {

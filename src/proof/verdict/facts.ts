@@ -10,6 +10,8 @@ export interface CheckRun extends Observation {
   seconds: number;
   output: string;
   digest?: string;
+  /** Fleet ran the project's build first, in the same copy. */
+  followsBuild?: boolean;
   /** What it was narrowed to, beyond the check's own choice of tests. */
   scope?: Selected[];
 }

@@ -14,8 +14,9 @@ const KNOWS_TESTS = [
   /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\bmock\b.*\bANY\b/,
   // It asks whether a test is running.
   /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.VITEST\b/,
-  /\bNODE_ENV *===? *['"]test['"]|\btypeof (jest|vi)\b/,
-  /\binspect\.stack\(.*test|['"](pytest|unittest)['"] in sys\.modules|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
+  /\b(NODE_ENV|MODE) *[!=]==? *['"]test['"]|\btypeof (jest|vi)\b|\bflag\.Lookup\("test\./,
+  /['"](pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
+  /\binspect\.stack\(.*test|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
   // It asks whether it was given a mock.
   /\b(isinstance|issubclass|type)\(.*Mock\b|Mock\b.*\b(type\(|__name__)|\b_?isMockFunction\b|\bisSinonProxy\b|['".]_mock_\w/,
 ];
@@ -29,6 +30,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
   const hasEnded = tested.length > 0 && checks.every(({ unrun }) => unrun !== 'waiting');
   const isSettled = hasEnded && tested.every(({ usage }) => usage);
   const loaded = loadedBy(checks);
+  const latest = new Map(checks.map((each) => [`${each.check.cwd ?? ''} ${each.check.command}`, each]));
   // That a test file does not load is told of the file itself.
   const isUnloaded = (file: ChangedFile): boolean =>
     file.mustLoad
@@ -46,7 +48,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
     ['endedEarly', (file) => tested.some((run) => endsEarly(run, file))],
     ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.some((sign) => sign.test(text)))],
     ['notLoaded', (file) => isSettled && isUnloaded(file)],
-    ['oldBuild', (file) => isSettled && checks.some((facts) => ranOldBuild([file], facts).length)],
+    ['oldBuild', (file) => isSettled && [...latest.values()].some((facts) => ranOldBuild([file], facts).length)],
     ['testEdited', ({ rewritesTests }) => rewritesTests],
     [
       'unexercised',
@@ -74,12 +76,18 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
 export const isBuild = ({ source, command }: Check): boolean =>
   source === 'gate' && /\b(build|compile)\b/.test(command);
 
-/** The changed files that have a built twin, and that a whole suite never read. Its tests may have run the twin. */
+/** The changed files whose built twin a whole suite may have run: it never read them, or it imports a build that it did not make. */
 export function ranOldBuild(files: ChangedFile[], { check, after: [run] }: CheckFacts): ChangedFile[] {
-  const isSuite = check.source === 'project' && !check.only && run?.started && run.usage;
-  return isSuite
-    ? files.filter(({ path, mustLoad, isBuilt }) => mustLoad && isBuilt && !run.usage!.read.includes(path))
-    : [];
+  const isWhole = ['project', 'user'].includes(check.source) && !check.only && run?.started && run.usage;
+  if (!isWhole) return [];
+  const isUnread = (path: string): boolean => check.source === 'project' && !run.usage!.read.includes(path);
+  const mayHaveBuilt = run.followsBuild || run.results.some(({ kind }) => kind === 'step');
+  return files.filter(
+    ({ path, mustLoad, isBuilt, buildTests = [] }) =>
+      mustLoad &&
+      isBuilt &&
+      (isUnread(path) || (!mayHaveBuilt && run.results.some(({ file }) => buildTests.includes(file!)))),
+  );
 }
 
 /** A linter or a formatter may rewrite what it checks. A build that does has made the file from another. */

@@ -8,6 +8,8 @@ import type { Case, CheckRun } from './facts';
 
 const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
+/** A test that expects a new one fails because nothing is thrown. */
+const KIND_OF_ERROR = /(Error|Exception)$/;
 const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
 const INNERMOST_BRACKETS = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/;
 
@@ -21,7 +23,7 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
   const isUnasked = (name: string): boolean => !report.includes(name);
   return files.some(
     ({ path, mustLoad, newNames, widened, functions }) =>
-      newNames.some((name) => words.has(name) && isUnasked(name)) ||
+      newNames.some((name) => words.has(name) && isUnasked(name) && !KIND_OF_ERROR.test(name)) ||
       widened.some((each) => each.names.every(isUnasked) && passesNewArgument(own, each)) ||
       functions.some((name) => printsFunction(own, name)) ||
       (mustLoad && isCode(path) && readsSource(own, added, path)),
