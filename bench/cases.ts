@@ -1,5 +1,5 @@
 // A folder of real bugs with no failing test. Each NAME/ holds `case.json`, the `project` before its fix, ready to test,
-// and under `fixed/` the files that the fix changed. `case.json` has its row of reports.json, `fixSites` as
+// and under `fixed/` the files that the fix changed. `case.json` has its row of the list, `fixSites` as
 // `{ file, startLine, endLine }`, the paths of its `hiddenTests`, and `judge`, a command that runs those.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
