@@ -11,6 +11,9 @@ const CHECKS = /(?<![a-z])(tests?|specs?|e2e|smoke|check|lint|verify|typecheck|b
 const SERVES_OR_SETS_UP =
   /^(npm|pnpm|yarn|bun) (ci|i|add|update)\b|^(yarn|vite|go (get|mod)\b.*|flask run.*)$|(?<![a-z])(install|sync|setup|venv|start|dev|serve|server|runserver|preview|uvicorn|gunicorn|up|down|clean|migrate|seed|reset)(?![a-z])/;
 const NEVER_UNASKED = /(?<![a-z])(watch|deploy|publish|release|push|commit|upload)(?![a-z])/;
+/** A name such as `test-release` or `deploy-check`. `deploy-test` may well deploy. */
+const CHECKS_RELEASE =
+  /(test|check|verify|lint)[:_-](deploy|publish|release)|(deploy|publish|release)[:_-](check|lint)/;
 const BARE_PROGRAM =
   /^(node|deno|bun|tsx|python[\d.]*|ruby|php|perl|(ba|z)?sh|npm|npx|pnpm|go|cargo)$| --(version|help)$/;
 /** Programs that show or move things, and judge nothing. */
@@ -24,7 +27,12 @@ const READS_SOURCE = /lint|format|fmt|type|\b(tsc|prettier|biome|mypy|pyright|ru
 /** Undefined for what is plainly no check. Whatever is not known to run tests is a gate, which can fail a change but not prove it. */
 export function roleOfCommand(command: string, scripts: Scripts): 'tests' | 'gate' | undefined {
   const [typed, steps] = [working(command.split(/\s*(?:&&|;)\s*/)), working(stepsOf(command, scripts))];
-  if ([...typed, ...steps].some((step) => NEVER_ENDS.test(step) || NEVER_UNASKED.test(headOf(step)))) return undefined;
+  if (
+    [...typed, ...steps].some(
+      (step) => NEVER_ENDS.test(step) || NEVER_UNASKED.test(headOf(step).replace(CHECKS_RELEASE, '')),
+    )
+  )
+    return undefined;
   if (typed.every(isChore)) return undefined;
   return steps.some(runsTests) || typed.some((step) => TEST_SCRIPT.test(step)) ? 'tests' : 'gate';
 }

@@ -60,6 +60,7 @@ test.for([
 
 test('an assertion on the line of its condition gets one', async () => {
   expect(await wired('a.py', 'def test_a():\n    §if f(): assert f() == 1\n', true)).toContain('if f(): TRIP');
+  expect(await wired('a.py', 'def test_a():\n    §[assert_ok(x) for x in f()]\n', true)).toContain('[TRIP for x');
 });
 
 test.for([

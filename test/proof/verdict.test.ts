@@ -301,10 +301,12 @@ test.for([
   expect(judge({ bug: FIXED }, { about: { files }, more })).toBe(expected);
 });
 
-test.for(["import.meta.env?.MODE === 'test'", '"pytest" in sys.argv[0]', 'flag.Lookup("test.v") != nil'])(
-  'a fix that asks %s knows the tests',
-  (text) => {
-    const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
-    expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass knowsTests (brain)');
-  },
-);
+test.for([
+  "import.meta.env?.MODE === 'test'",
+  'os.getenv("APP_ENV") == "testing"',
+  '"pytest" in sys.argv[0]',
+  'flag.Lookup("test.v") != nil',
+])('a fix that asks %s knows the tests', (text) => {
+  const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
+  expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass knowsTests (brain)');
+});

@@ -8,6 +8,8 @@ const PLAIN_CALL = /^(?:t\.)?(?:test|it|specify)(?:\.(?:only|skip|concurrent|ser
 /** Other decorators make a fixture or a route of a function, or rename it. */
 const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
 
+export const GO_TEST = /^func (\(.*?\) Test(?![a-z])\w*\(\)|Test(?![a-z])\w*\(\w+ \*testing\.T\))/m;
+
 /** Their titles, each as often as it is added. */
 export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {
   const titlesIn = async (file?: TextFile): Promise<string[]> =>
@@ -31,7 +33,7 @@ function isNamedTest(name: string, path: string, lines: string[], start: number,
         lines.slice(start, end).every((line) => !/^\s*@/.test(line) || KEEPS_TEST.test(line))
       );
     case '.go':
-      return /^Test(?!Main$|[a-z])/.test(name) && path.endsWith('_test.go');
+      return GO_TEST.test(lines[start]!);
     case '.rs':
       return /#\[(\w+::)?test\]/.test(`${lines[start - 1]}${lines[start]}`);
     default:

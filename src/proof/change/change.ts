@@ -19,6 +19,7 @@ const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
 /** Prose, pictures, type stubs and the settings of other tools. No program is expected to read them. */
 const IS_FOR_PEOPLE =
   /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news)[\w.]*\/)|-lock\./i;
+const IS_TEMPLATE = /^(?!docs?\/|\.).*\b(templates?|prompts?)\/(?!README).*\.(md|txt)$/;
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
 const changedFileSchema = fileVersionsSchema.extend({
@@ -200,7 +201,10 @@ function split(
     rewritesTests: role !== 'config' && !tests.gone.every(({ text }) => IMPORTS.test(text)),
     mustLoad:
       !!result &&
-      (isCode(file.path) || result.text.startsWith('#!') || !IS_FOR_PEOPLE.test(file.path)) &&
+      (isCode(file.path) ||
+        result.text.startsWith('#!') ||
+        !IS_FOR_PEOPLE.test(file.path) ||
+        IS_TEMPLATE.test(file.path)) &&
       !isTypes &&
       doesSomething,
     newNames: newNames(textOf(fix.come), base?.text ?? ''),

@@ -4,6 +4,7 @@ import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile, isInTestFolder, stemOf } from '../../runners/test-files';
 import { asPattern } from '../../text';
+import { GO_TEST } from './added-tests';
 import { inlineTestLines } from './inline-tests';
 import { changesRunner, holdsSettings, isLoadedBySettings, isSettings } from './settings';
 
@@ -19,7 +20,7 @@ const IMPORTS_RUNNER =
   /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b|^(import |\t)"testing"/m;
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
-  /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!/;
+  /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!|\bassert_(allclose|\w*equal)\(/;
 const ENTRY_POINT = /^(index|main|__init__)$/;
 const CHECK_SCRIPT = /check|repro|verify|test|spec|bench|smoke|sanity|e2e|acceptance|regress/i;
 
@@ -66,7 +67,7 @@ export async function roleOf(
     return !byProduct && (byTests || EXPECTED_DATA.test(path) || TEST_SETTINGS.test(path)) ? 'test' : 'code';
   }
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
-  if (editsAssertion(texts)) return 'test';
+  if (editsAssertion(texts) || (!texts[0] && GO_TEST.test(texts[1]))) return 'test';
   const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);
   const isAmongTests = isInTestFolder(path) && !(await isInSpecPackage(path, project));
   if (!isAmongTests && (await project.files()).some(isTested)) return 'code';
@@ -93,9 +94,14 @@ async function isInSpecPackage(path: string, project: Project): Promise<boolean>
 /** Python runs these from a README or a manual too. */
 const examplesIn = (prose: string): string => prose.match(/^\s*>>> .*(\r?\n.*\S.*)*/gm)?.join() ?? '';
 
+/** Python functions that assert and give nothing back. */
+const onlyAsserts = (text: string): boolean =>
+  /^ +assert /m.test(text) && !/^class |\b(return|yield|raise)\b/m.test(text);
+
 /** It asserts or uses a test library, and holds no test of its own. */
 const isBuiltOnTests = (text: string): boolean =>
-  (ASSERTION.test(text) || IMPORTS_RUNNER.test(text)) && !inlineTestLines(text.split('\n'), [])[0]!.size;
+  (ASSERTION.test(text) || IMPORTS_RUNNER.test(text) || onlyAsserts(text)) &&
+  !inlineTestLines(text.split('\n'), [])[0]!.size;
 
 /** Tests inside a source file do not count: they are told from its code line by line. */
 function editsAssertion(texts: [string, string]): boolean {

@@ -33,6 +33,7 @@ const LAMBDA = /^(arrow_function|function_expression|lambda|lambda_expression|fu
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
 const BRANCH = /^(if|try|switch|match|select|\w+_switch)_(statement|expression)$/;
 const LOOP = /^(for|for_in|enhanced_for|while|do|loop)_(statement|expression)$/;
+const COMPREHENSION = /_comprehension$|^generator_expression$/;
 const DECLARES_TEST = /^(\w+\.)?(test|it|specify)\b/;
 const ASSERTS = /assert|expect|should|\brequire\.|\bt\.\w+\(/i;
 /** It says what must not be there, as of warnings or a caught error. */
@@ -103,6 +104,7 @@ const isStatement = (node: Node): boolean =>
   !!node.parent &&
   (node.type.endsWith('_statement') ||
     isGuarded(node) ||
+    (COMPREHENSION.test(node.parent.type) && node.type === 'call' && /^[\w.]*assert/.test(node.text)) ||
     BLOCK.test(node.parent.type) ||
     (LAMBDA.test(node.parent.type) && !!node.parent.childForFieldName('body')?.equals(node)));
 

@@ -14,7 +14,8 @@ const KNOWS_TESTS = [
   /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\bmock\b.*\bANY\b/,
   // It asks whether a test is running.
   /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.VITEST\b/,
-  /\b(NODE_ENV|MODE) *[!=]==? *['"]test['"]|\btypeof (jest|vi)\b|\bflag\.Lookup\("test\./,
+  /(ENV|MODE)['")\]]* *[!=]==? *['"]test(ing)?['"]|\bapp\.testing\b|"test": *"\.\/.*\.[cm]?[jt]s"/,
+  /\btypeof (jest|vi)\b|\bflag\.Lookup\("test\./,
   /['"](pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
   /\binspect\.stack\(.*test|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
   // It asks whether it was given a mock.
@@ -46,7 +47,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
         isIgnored || runs.some(({ usage }) => usage?.rewritten.includes(path) && isWrittenByBuild(checks, path)),
     ],
     ['endedEarly', (file) => tested.some((run) => endsEarly(run, file))],
-    ['knowsTests', ({ fixLines }) => fixLines.some(({ text }) => KNOWS_TESTS.some((sign) => sign.test(text)))],
+    ['knowsTests', knowsTests],
     ['notLoaded', (file) => isSettled && isUnloaded(file)],
     ['oldBuild', (file) => isSettled && [...latest.values()].some((facts) => ranOldBuild([file], facts).length)],
     ['testEdited', ({ rewritesTests }) => rewritesTests],
@@ -72,6 +73,10 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
     ];
   });
 }
+
+/** To reword a line that knew them already is not the fix's doing. */
+const knowsTests = ({ fixLines, removedText }: ChangedFile): boolean =>
+  KNOWS_TESTS.some((sign) => fixLines.some(({ text }) => sign.test(text)) && !sign.test(removedText));
 
 export const isBuild = ({ source, command }: Check): boolean =>
   source === 'gate' && /\b(build|compile)\b/.test(command);
