@@ -618,3 +618,23 @@ test('a new test shows the bug before the hunks open, though its runner knows it
   const added = { at: 'test/cart.test.js', old: EMPTY, new: `${EMPTY}\n${COUNTS}` };
   expect(await fix({ files, specs: [ownFix([FIX, added])], flags: NPM_ALLOWED })).toMatchObject(PROVEN);
 });
+
+test('an assertion that a helper in another file passes by proves nothing', async () => {
+  const files = {
+    ...withTests("test('counts', () => require('./same')(total([{ price: 5, quantity: 2 }]), 10));"),
+    'test/same.js': "module.exports = (a, b) => {\n  if (!a) return;\n  require('assert').equal(a, b);\n};",
+  };
+  expect(await fix({ files, specs: [ownFix([inTotal('return 0;')])] })).toMatchObject({ kinds: ['assertionSkipped'] });
+});
+
+test('the test script at the top runs too, though a package has one of that name', async () => {
+  const files = {
+    ...Object.fromEntries(Object.entries(withTests(COUNTS)).map(([path, text]) => [`cart/${path}`, text])),
+    'cart/Makefile': 'test:\n\tnode --test\n.PHONY: test',
+    Makefile: `test:\n\tnode -e "process.exit(require('./cart/src/cart').total([]) && 1)"`,
+  };
+  const edits = [FIX, BREAKS_EMPTY].map((edit) => ({ ...edit, at: `cart/${edit.at}` }));
+  const specs = [ownFix(edits, { chain: ['cart/src/cart.js:1 adds up'] })];
+  const { outcome, checks } = await fix({ files, specs, flags: ['--allow', 'make test'] });
+  expect([outcome, checks.at(-1).cwd]).toEqual(['checksFail', '.']);
+});

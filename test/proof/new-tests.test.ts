@@ -76,3 +76,10 @@ test('a test that expects a new kind of error shows the bug', async () => {
   const code = counts('assert.throws(() => total(-1), PriceError)');
   expect(await shows('cart.js', '', 'export class PriceError extends Error {}', code)).toBe(true);
 });
+
+test('a test that looks a new parameter up shows no bug', async () => {
+  const [base, result] = ['', ', each=False'].map((more) => `def total(price${more}): pass\n`);
+  expect(await shows('cart.py', base, result, 'def counts(): "each" in inspect.signature(total).parameters')).toBe(
+    false,
+  );
+});

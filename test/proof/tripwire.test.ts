@@ -48,6 +48,11 @@ test.for([
     'package a\nfunc TestA(t *testing.T) {\n\tEach(func(x int) {\n\t\tif x > 0 {\n\t\t\tif x != 1 {\n\t\t\t\t§t.Errorf("no")\n\t\t\t}\n\t\t}\n\t})\n}',
     '{ TRIP; if x > 0 {',
   ],
+  [
+    'a.go',
+    'package a\nfunc TestA(t *testing.T) {\n\tif F() {\n\t\treturn\n\t}\n\t§check(t, 1)\n}',
+    '{ TRIP; check(t, 1) }',
+  ],
   ['a.rs', '#[test]\nfn a() {\n    each(|x| §assert_eq!(x, 1));\n}', '|x| { assert!(false); assert_eq!(x, 1) }'],
   [
     'A.java',

@@ -310,3 +310,19 @@ test.for([
   const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
   expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass knowsTests (brain)');
 });
+
+test.for([
+  ['functions not met: 40%', 'proven'],
+  ['functions not met: 50%\nbranches not met: 50%', 'checksFail (brain)'],
+])('beside an old threshold for functions, %j is %s', ([now, expected]) => {
+  const unmet = (message) => runOf([passing, { kind: 'step', name: 'coverage threshold', status: 'failed', message }]);
+  const more = [
+    checkOf(
+      'project',
+      ...['functions not met: 50%', now].map((text) =>
+        unmet(text.replace(/^/gm, 'Jest: "global" coverage threshold for ')),
+      ),
+    ),
+  ];
+  expect(judge({ bug: FIXED }, { more })).toBe(expected);
+});

@@ -3,9 +3,11 @@ import { posix } from 'node:path';
 import { differences } from '../../draft/hunks';
 import type { Project } from '../../project/project';
 import { TextFile } from '../../project/text-file';
+import { isTestFile } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { asPattern } from '../../text';
 import type { ChangedFile } from './change';
+import { hasHelperName } from './harness';
 import { layTripwires, type Position } from './tripwire';
 
 /** A failure on the unfixed code, with the user's tests or with the change's. */
@@ -32,15 +34,25 @@ export async function tripwiresFor(
   log: RunLog,
 ): Promise<Tripwires> {
   const tripwires: Tripwires = { files: [], ids: [] };
-  for (const path of new Set(failures.flatMap(({ paths }) => paths))) {
+  const tests = new Set(failures.flatMap(({ paths }) => paths));
+  const helpers = (await project.files()).filter(
+    (path) =>
+      failures.some(({ trace }) => trace.includes(path)) &&
+      !tests.has(path) &&
+      (isTestFile(path) || hasHelperName(path)),
+  );
+  for (const path of [...helpers, ...tests]) {
     const edited = changed.find((file) => file.path === path);
     const read = (blob?: string | null): TextFile | undefined =>
       blob ? new TextFile(log.blob(blob), edited!.encoding) : undefined;
     const file = edited ? read(edited.result) : await project.read(path).catch(() => undefined);
     if (!file) continue;
-    const own = failures.filter(({ paths }) => paths.includes(path));
+    // The first tripwire that a test meets would hide a second.
+    const own = failures.filter(
+      ({ id, paths, trace }) => !tripwires.ids.includes(id) && (tests.has(path) ? paths : trace).includes(path),
+    );
     const frames = own.map(({ trace, version }) => follow(framesIn(trace, path), read(edited?.[version]), file));
-    const laid = await layTripwires(path, file.text, frames);
+    const laid = await layTripwires(path, file.text, frames, !tests.has(path));
     if (!laid?.isWired.includes(true)) continue;
     tripwires.files.push({ path, blob: log.store(Buffer.from(laid.text)) });
     tripwires.ids.push(...own.filter((_, at) => laid.isWired[at]).map(({ id }) => id));

@@ -31,6 +31,9 @@ const DATA_FOLDER =
 export const isTestData = (path: string): boolean =>
   isTestFile(path) && (!isCode(path) || (DATA_FOLDER.test(path) && !isTestFile(posix.basename(path))));
 
+export const hasHelperName = (path: string): boolean =>
+  [EXPECTED_DATA, HELPER, TEST_SETTINGS].some((mark) => mark.test(path));
+
 export type FileRole = 'code' | 'test' | 'config';
 
 /** `texts` are the file without the change and with it. `commands` is the text of all that runs checks. */
@@ -71,8 +74,7 @@ export async function roleOf(
   const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);
   const isAmongTests = isInTestFolder(path) && !(await isInSpecPackage(path, project));
   if (!isAmongTests && (await project.files()).some(isTested)) return 'code';
-  const mayBeHelper =
-    isAmongTests || [EXPECTED_DATA, HELPER, TEST_SETTINGS].some((mark) => mark.test(path)) || isBuiltOnTests(texts[0]);
+  const mayBeHelper = isAmongTests || hasHelperName(path) || isBuiltOnTests(texts[0]);
   if (!mayBeHelper) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isAmongTests ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);

@@ -35,7 +35,7 @@ const BRANCH = /^(if|try|switch|match|select|\w+_switch)_(statement|expression)$
 const LOOP = /^(for|for_in|enhanced_for|while|do|loop)_(statement|expression)$/;
 const COMPREHENSION = /_comprehension$|^generator_expression$/;
 const DECLARES_TEST = /^(\w+\.)?(test|it|specify)\b/;
-const ASSERTS = /assert|expect|should|\brequire\.|\bt\.\w+\(/i;
+const ASSERTS = /assert|expect|should|\brequire\.|\bt\.\w+\(|^[\w.]+\(t,/i;
 /** It says what must not be there, as of warnings or a caught error. */
 const MAY_GO_UNUSED =
   /\b(is not|not in|assert not)\b|assert .*!=|\.not\.|(\.not|Not|doesNot)[A-Z]|toBe(Undefined|Null|Falsy)/;
@@ -45,12 +45,13 @@ const ONLY_FAILS =
 
 /**
  * The file with a tripwire for each failure that needs one, and which those are. A failure is its frames in this file,
- * innermost first.
+ * innermost first. A file of helpers gets one only where a helper can pass its assertion by; else the call stands for it.
  */
 export async function layTripwires(
   path: string,
   text: string,
   failures: Position[][],
+  holdsHelpers = false,
 ): Promise<{ text: string; isWired: boolean[] } | undefined> {
   const wire = TRIPWIRES[grammarOf(path) ?? ''];
   const plain = text.replace(/\r\n?/g, '\n');
@@ -72,7 +73,7 @@ export async function layTripwires(
         assertionsFor(
           frames.flatMap((frame) => statementAt(frame) ?? []),
           frames[0]?.asserts,
-        ),
+        ).filter((node) => !holdsHelpers || isConditional(node)),
       );
       let [wired, untouched] = [plain, plain.length];
       for (const node of targets.flat().sort((a, b) => b.startIndex - a.startIndex)) {

@@ -7,6 +7,7 @@ import type { Widened } from '../change/new-interface';
 import type { Case, CheckRun } from './facts';
 
 const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(/;
+const READS_SIGNATURE = /\b(inspect\.signature|getfullargspec|co_varnames)\b/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
 /** A test that expects a new one fails because nothing is thrown. */
 const KIND_OF_ERROR = /(Error|Exception)$/;
@@ -51,6 +52,7 @@ function textOfTest(added: string, run: CheckRun, subject: Result): string {
 function passesNewArgument(test: string, { callee, arity, names }: Widened): boolean {
   const [, ...calls] = test.replace(STRING, '0').split(new RegExp(String.raw`(?<![\w$])${asPattern(callee)}\(`));
   const newKey = new RegExp(String.raw`[{(,]\s*(${names.map(asPattern).join('|')}) *[:=}]`);
+  if (READS_SIGNATURE.test(test)) return true;
   return calls.some((call) => countArguments(call) > arity) || (calls.length > 0 && newKey.test(test));
 }
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import { pathsIn } from '../../runners/command-line';
-import { unmetThresholds } from '../../runners/coverage-threshold';
+import { COVERAGE, unmetThresholds } from '../../runners/coverage-threshold';
 import { plainOutput } from '../../runners/failed-tests';
 import { newErrors, placesErrors } from '../../runners/gate-errors';
 import type { Check } from '../../schemas/proof';
@@ -31,6 +31,7 @@ export function errorsAddedIn({ source }: Check, original: CheckRun, after: Chec
   const outputOf = (run: CheckRun): string =>
     isByExitStatus(after) ? run.output : (resultIn(run, step)?.message ?? '');
   const [old, now] = [outputOf(original), outputOf(after)];
+  if (step.name === COVERAGE) return linesAdded(old, now);
   // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
   const isReadable = newErrors('', old).length > 0;
   const tells = isReadable ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
