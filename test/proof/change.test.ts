@@ -63,6 +63,7 @@ test.for([
   ['AUTHORS', false],
   ['.github/workflows/ci.yml', false],
   ['changelog.d/12.bugfix', false],
+  ['releasenotes/notes/fix.yaml', false],
 ])('a check has to load %s: %s', async ([path, mustLoad]) => {
   expect(await split(path, '1\n', '2\n')).toMatchObject({ mustLoad });
 });

@@ -18,7 +18,7 @@ const SAYS_NOTHING = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
 /** Prose, pictures, type stubs and the settings of other tools. No program is expected to read them. */
 const IS_FOR_PEOPLE =
-  /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news)[\w.]*\/)|-lock\./i;
+  /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news|release.?notes)[\w.]*\/)|-lock\./i;
 const IS_TEMPLATE = /^(?!docs?\/|\.).*\b(templates?|prompts?)\/(?!README).*\.(md|txt)$/;
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
