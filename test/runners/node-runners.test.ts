@@ -8,6 +8,8 @@ const { NODE_24, VITEST_5 } = await newerNode();
 
 const [A, B] = ['test/a.test.js', 'test/购物 车.test.js'];
 const HANG = `() => new Promise(() => { setInterval(() => require('fs').writeFileSync('hanging', ''), 300); })`;
+/** Vitest sends results every 100 ms, and can hold back those of one such moment until another test ends. */
+const PAUSE = '() => new Promise((resolve) => setTimeout(resolve, 150))';
 const SOURCE = {
   'src/shop.js':
     "exports.total = () => {\n  throw new RangeError('No hunter2 总价');\n};\nexports.quit = () => process.exit(0);",
@@ -110,7 +112,7 @@ describe.each(RUNNERS)('%s', (_, runner, command) => {
 
   test('keeps what it saw before a test that hangs', async () => {
     const files = suite(runner, {
-      [A]: `it('fails', () => shop.total()); it('adds', () => {}); it('hangs', ${HANG});`,
+      [A]: `it('fails', () => shop.total()); it('adds', ${PAUSE}); it('hangs', ${HANG});`,
     });
     const { lines, ending } = await observeIn(files, command);
     expect(ending).toBe('timedOut');

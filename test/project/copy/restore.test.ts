@@ -62,7 +62,8 @@ async function shopWithTax() {
 it('a half-typed save during a proof costs no request, and the verdict is of the files before it', async () => {
   const { start, save, requests } = await shopWithTax();
   const run = start();
-  run.log.follow(({ type }) => type === 'commandStarted' && run.log.state.works.length && save('exports.rate = ('));
+  const isProofRun = ({ type, purpose }) => type === 'commandStarted' && ['before', 'after'].includes(purpose);
+  run.log.follow((event) => isProofRun(event) && save('exports.rate = ('));
   await run.idle;
   expect([run.view.status, requests().length]).toEqual(['outdated', 1]);
   save(TAX);
