@@ -15,13 +15,13 @@ import { CHECK, ownFix, WITH_CHECK } from '../support/shop';
 const disk = vi.hoisted(() => ({ isFull: false }));
 const waits = vi.hoisted(() => []);
 
-// The waits between retries are recorded and not sat out. A command's time limit is longer, and stays real.
+// The waits between retries are recorded and not sat out. A command's clock stays real: it would only spin.
 vi.mock('node:timers/promises', async (original) => {
   const timers = await original();
-  const isRetry = (ms) => ms >= 500 && ms < 250_000;
+  const isRetry = () => /agent.request\.ts/.test(new Error().stack);
   return {
     ...timers,
-    setTimeout: async (ms, ...rest) => (isRetry(ms) ? void waits.push(ms) : timers.setTimeout(ms, ...rest)),
+    setTimeout: async (ms, ...rest) => (isRetry() ? void waits.push(ms) : timers.setTimeout(ms, ...rest)),
   };
 });
 vi.mock('node:fs', async (original) => {
