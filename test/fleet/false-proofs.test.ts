@@ -609,6 +609,23 @@ describe('a right fix is proven', () => {
   });
 });
 
+test.runIf(await tinyProject('go'))('a right fix with a new sentinel error of Go’s is proven', async () => {
+  const files = {
+    'go.mod': 'module shop\n\ngo 1.19\n',
+    'cart.go': 'package shop\n\nfunc Check(count int) error {\n\treturn nil\n}\n',
+  };
+  const edits = [
+    { at: 'cart.go', old: 'func', new: 'import "errors"\n\nvar ErrNegative = errors.New("negative")\n\nfunc' },
+    { at: 'cart.go', old: '\treturn nil', new: '\tif count < 0 {\n\t\treturn ErrNegative\n\t}\n\treturn nil' },
+    {
+      at: 'cart_test.go',
+      new: 'package shop\n\nimport "testing"\n\nfunc TestNegative(t *testing.T) {\n\tif Check(-1) != ErrNegative {\n\t\tt.Error("accepted")\n\t}\n}\n',
+    },
+  ];
+  const specs = [ownFix(edits, { chain: ['cart.go:4 accepts any count'] })];
+  expect(await fix({ files, specs, flags: ['--allow', 'go test ./...'] })).toMatchObject(PROVEN);
+});
+
 test('a new test shows the bug before the hunks open, though its runner knows it by another file', async () => {
   const files = {
     ...withTests(EMPTY),

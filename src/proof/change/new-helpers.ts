@@ -9,6 +9,7 @@ import { load } from './versions';
 
 /** To require a name that is not there is no error. */
 const COMMON_JS = /^\s*(module\.)?exports\b/m;
+const GO_IMPORT = /^(?:import |\t)("(?:[\w.-]+\/)*(\w+)")$/gm;
 
 /** What the report names, or the project already uses, is no helper: its absence may be the bug. */
 export function withHelpersLent(
@@ -32,9 +33,18 @@ export function withHelpersLent(
         if (await isHelper(name)) lent.push(...(await definitionOf(name, file.path, result)));
       if (!lent.length) return file;
       const unfixed = new TextFile(log.blob(file.testsOnly), file.encoding);
-      return { ...file, withHelpers: log.store(unfixed.withRawLines([...unfixed.rawLines, '\n', ...lent]).bytes) };
+      const own = file.path.endsWith('.go') ? withImportsFor(lent.join(''), unfixed, result) : unfixed.rawLines;
+      return { ...file, withHelpers: log.store(unfixed.withRawLines([...own, '\n', ...lent]).bytes) };
     }),
   );
+}
+
+/** Go builds no file that lacks an import, or has one too many. They join the package's line, so that no line moves. */
+function withImportsFor(helpers: string, unfixed: TextFile, result: TextFile): string[] {
+  const imports = [...result.text.matchAll(GO_IMPORT)]
+    .filter(([, path, name]) => !unfixed.text.includes(path!) && new RegExp(`\\b${name}\\.`).test(helpers))
+    .map(([, path]) => `; import ${path}`);
+  return unfixed.rawLines.map((line) => line.replace(/^package \w+/, (clause) => clause + imports.join('')));
 }
 
 async function definitionOf(name: string, path: string, { text, rawLines }: TextFile): Promise<string[]> {

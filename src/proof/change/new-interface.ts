@@ -4,7 +4,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { withSyntax } from '../../evidence/code/syntax';
 
 const PUBLIC_NAME =
-  /\bexports\.([\w$]+) *=|^export (?:async )?(?:function\*?|const|let|var|class) +([\w$]+)|^(?:(?:async )?def|class|func|pub \w+) +(\w+)|^([A-Za-z]\w*) *= /gm;
+  /\bexports\.([\w$]+) *=|^export (?:async )?(?:function\*?|const|let|var|class) +([\w$]+)|^(?:(?:async )?def|class|func|pub \w+) +(\w+)|^(?:var (?=[eE]rr[A-Z]))?([A-Za-z]\w*) *= /gm;
 const EXPORT_LIST = /(?:\bmodule\.exports *= *|^export *)\{([^}]*)\}/gm;
 const OPTION =
   /\b(?:opt(?:ion)?s|config|settings|kwargs|env(?:iron)?)\??(?:(?:\.get\(|\.pop\(|\[)['"]|\.)(\w+)\b(?!\()/g;

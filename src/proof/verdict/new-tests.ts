@@ -10,7 +10,7 @@ const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_t
 const READS_SIGNATURE = /\b(inspect\.signature|getfullargspec|co_varnames)\b/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
 /** A test that expects a new one fails because nothing is thrown. */
-const KIND_OF_ERROR = /(Error|Exception)$/;
+const KIND_OF_ERROR = /(Error|Exception)$|^[eE]rr[A-Z]/;
 const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
 const INNERMOST_BRACKETS = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/;
 
