@@ -19,6 +19,8 @@ const example = (expected) => `/// \`\`\`\n/// assert_eq!(total(5, 2), ${expecte
 const docstring = (expected) => `    """\n    >>> total(5, 2)\n    ${expected}\n    """\n`;
 const python = (value, doc) => `def total(price, count):\n${doc}    return ${value}\n`;
 const withTest = (head) => (code, expected) => `${python(code, '')}\n${head}\n    assert total(5, 2) == ${expected}\n`;
+const aboveTest = (data) => (code, expected) =>
+  `${python(code, '')}\n${data.replace('%', expected)}\ndef test_a(want):\n    assert total(5, 2) in CASES\n`;
 const CASE = 'macro_rules! case {\n    ($n:ident, $w:expr) => {\n        #[test]\n        fn $n() {}\n    };\n}\n';
 const withRawText = (expected) => module(expected).replace('        assert', '        let _ = "\nuse a;\n";\n$&');
 
@@ -37,6 +39,9 @@ test.for([
   ['an example in a docstring', 'cart.py', python, docstring(10), docstring(9)],
   ['a new docstring that touches the fix', 'cart.py', python, '', docstring(10)],
   ['a test function beside the code', 'cart.py', withTest('def test_a():'), 10, 9],
+  ['a fixture of such a test', 'cart.py', aboveTest('@pytest.fixture\ndef want():\n    return %'), 10, 9],
+  ['its parameters', 'cart.py', aboveTest('@pytest.mark.parametrize("want", [\n    %,\n])'), 10, 9],
+  ['its table', 'cart.py', aboveTest('CASES = [\n    %,\n]'), 10, 9],
   ['a self-check', 'cart.py', withTest('if __name__ == "__main__":'), 10, 9],
   ['a row of a macro that makes tests', 'lib.rs', (code, value) => `${total(code)}${CASE}case!(a, ${value});\n`, 10, 9],
   [
@@ -59,6 +64,9 @@ test.for([
   ['views/cart.html', true],
   ['rates.json', true],
   ['shop/templates/receipt.txt', true],
+  ['data/rates.txt', true],
+  ['CHANGES.txt', false],
+  ['requirements/dev.txt', false],
   ['README.md', false],
   ['AUTHORS', false],
   ['.github/workflows/ci.yml', false],
@@ -80,6 +88,9 @@ test.for([
   ['shop/rates.py', 'def rate(a):\n    assert a\n    return a\n', 'code'],
   ['commands/test.py', '', 'code'],
   ['flags.mk', '', 'config'],
+  ['.cargo/config.toml', '', 'config'],
+  ['api/.mvn/maven.config', '', 'config'],
+  ['.babelrc', '', 'config'],
   ['eslint-suppressions.json', '', 'config'],
   ['packages/shared/base.json', '{ "compilerOptions": {', 'config'],
   ['lib/helpers.js', 'assert(ready);\n', 'code'],
@@ -169,6 +180,17 @@ test.for([
   ['lib.rs', total('price'), module(10), ['is_10']],
 ])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
   expect(await split(path, base, base + added)).toMatchObject({ addedTests });
+});
+
+test.for([
+  ['a plugin’s fixture', '@pytest.fixture\ndef rate():\n    return %\n'],
+  [
+    'a table that the code uses too',
+    '_RATES = [%]\ndef rate():\n    return _RATES\ndef test_a():\n    assert _RATES\n',
+  ],
+])('%s is no test', async ([, text]) => {
+  const [base, result] = ['1', '2'].map((rate) => text.replace('%', rate));
+  expect(await split('plugin.py', base, result)).toMatchObject({ testsOnly: base, fixOnly: result });
 });
 
 test('a class that only serves tests is code', async () => {

@@ -1,14 +1,15 @@
 // Which new tests show a bug, and which only show that the fix is not there yet.
 import { expect, test } from 'vitest';
-import { newNames, widenedFunctions } from '../../src/proof/change/new-interface';
+import { newFields, newNames, widenedFunctions } from '../../src/proof/change/new-interface';
 import { showsBug } from '../../src/proof/verdict/reported';
 
 async function shows(path, base, result, testText, { message = 'expected 10', report = '' } = {}) {
   const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
   const widened = await widenedFunctions(path, base, result);
+  const brought = { newNames: newNames(result, base), newFields: newFields(result, base) };
   const files = [
-    { path, mustLoad: true, testText: '', newNames: newNames(result, base), widened, functions: ['total'] },
-    { path: 'tests', testText, newNames: [], widened: [], functions: [] },
+    { path, mustLoad: true, testText: '', ...brought, widened, functions: ['total'] },
+    { path: 'tests', testText, newNames: [], newFields: [], widened: [], functions: [] },
   ];
   return showsBug({ files, report }, { check: {}, run: { results: [subject] }, subject, isOld: false });
 }
@@ -34,6 +35,14 @@ test.for([
   const code = counts('total(5, { perUnit: true })');
   expect(await shows('cart.js', total('a, opts'), total('a, opts', 'opts.perUnit'), code, { report })).toBe(expected);
   expect(await shows('cart.ts', total('a: number'), total('a: number, { perUnit }'), code, { report })).toBe(expected);
+});
+
+test.for([
+  ['cart.js', '  each = false; total() { return this.each; }', 'cart.each = true', false],
+  ['cart.js', '  each = false; total() { return this.each; }', 'const each = cart.total()', true],
+  ['cart.go', 'if os.Getenv("SHOP_EACH") != "" {}', 't.Setenv("SHOP_EACH", "1")', false],
+] as const)('where %s gains %j, a test with %j shows the bug: %s', async ([path, result, code, expected]) => {
+  expect(await shows(path, '', result, counts(code))).toBe(expected);
 });
 
 test('a new parameter of a Python class is not a bug', async () => {
@@ -63,6 +72,7 @@ test.for([
   [`const text = readFileSync('src/cart.js');\n${counts("expect(text).toContain('* b')")}`, false],
   [`const text = readFileSync('src/cart.js');\n${counts('expect(total(5, 2)).toBe(10)')}`, true],
   [counts("expect(total.toString()).toContain('* b')"), false],
+  [counts("expect(`${total}`).toContain('* b')"), false],
   [counts('assert.match(String(cart.total), /b/)'), false],
   [counts("const total = sum(); expect(total.toString()).toBe('10')"), true],
   [counts("expect(total(5, 2).toString()).toBe('10')"), true],

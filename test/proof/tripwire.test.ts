@@ -20,6 +20,8 @@ async function wired(path, marked, asserts?) {
     : null;
 }
 
+const goTest = (body) => `package a\nfunc TestA(t *testing.T) {\n${body}\n}`;
+
 test.for([
   ['a.js', "test('a', () => each((x) => assert.§equal(x, 1)));", '(x) => { TRIP; assert.equal(x, 1) }'],
   ['a.js', "it('a', () => {\r\n  for (const x of all()) expect(x).§toBe(1);\r\n});", '{ TRIP; expect(x).toBe(1); }'],
@@ -46,7 +48,13 @@ test.for([
   [
     'a.go',
     'package a\nfunc TestA(t *testing.T) {\n\tEach(func(x int) {\n\t\tif x > 0 {\n\t\t\tif x != 1 {\n\t\t\t\t§t.Errorf("no")\n\t\t\t}\n\t\t}\n\t})\n}',
-    '{ TRIP; if x > 0 {',
+    '{ TRIP; if x != 1 {',
+  ],
+  ['a.go', goTest('switch Kind() {\ncase "ok":\nif x != 1 {\n§t.Error()\n}\n}'), '{ TRIP; if x != 1 {'],
+  [
+    'a.rs',
+    '#[test]\nfn a() {\n    match f() { Some(x) => §assert!(x), None => {} }\n}',
+    '=> { assert!(false); assert!(x) }',
   ],
   [
     'a.go',
@@ -59,12 +67,15 @@ test.for([
     'class A {\n  @Test void a() {\n    for (int x : all())\n      §assertEquals(1, x);\n  }\n}',
     '{ if (true) throw new AssertionError(); assertEquals(1, x);; }',
   ],
+  ['a.js', "it('a', () => f().then(() => assert.§ok(false, 'rejects'), (e) => assert.ok(e)));", '(e) => { TRIP'],
 ])('an assertion that can be passed by gets one: %s %j', async ([path, marked, expected]) => {
   expect(await wired(path, marked)).toContain(expected);
 });
 
 test('an assertion on the line of its condition gets one', async () => {
   expect(await wired('a.py', 'def test_a():\n    §if f(): assert f() == 1\n', true)).toContain('if f(): TRIP');
+  const java = 'class A {\n  @Test void a() {\n    §f().ifPresent(x -> assertEquals(1, x));\n  }\n}';
+  expect(await wired('A.java', java, true)).toContain('x -> { if (true) throw');
   expect(await wired('a.py', 'def test_a():\n    §[assert_ok(x) for x in f()]\n', true)).toContain('[TRIP for x');
 });
 
@@ -80,6 +91,10 @@ test.for([
   ['a.py', 'def test_a():\n    assert f() == 1\n    for w in caught:\n        §assert w.category is not Warning\n'],
   ['a.py', 'class A(TestCase):\n    def test_a(self):\n        §self.assertEqual(f(), 1)\n'],
   ['a.go', 'package a\nfunc TestA(t *testing.T) {\n\tif F() != 1 {\n\t\t§t.Fatal("no")\n\t}\n}'],
+  ['a.go', goTest('if err != nil {\nif err != want {\n§t.Fatal()\n}\n}')],
+  ['a.go', goTest('if err == nil {\nif want != nil {\n§t.Fatal()\n}\n}')],
+  ['a.js', "it('a', () => {\n  try { f(); } catch (e) { if (e.code !== 1) assert.§fail(); }\n});"],
+  ['a.rs', '#[test]\nfn a() {\n    match f() { Some(x) => assert!(x), None => §assert!(false) }\n}'],
 ])('one that is always reached, or should never be, gets none: %s %j', async ([path, marked]) => {
   expect(await wired(path, marked)).toBe(null);
 });

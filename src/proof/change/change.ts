@@ -10,7 +10,7 @@ import { addedTests } from './added-tests';
 import { buildOf } from './build-output';
 import { isTestData, roleOf, type FileRole } from './harness';
 import { inlineTestLines } from './inline-tests';
-import { newNames, widenedFunctions, widenedSchema } from './new-interface';
+import { newFields, newNames, widenedFunctions, widenedSchema } from './new-interface';
 import { hashProject } from './standing';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
 
@@ -18,7 +18,10 @@ const SAYS_NOTHING = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |$))/;
 const IMPORTS = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*$]*$/;
 /** Prose, pictures, type stubs and the settings of other tools. No program is expected to read them. */
 const IS_FOR_PEOPLE =
-  /\.(mdx?|rst|txt|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news|release.?notes)[\w.]*\/)|-lock\./i;
+  /\.(mdx?|rst|adoc|pyi|svg|lock|sum)$|(^|\/)([^./]+$|\.|docs?\/|(changes?|changelog|news|release.?notes)[\w.]*\/)|-lock\./i;
+/** Any other text file is taken for data. */
+const IS_KNOWN_TEXT =
+  /(^|\/)(readme|licen[sc]e|copying|notice|authors|contribut|thanks|change|history|news|release|todo|install|cmakelists|llms|[\w-]*(requirements|constraints))[\w./-]*\.txt$/i;
 const IS_TEMPLATE = /^(?!docs?\/|\.).*\b(templates?|prompts?)\/(?!README).*\.(md|txt)$/;
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
@@ -47,6 +50,7 @@ const changedFileSchema = fileVersionsSchema.extend({
   buildTests: z.array(z.string()).optional(),
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
   newNames: z.array(z.string()),
+  newFields: z.array(z.string()).default([]),
   widened: z.array(widenedSchema).default([]),
   /** The functions that the fix adds lines to. */
   functions: z.array(z.string()).default([]),
@@ -203,10 +207,11 @@ function split(
       !!result &&
       (isCode(file.path) ||
         result.text.startsWith('#!') ||
-        !IS_FOR_PEOPLE.test(file.path) ||
+        !(IS_FOR_PEOPLE.test(file.path) || IS_KNOWN_TEXT.test(file.path)) ||
         IS_TEMPLATE.test(file.path)) &&
       !isTypes &&
       doesSomething,
     newNames: newNames(textOf(fix.come), base?.text ?? ''),
+    newFields: newFields(textOf(fix.come), base?.text ?? ''),
   };
 }

@@ -66,7 +66,7 @@ function framesIn(trace: string, path: string): Position[] {
     String.raw`(?<![\w.-])${asPattern(posix.basename(path))}(?::|", line )(\d+)(?::(\d+))?`,
     'g',
   );
-  const asserts = /^AssertionError\b/m.test(trace);
+  const asserts = /^(\w+\.)*Assertion(Failed)?Error\b/m.test(trace);
   const found = new Map([...trace.matchAll(frame)].map((match) => [match[0], match]));
   const inLambda = trace.match(/<lambda>.*/g)?.flatMap((text) => text.match(frame) ?? []) ?? [];
   const frames = [...found.values()].map(([place, line, column]) => ({

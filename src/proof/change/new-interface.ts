@@ -8,12 +8,23 @@ const PUBLIC_NAME =
 const EXPORT_LIST = /(?:\bmodule\.exports *= *|^export *)\{([^}]*)\}/gm;
 const OPTION =
   /\b(?:opt(?:ion)?s|config|settings|kwargs|env(?:iron)?)\??(?:(?:\.get\(|\.pop\(|\[)['"]|\.)(\w+)\b(?!\()/g;
+const VARIABLE = /\b(?:[gG]etenv|LookupEnv|env::var(?:_os)?|getProperty|getBoolean)\(['"](?:\w+\.)*(\w+)/g;
+const FIELD = /\b(?:self|this)\.(\w+)/g;
 
 /** The names that these lines make public, and the options that they are the first to read. */
 export function newNames(added: string, base: string): string[] {
-  const [old, words] = [publicNames(base), new Set(base.match(/\w+/g))];
-  const options = [...added.matchAll(OPTION)].map(([, name]) => name!).filter((name) => !words.has(name));
+  const old = publicNames(base);
+  const options = [OPTION, VARIABLE].flatMap((kind) => firstMentions(kind, added, base));
   return [...publicNames(added).filter((name) => !old.includes(name)), ...options];
+}
+
+/** The fields that these lines bring in. A test may well have a variable of the same name. */
+export const newFields = (added: string, base: string): string[] =>
+  firstMentions(FIELD, added, base).filter((name) => new RegExp(String.raw`\b${name}(:.*)? = `).test(added));
+
+function firstMentions(kind: RegExp, added: string, base: string): string[] {
+  const words = new Set(base.match(/\w+/g));
+  return [...added.matchAll(kind)].map(([, name]) => name!).filter((name) => !words.has(name));
 }
 
 function publicNames(code: string): string[] {

@@ -8,6 +8,9 @@ const CONFIGURATION =
 /** Formatters, coverage and the smaller linters. */
 const OTHER_SETTINGS =
   /^(\.(prettier|stylelint|markdownlint|nyc|c8|coverage|isort|editorconfig|clang-format|clang-tidy|rubocop|shellcheck).*|(prettier|stylelint|knip)\.(config\..*|jsonc?)|\.?rustfmt\.toml)$/;
+/** What a toolchain reads by itself, for its flags and its environment. */
+const TOOLCHAIN =
+  /(^|\/)(\.\w+rc(\.\w+)?|\.(cargo|mvn|config|bundle)\/[^/]+|rust-toolchain.*|gradle\.properties|bunfig\.toml)$/;
 /** The errors that a gate is told to put up with. */
 const KNOWN_ERRORS = /(lint|mypy|tsc|stan|pyright|checkstyle)[._-](suppressions|baseline)\.\w+$/;
 const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig', 'prettier', 'c8', 'nyc'];
@@ -17,7 +20,7 @@ const LOADS =
   /(?:\b(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|snapshotSerializers|preset|extends?|require|import|from)\b|\s-r\b)["']?[\s:=(]+(?:(?:\w+\.)?(?:resolve|join)\((?:[\w.]+, *)?)?(\[[^\]]*\]|(?:-\s.*\s*)+|\S+)/g;
 
 export const isSettings = (path: string): boolean =>
-  [CONFIGURATION, OTHER_SETTINGS, KNOWN_ERRORS].some((name) => name.test(posix.basename(path)));
+  TOOLCHAIN.test(path) || [CONFIGURATION, OTHER_SETTINGS, KNOWN_ERRORS].some((name) => name.test(posix.basename(path)));
 
 /** TypeScript's shared settings go by any name, and are often a package of their own. */
 export const holdsSettings = (path: string, text: string): boolean =>

@@ -41,7 +41,9 @@ const MAY_GO_UNUSED =
   /\b(is not|not in|assert not)\b|assert .*!=|\.not\.|(\.not|Not|doesNot)[A-Z]|toBe(Undefined|Null|Falsy)/;
 /** A test that is well does not get here. Its assertion is the condition that leads here. */
 const ONLY_FAILS =
-  /^(return )?(throw\b|raise\b|assert False\b|(\w+\.)*(fail|ifError|unreachable|reject|done|Fail\w*|Errorf?|Fatalf?|panic|exit)!?\()/;
+  /^(return )?(throw\b|raise\b|[\w.]*assert(\.ok|True|!)?[ (]([fF]alse|0)(?! *[\w=<>!])|(\w+\.)*(fail|ifError|unreachable|reject|done|Fail\w*|Errorf?|Fatalf?|panic|exit)!?\()/;
+/** A result is set against the one that is wanted. */
+const DIFFERS = /!==? *(?! |=|nil\b|null\b|None\b|undefined\b|"")|!\w+\.\w*Equal\w*\(/;
 
 /**
  * The file with a tripwire for each failure that needs one, and which those are. A failure is its frames in this file,
@@ -107,6 +109,7 @@ const isStatement = (node: Node): boolean =>
     isGuarded(node) ||
     (COMPREHENSION.test(node.parent.type) && node.type === 'call' && /^[\w.]*assert/.test(node.text)) ||
     BLOCK.test(node.parent.type) ||
+    (node.parent.type === 'match_arm' && !!node.parent.childForFieldName('value')?.equals(node)) ||
     (LAMBDA.test(node.parent.type) && !!node.parent.childForFieldName('body')?.equals(node)));
 
 /**
@@ -147,8 +150,13 @@ function assertionOf(statement: Node, asserts = false): Node | undefined {
   if (!ONLY_FAILS.test(statement.text)) return asserts || ASSERTS.test(statement.text) ? statement : undefined;
   const around = lineage(statement);
   const end = around.findIndex((node) => isFunction(node) || LOOP.test(node.type));
-  return around.slice(0, end).findLast(({ type }) => BRANCH.test(type));
+  const branches = around.slice(0, end).filter(({ type }) => BRANCH.test(type));
+  // What only leads to a comparison, as `if ok` or a `case` does, is no part of it.
+  const outermost = branches.findLast((branch) => branch.type === 'try_statement' || conditionOf(branch).includes('!'));
+  return outermost && DIFFERS.test(conditionOf(outermost)) ? outermost : branches.at(-1);
 }
+
+const conditionOf = (branch: Node): string => branch.childForFieldName('condition')?.text ?? '';
 
 const isTest = (node: Node): boolean =>
   LAMBDA.test(node.type)
@@ -166,7 +174,7 @@ function isConditional(statement: Node): boolean {
   const around = lineage(statement.parent);
   const owner = around.find(isFunction) ?? around.at(-1)!;
   return (
-    around.slice(0, around.indexOf(owner)).some(({ type }) => !BLOCK.test(type)) ||
+    around.slice(0, around.indexOf(owner)).some(({ type }) => !BLOCK.test(type) && type !== 'expression_statement') ||
     /\breturn\b/.test(owner.text.slice(0, statement.startIndex - owner.startIndex))
   );
 }

@@ -23,8 +23,9 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
   const words = wordsIn(own);
   const isUnasked = (name: string): boolean => !report.includes(name);
   return files.some(
-    ({ path, mustLoad, newNames, widened, functions }) =>
+    ({ path, mustLoad, newNames, newFields, widened, functions }) =>
       newNames.some((name) => words.has(name) && isUnasked(name) && !KIND_OF_ERROR.test(name)) ||
+      newFields.some((name) => isUnasked(name) && own.includes(`.${name} = `)) ||
       widened.some((each) => each.names.every(isUnasked) && passesNewArgument(own, each)) ||
       functions.some((name) => printsFunction(own, name)) ||
       (mustLoad && isCode(path) && readsSource(own, added, path)),
@@ -69,7 +70,9 @@ function countArguments(rest: string): number {
 /** JavaScript gives a function's source for its text. A variable of the test's may have the same name. */
 function printsFunction(test: string, name: string): boolean {
   const own = String.raw`(?<![\w$])${asPattern(name)}`;
-  const asText = new RegExp(String.raw`${own}\.toString\(\)|\b(String|toString\.call)\([\w$.]*${own}\)`);
+  const asText = new RegExp(
+    String.raw`${own}\.toString\(\)|\b(String|toString\.call)\([\w$.]*${own}\)|\$\{[\w$.]*${own}\}`,
+  );
   return asText.test(test) && !new RegExp(String.raw`${own}(\(| *=[^=])`).test(test);
 }
 
