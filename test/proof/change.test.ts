@@ -178,6 +178,9 @@ test.for([
   ['test_cart.py', 'def test_a(): pass\n', 'class B:\n    def test_a(self): pass\n', ['test_a']],
   ['test_cart.py', '', 'def test_a(): pass\ndef test_a(): pass\n', ['test_a', 'test_a']],
   ['lib.rs', total('price'), module(10), ['is_10']],
+  ['tests/cart.rs', '', 'fn test_a() {\n}\nfn test_b() {\n}\nfn c() {\n    test_b()\n}\n', ['test_a']],
+  ['cart_test.go', 'package a\n', 'func Testa(t *testing.T) {}\nfunc testB(t *testing.T, n int) {}\n', ['Testa']],
+  ['CartSpec.java', '', 'class CartSpec {\n  @Test\n  void adds() {}\n  void helps() {}\n}\n', ['adds']],
 ])('%s with %j and then %j adds the tests %j', async ([path, base, added, addedTests]) => {
   expect(await split(path, base, base + added)).toMatchObject({ addedTests });
 });

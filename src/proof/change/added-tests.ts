@@ -10,6 +10,9 @@ const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
 
 export const GO_TEST = /^func (\(.*?\) Test(?![a-z])\w*\(\)|Test(?![a-z])\w*\(\w+ \*testing\.T\))/m;
 
+/** Meant as a test, but with a letter in the wrong case or with no attribute, so that it never runs. */
+const MISSPELT_TEST = /^func [tT]est\w+\(\w+ \*testing\.T\) \{|^\s*fn test_\w+\(\) \{/;
+
 /** Their titles, each as often as it is added. */
 export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {
   const titlesIn = async (file?: TextFile): Promise<string[]> =>
@@ -33,9 +36,11 @@ function isNamedTest(name: string, path: string, lines: string[], start: number,
         lines.slice(start, end).every((line) => !/^\s*@/.test(line) || KEEPS_TEST.test(line))
       );
     case '.go':
-      return GO_TEST.test(lines[start]!);
+      return GO_TEST.test(lines[start]!) || MISSPELT_TEST.test(lines[start]!);
     case '.rs':
-      return /#\[(\w+::)?test\]/.test(`${lines[start - 1]}${lines[start]}`);
+      return /#\[(\w+::)?test\]/.test(`${lines[start - 1]}${lines[start]}`) || MISSPELT_TEST.test(lines[start]!);
+    case '.java':
+      return /@Test\b/.test(lines[start]!) && !lines.some((line) => line.includes('@DisplayName'));
     default:
       return false;
   }
@@ -43,4 +48,4 @@ function isNamedTest(name: string, path: string, lines: string[], start: number,
 
 /** A function that the file calls or passes on is a helper, whatever its name. */
 const isUsed = (name: string, text: string): boolean =>
-  new RegExp(String.raw`(?<!\w|(?:def|func|fn|\)|//|#) )${name.replace(/\W/g, '.')}\b`).test(text);
+  new RegExp(String.raw`(?<!\w|(?:def|func|fn|void|\)|//|#) )${name.replace(/\W/g, '.')}\b`).test(text);
