@@ -68,8 +68,8 @@ export async function examine(
     await (runner.measure ? examination.measureInPairs(runner.measure) : examination.lookForFailure());
     if (isByExitStatus(first) && !hasFailure(first)) examination.facts.dropsOut = await runner.dropsOut?.();
     await examination.tellFlakyFromBroken();
-    await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.ruleOutLuck(hasProof);
+    await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.seeWhatLoads(loaded, runner.emptied);
   }
   return examination.facts;
@@ -165,8 +165,14 @@ class Examination {
         };
       }),
     );
-    const wired = showing.map(({ subject }) => subject).filter((subject) => ids.includes(idOf(subject)));
-    if (wired.length) this.facts.tripped = { ids, run: await this.run('after', selectionOf(wired), 0, files) };
+    const wired = showing.filter(({ subject }) => ids.includes(idOf(subject)));
+    const { runs } = (this.facts.tripped = { ids, runs: [] as CheckRun[] });
+    // A test that failed only now and then may also come to its assertion only now and then.
+    const needsRun = ({ subject, tally }: Finding): boolean =>
+      runs.length < (tally.failures < tally.before ? tally.after : 1) &&
+      runs.every((run) => statusIn(run, subject) === 'passed');
+    const scope = selectionOf(wired.map(({ subject }) => subject));
+    while (wired.some(needsRun)) runs.push(await this.run('after', scope, runs.length, files));
   }
 
   /** Repeats the tests that show the bug until one is sure, and so is each that the user pointed at, however slow they are. */

@@ -70,7 +70,8 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
     const [old, now] = [original, first].map((run) => resultIn(run, subject));
     const readsDifferently = gist(old) !== gist(now) || (!hasTestEdits && lineInTest(old) !== lineInTest(now));
-    const skipsAssertion = !!tripped?.ids.includes(idOf(subject)) && hasPassed(statusIn(tripped.run, subject));
+    const skipsAssertion =
+      !!tripped?.ids.includes(idOf(subject)) && tripped.runs.every((run) => hasPassed(statusIn(run, subject)));
     return {
       subject,
       fate,

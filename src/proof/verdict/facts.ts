@@ -40,7 +40,7 @@ export interface CheckFacts {
   /** The whole change, without the test files that do not load. */
   loading?: CheckRun;
   /** The whole change, with a tripwire at the assertions at which these tests failed. */
-  tripped?: { ids: string[]; run: CheckRun };
+  tripped?: { ids: string[]; runs: CheckRun[] };
   pairs?: Pair[];
   /** With the change, a script ends while it still waits for a promise. */
   dropsOut?: boolean;
