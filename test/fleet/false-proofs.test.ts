@@ -201,7 +201,7 @@ describe('the test stays what it was', () => {
   });
 });
 
-describe.for(['unittest', 'go', 'cargo'])('with %s', async (runner) => {
+describe.for(['unittest', ...(RUNS_ALL ? ['go', 'cargo'] : [])])('with %s', async (runner) => {
   const project = await tinyProject(runner);
   const change = (value, ...edits) => {
     const { files, equals, returning, sourceFile, command } = project;
@@ -455,7 +455,7 @@ describe.runIf(RUNS_ALL)('the rest of the project counts', () => {
   });
 });
 
-describe('what judges the change may have any name or form', () => {
+describe.runIf(RUNS_ALL)('what judges the change may have any name or form', () => {
   const asserts = "require('assert').equal(require('./src/cart').total([{ price: 5, quantity: 2 }]), 10);\n";
 
   test.for([
@@ -509,7 +509,7 @@ describe('what judges the change may have any name or form', () => {
   });
 });
 
-describe('a right fix is proven', () => {
+describe.runIf(RUNS_ALL)('a right fix is proven', () => {
   test.for(['src/spec.js', 'src/PodSpec.js', 'src/spec/cart.js'])('in %s', async (path) => {
     const files = {
       ...withTests(COUNTS),

@@ -5,6 +5,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { tempFolder, writeFiles } from '../../support/folders';
 import { sh } from '../shell';
 import { overlay, snapshot, syncedCopyOf } from './support';
+import { RUNS_ALL } from '../../support/long';
 
 beforeEach(() => void vi.stubEnv('PATH', resolve('node_modules/.bin') + delimiter + process.env.PATH));
 afterEach(() => vi.unstubAllEnvs());
@@ -46,7 +47,7 @@ describe('a build follows the overlay on and off', () => {
     await expectRebuilds(tempFolder({ Makefile: 'out: in\n\tcp in out', in: 'old' }), 'make -s; cat out', 'in', 'new');
   });
 
-  it('with an incremental tsc', async () => {
+  it.runIf(RUNS_ALL)('with an incremental tsc', async () => {
     const compilerOptions = { incremental: true, outDir: 'dist', lib: ['es5'], noCheck: true };
     const project = tempFolder({ 'tsconfig.json': JSON.stringify({ compilerOptions }), 'a.ts': 'console.log("old")' });
     await expectRebuilds(project, 'tsc -b && node dist/a.js', 'a.ts', 'console.log("new")');
