@@ -3,6 +3,7 @@ export const RUNS_ALL = process.env.FLEET_TESTS === 'all';
 
 /** Each opens an editor of its own. */
 export const LONG_FILES = [
+  'review',
   'verdict',
   'entry-points',
   'chinese',
