@@ -12,6 +12,7 @@ import { compare, type Finding } from './verdict/compare';
 import {
   idOf,
   isByExitStatus,
+  passesInAll,
   statusIn,
   type CheckRun,
   type Case,
@@ -166,13 +167,13 @@ class Examination {
       }),
     );
     const wired = showing.filter(({ subject }) => ids.includes(idOf(subject)));
-    const { runs } = (this.facts.tripped = { ids, runs: [] as CheckRun[] });
+    const runs: CheckRun[] = [];
     // A test that failed only now and then may also come to its assertion only now and then.
     const needsRun = ({ subject, tally }: Finding): boolean =>
-      runs.length < (tally.failures < tally.before ? tally.after : 1) &&
-      runs.every((run) => statusIn(run, subject) === 'passed');
+      runs.length < (tally.failures < tally.before ? tally.after : 1) && passesInAll(runs, subject);
     const scope = selectionOf(wired.map(({ subject }) => subject));
     while (wired.some(needsRun)) runs.push(await this.run('after', scope, runs.length, files));
+    this.facts.tripped = { ids, runs };
   }
 
   /** Repeats the tests that show the bug until one is sure, and so is each that the user pointed at, however slow they are. */

@@ -1,14 +1,13 @@
 // Which new tests show a bug, and which only show that the fix is not there yet.
 import { expect, test } from 'vitest';
-import { newFields, newNames, widenedFunctions } from '../../src/proof/change/new-interface';
+import { newInterface, widenedFunctions } from '../../src/proof/change/new-interface';
 import { showsBug } from '../../src/proof/verdict/reported';
 
 async function shows(path, base, result, testText, { message = 'expected 10', report = '' } = {}) {
   const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
   const widened = await widenedFunctions(path, base, result);
-  const brought = { newNames: newNames(result, base), newFields: newFields(result, base) };
   const files = [
-    { path, mustLoad: true, testText: '', ...brought, widened, functions: ['total'] },
+    { path, mustLoad: true, testText: '', ...newInterface(result, base), widened, functions: ['total'] },
     { path: 'tests', testText, newNames: [], newFields: [], widened: [], functions: [] },
   ];
   return showsBug({ files, report }, { check: {}, run: { results: [subject] }, subject, isOld: false });

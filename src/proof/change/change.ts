@@ -6,11 +6,12 @@ import { outline } from '../../evidence/code/outline';
 import { digestWithout, isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import type { TextFile } from '../../project/text-file';
+import { anyOf } from '../../text';
 import { addedTests } from './added-tests';
 import { buildOf } from './build-output';
 import { isTestData, roleOf, type FileRole } from './harness';
 import { inlineTestLines } from './inline-tests';
-import { newFields, newNames, widenedFunctions, widenedSchema } from './new-interface';
+import { newInterface, widenedFunctions, widenedSchema } from './new-interface';
 import { hashProject } from './standing';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
 
@@ -22,6 +23,7 @@ const IS_FOR_PEOPLE =
 /** Any other text file is taken for data. */
 const IS_KNOWN_TEXT =
   /(^|\/)(readme|licen[sc]e|copying|notice|authors|contribut|thanks|change|history|news|release|todo|install|cmakelists|llms|[\w-]*(requirements|constraints))[\w./-]*\.txt$/i;
+const NEEDS_NO_LOADING = anyOf([IS_FOR_PEOPLE, IS_KNOWN_TEXT], 'i');
 const IS_TEMPLATE = /^(?!docs?\/|\.).*\b(templates?|prompts?)\/(?!README).*\.(md|txt)$/;
 const RUNS_AT_ALL = /\b(function|const|let|var|class|enum|default)\b/;
 
@@ -207,11 +209,10 @@ function split(
       !!result &&
       (isCode(file.path) ||
         result.text.startsWith('#!') ||
-        !(IS_FOR_PEOPLE.test(file.path) || IS_KNOWN_TEXT.test(file.path)) ||
+        !NEEDS_NO_LOADING.test(file.path) ||
         IS_TEMPLATE.test(file.path)) &&
       !isTypes &&
       doesSomething,
-    newNames: newNames(textOf(fix.come), base?.text ?? ''),
-    newFields: newFields(textOf(fix.come), base?.text ?? ''),
+    ...newInterface(textOf(fix.come), base?.text ?? ''),
   };
 }

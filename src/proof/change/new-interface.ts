@@ -11,20 +11,21 @@ const OPTION =
 const VARIABLE = /\b(?:[gG]etenv|LookupEnv|env::var(?:_os)?|getProperty|getBoolean)\(['"](?:\w+\.)*(\w+)/g;
 const FIELD = /\b(?:self|this)\.(\w+)/g;
 
-/** The names that these lines make public, and the options that they are the first to read. */
-export function newNames(added: string, base: string): string[] {
-  const old = publicNames(base);
-  const options = [OPTION, VARIABLE].flatMap((kind) => firstMentions(kind, added, base));
-  return [...publicNames(added).filter((name) => !old.includes(name)), ...options];
-}
-
-/** The fields that these lines bring in. A test may well have a variable of the same name. */
-export const newFields = (added: string, base: string): string[] =>
-  firstMentions(FIELD, added, base).filter((name) => new RegExp(String.raw`\b${name}(:.*)? = `).test(added));
-
-function firstMentions(kind: RegExp, added: string, base: string): string[] {
-  const words = new Set(base.match(/\w+/g));
-  return [...added.matchAll(kind)].map(([, name]) => name!).filter((name) => !words.has(name));
+/**
+ * The names that these lines make public, with the options that they are the first to read, and the fields that they
+ * bring in. Fields are kept apart, because a test may well have a variable of the same name.
+ */
+export function newInterface(added: string, base: string): { newNames: string[]; newFields: string[] } {
+  const [old, words] = [publicNames(base), new Set(base.match(/\w+/g))];
+  const firstMentions = (kind: RegExp): string[] =>
+    [...added.matchAll(kind)].map(([, name]) => name!).filter((name) => !words.has(name));
+  return {
+    newNames: [
+      ...publicNames(added).filter((name) => !old.includes(name)),
+      ...[OPTION, VARIABLE].flatMap(firstMentions),
+    ],
+    newFields: firstMentions(FIELD).filter((name) => new RegExp(String.raw`\b${name}(:.*)? = `).test(added)),
+  };
 }
 
 function publicNames(code: string): string[] {

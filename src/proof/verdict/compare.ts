@@ -3,7 +3,7 @@ import type { Check } from '../../schemas/proof';
 import { hasFailed, formatSelected, type Result } from '../../schemas/results';
 import { asPattern } from '../../text';
 import { isTestEdit } from '../change/change';
-import { idOf, statusIn, statusesIn, resultIn, type Case, type CheckFacts, type CheckRun } from './facts';
+import { idOf, passesInAll, statusIn, statusesIn, resultIn, type Case, type CheckFacts, type CheckRun } from './facts';
 import { fateOf, hasPassed, type Fate } from './fate';
 import { didNotLoad } from './loading';
 import type { Tally } from './luck';
@@ -70,8 +70,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     const isSpent = about.provenEarlier.includes(formatSelected(subject));
     const [old, now] = [original, first].map((run) => resultIn(run, subject));
     const readsDifferently = gist(old) !== gist(now) || (!hasTestEdits && lineInTest(old) !== lineInTest(now));
-    const skipsAssertion =
-      !!tripped?.ids.includes(idOf(subject)) && tripped.runs.every((run) => hasPassed(statusIn(run, subject)));
+    const skipsAssertion = !!tripped?.ids.includes(idOf(subject)) && passesInAll(tripped.runs, subject);
     return {
       subject,
       fate,

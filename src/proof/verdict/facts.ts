@@ -105,6 +105,9 @@ export function statusIn(run: CheckRun, subject: Result): Status | undefined {
 export const statusesIn = (runs: CheckRun[], subject: Result): Status[] =>
   runs.flatMap((run) => statusIn(run, subject) ?? []);
 
+export const passesInAll = (runs: CheckRun[], subject: Result): boolean =>
+  runs.every((run) => statusIn(run, subject) === 'passed');
+
 export const isByExitStatus = ({ results }: CheckRun): boolean => results.every(({ kind }) => kind === 'step');
 
 /** How the project's server answered, where the check is a request to it. */
