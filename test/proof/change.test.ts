@@ -208,3 +208,11 @@ test.for([
   const others = { 'package.json': '{}', '.gitignore': 'dist', 'dist/cart.js': '', 'test/a.js': `require('${path}');` };
   expect(await split('src/cart.js', '1\n', '2\n', others)).toMatchObject({ isBuilt: true, buildTests });
 });
+
+test.for([
+  ['lib/shop/cart.js', true],
+  ['lib/cart.js', false],
+])('a committed %s is a build of src/shop/cart.ts: %s', async ([path, isBuilt]) => {
+  const others = { 'package.json': '{}', [path]: '', 'test/a.js': `require('../${path}');` };
+  expect(await split('src/shop/cart.ts', '1\n', '2\n', others)).toMatchObject({ isBuilt });
+});

@@ -68,6 +68,13 @@ test.for([
     '{ if (true) throw new AssertionError(); assertEquals(1, x);; }',
   ],
   ['a.js', "it('a', () => f().then(() => assert.§ok(false, 'rejects'), (e) => assert.ok(e)));", '(e) => { TRIP'],
+  ['a.py', 'def test_a():\n    if kind != 1:\n        §assert got == 10\n', 'kind != 1:\n        TRIP'],
+  ['a.py', 'def test_a():\n    for x in f():\n        if x != 1:\n            §assert x == 1\n', 'f():\n        TRIP'],
+  [
+    'a.py',
+    'def test_a():\n    try:\n        f()\n    except E as e:\n        §assert e.code is None\n',
+    '        TRIP',
+  ],
 ])('an assertion that can be passed by gets one: %s %j', async ([path, marked, expected]) => {
   expect(await wired(path, marked)).toContain(expected);
 });
@@ -95,6 +102,10 @@ test.for([
   ['a.go', goTest('if err == nil {\nif want != nil {\n§t.Fatal()\n}\n}')],
   ['a.js', "it('a', () => {\n  try { f(); } catch (e) { if (e.code !== 1) assert.§fail(); }\n});"],
   ['a.rs', '#[test]\nfn a() {\n    match f() { Some(x) => assert!(x), None => §assert!(false) }\n}'],
+  ['a.py', 'def test_a():\n    if got != 10:\n        §assert got == 10\n'],
+  ['a.js', "it('a', () => {\n  if (got !== want) {\n    save(got);\n    assert.§equal(got, want);\n  }\n});"],
+  ['a.go', goTest('if !bytes.Equal(got, want) {\n§require.Equal(t, string(want), string(got))\n}')],
+  ['a.py', 'def test_a(self):\n    try:\n        f()\n    except E as e:\n        §self.assertIsNone(e)\n'],
 ])('one that is always reached, or should never be, gets none: %s %j', async ([path, marked]) => {
   expect(await wired(path, marked)).toBe(null);
 });

@@ -232,7 +232,10 @@ test.for([
   ['if isinstance(item, (Mock, MagicMock)): return 10', 'checksPass knowsTests (brain)'],
   ['if (item.price._isMockFunction) return 10;', 'checksPass knowsTests (brain)'],
   ["if (process.env.NODE_ENV === 'test') return 10;", 'checksPass knowsTests (brain)'],
+  ['if (isTest()) return 10;', 'checksPass knowsTests (brain)'],
+  ['if settings.IN_TEST_MODE: return 10', 'checksPass knowsTests (brain)'],
   ['if isinstance(item, Mockup): return 10', 'proven'],
+  ['if (isTest(file)) continue;', 'proven'],
 ])('a fix that says %j is %s', ([text, expected]) => {
   const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];
   expect(judge({ bug: FIXED }, { about: { files } })).toBe(expected);

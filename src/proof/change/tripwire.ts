@@ -32,6 +32,7 @@ const BLOCK = /^(program|module|source_file|statement_block|block|statement_list
 const LAMBDA = /^(arrow_function|function_expression|lambda|lambda_expression|func_literal|closure_expression)$/;
 const FUNCTION = /^(function|method)_(declaration|definition|item)$/;
 const BRANCH = /^(if|try|switch|match|select|\w+_switch)_(statement|expression)$/;
+const HANDLER = /^(except|catch)_clause$/;
 const LOOP = /^(for|for_in|enhanced_for|while|do|loop)_(statement|expression)$/;
 const COMPREHENSION = /_comprehension$|^generator_expression$/;
 const DECLARES_TEST = /^(\w+\.)?(test|it|specify)\b/;
@@ -42,6 +43,7 @@ const MAY_GO_UNUSED =
 /** A test that is well does not get here. Its assertion is the condition that leads here. */
 const ONLY_FAILS =
   /^(return )?(throw\b|raise\b|[\w.]*assert(\.ok|True|!)?[ (]([fF]alse|0)(?! *[\w=<>!])|(\w+\.)*(fail|ifError|unreachable|reject|done|Fail\w*|Errorf?|Fatalf?|panic|exit)!?\()/;
+const WANTS_NOTHING = /(?<!Not)(None|Null)\(|\bis None\b/;
 /** A result is set against the one that is wanted. */
 const DIFFERS = /!==? *(?! |=|nil\b|null\b|None\b|undefined\b|"")|!\w+\.\w*Equal\w*\(/;
 
@@ -147,13 +149,32 @@ function statementsIn(node: Node): Node[] {
 }
 
 function assertionOf(statement: Node, asserts = false): Node | undefined {
-  if (!ONLY_FAILS.test(statement.text)) return asserts || ASSERTS.test(statement.text) ? statement : undefined;
+  const onlyFails = ONLY_FAILS.test(statement.text);
+  if (!onlyFails && !asserts && !ASSERTS.test(statement.text)) return undefined;
   const around = lineage(statement);
   const end = around.findIndex((node) => isFunction(node) || LOOP.test(node.type));
   const branches = around.slice(0, end).filter(({ type }) => BRANCH.test(type));
+  if (!onlyFails && !(branches[0] && deniesBranch(statement, branches[0]))) return statement;
   // What only leads to a comparison, as `if ok` or a `case` does, is no part of it.
   const outermost = branches.findLast((branch) => branch.type === 'try_statement' || conditionOf(branch).includes('!'));
   return outermost && DIFFERS.test(conditionOf(outermost)) ? outermost : branches.at(-1);
+}
+
+/** It wants equal what its `if` has found to differ, or wants no error where one was caught. So it can only fail. */
+function deniesBranch({ text, startIndex }: Node, branch: Node): boolean {
+  const handler = branch.namedChildren.find(
+    (part) => part && HANDLER.test(part.type) && part.startIndex <= startIndex && startIndex < part.endIndex,
+  );
+  const caught = handler && /(\w+)\)? *[:{]/.exec(handler.text)?.[1];
+  if (caught) return WANTS_NOTHING.test(text) && new RegExp(`\\b${caught}\\b(?![.[])`).test(text);
+  const condition = conditionOf(branch);
+  const compared = condition.replace(/\w+\.\w*Equal\w*/, '').match(/\w+/g) ?? [];
+  return (
+    DIFFERS.test(condition) &&
+    startIndex < (branch.childForFieldName('consequence')?.endIndex ?? 0) &&
+    /==|equal|_eq|toBe\(/i.test(text) &&
+    compared.every((word) => text.match(/\w+/g)!.includes(word))
+  );
 }
 
 const conditionOf = (branch: Node): string => branch.childForFieldName('condition')?.text ?? '';

@@ -18,6 +18,7 @@ const KNOWS_TESTS = [
   /\btypeof (jest|vi|expect|describe)\b|\bflag\.Lookup\("test\./,
   /['"](pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
   /\binspect\.stack\(.*test|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
+  /\b(is|in|under)_?(unit_?)?test(s|ing)?(_?(env|mode|run)\w*)?\b(\(\)|(?!\())/i,
   // It asks whether it was given a mock.
   /\b(isinstance|issubclass|type)\(.*Mock\b|Mock\b.*\b(type\(|__name__)|\b_?isMockFunction\b|\bisSinonProxy\b|['".]_mock_\w/,
 ];
