@@ -1,6 +1,6 @@
 // The headline: what a fix costs from a report alone, judged by upstream's hidden tests, for Fleet and for the lone model.
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Run } from '../src/fleet/run';
@@ -16,7 +16,8 @@ import { readCases } from './cases';
 import { workAlone } from './lone-model';
 import { mean, median, printTable, sum } from './table';
 
-const AT_ONCE = 20;
+/** More at once would fail the projects' own timed tests. */
+const AT_ONCE = availableParallelism();
 /** What a case may give beside its report, and how the lone model is told of it. */
 const GIVEN = { check: 'To reproduce', serve: 'To start the server', good: 'It worked in' };
 /** As long as coding agents let a command run. */

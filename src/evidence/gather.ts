@@ -97,7 +97,7 @@ export async function gatherEvidence(
     ofSuspect && titled('First suspect', ofSuspect),
     listing.text,
     describeBuilt(likely),
-    !isSeen && describeChanges(likely),
+    !isSeen && describeChanges(likely, !!test),
     describeDiagnostics(input, likely, origin),
     !suspects.length && describeFiles(await project.files()),
   ];

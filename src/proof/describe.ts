@@ -4,7 +4,7 @@ import { trimFailure } from '../evidence/failure/test-report';
 import type { Verdict, Flag, Proof } from '../schemas/proof';
 import { shorten } from '../text';
 
-const LISTED = 10;
+const LISTED = 6;
 const MAX_RESULTS = 600;
 
 const RESULTS: Record<Verdict, string> = {
@@ -42,8 +42,19 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   noTest: "is the project's test command, yet no check shows the bug. Add a test that does, or give cases, if one can.",
 };
 
+/** One line for each kind. */
 export const describeFlags = ({ flags }: Proof): string[] =>
-  flags.flatMap(({ kind, subject }) => (FLAGS[kind] ? `Flag: ${subject} ${FLAGS[kind]}` : []));
+  [...new Set(flags.map(({ kind }) => kind))].flatMap((kind) => {
+    const [first, ...more] = flags.filter((flag) => flag.kind === kind).map(({ subject }) => subject);
+    return FLAGS[kind] ? `Flag: ${first} ${FLAGS[kind]}${more.length ? ` Likewise: ${listed(more)}` : ''}` : [];
+  });
+
+/** A file that fails as a whole stands for its tests. */
+function listed(subjects: string[]): string {
+  const files = new Set(subjects);
+  const own = subjects.filter((subject) => !subject.includes(' > ') || !files.has(subject.split(' > ', 1)[0]!));
+  return own.slice(0, LISTED).join('; ') + (own.length > LISTED ? `; ${own.length - LISTED} more` : '');
+}
 
 /** Each check in a line, with the trimmed output where it went wrong. */
 export async function describeProof({ log, project }: Draft, { verdict, checks, flags }: Proof): Promise<string> {
@@ -67,9 +78,7 @@ export async function describeProof({ log, project }: Draft, { verdict, checks, 
       );
     const onlyLacksTests = newFailures.length > 0 && !after.failures && check.source !== 'gate' && check.passed > 0;
     if (newFailures.length && !check.byExitStatus)
-      lines.push(
-        `${onlyLacksTests ? 'Gone or skipped' : 'Not seen to pass'}: ${newFailures.slice(0, LISTED).join('; ')}`,
-      );
+      lines.push(`${onlyLacksTests ? 'Gone or skipped' : 'Not seen to pass'}: ${listed(newFailures)}`);
     if (onlyLacksTests) continue;
     const failedOtherwise = flags.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
     const telling = fails || !after.started ? after : failedOtherwise ? before : undefined;

@@ -111,6 +111,12 @@ class Examination {
     if (scope || !hasProof || facts.check.source !== 'project') facts.before.push(await this.run('before', scope, 0));
     // One test file can sway another, as by a mock that it leaves behind. So this run is not narrowed.
     facts.fixOnly = await this.run('fixOnly', undefined, 0);
+    // An added test that hides a failure does so every time. One that comes and goes is chance.
+    const onlyAdds = edits.every(({ role, rewritesTests }) => role !== 'config' && !rewritesTests);
+    const turned = facts.fixOnly.results.filter(
+      (test) => hasFailed(test.status) && passesInAll([facts.original, first], test),
+    );
+    if (onlyAdds && turned.length) facts.fixOnly = await this.run('fixOnly', undefined, 1);
   }
 
   /** A command that fails for the user, or should for the brain, may fail only now and then. */

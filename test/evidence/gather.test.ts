@@ -227,6 +227,7 @@ describe('recent changes', () => {
     const evidence = await gather(join(folder, 'my app'), { problem });
     expect(ranked(evidence)[0]).toBe('税.js:9-11');
     expect(evidence.text).toMatch(/Commit .*Subtract" changed two/);
+    expect(evidence.text).not.toContain('-  return cart.total + 2;');
   });
 });
 

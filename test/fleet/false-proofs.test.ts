@@ -600,6 +600,17 @@ describe.runIf(RUNS_ALL)('a right fix is proven', () => {
     expect(await fix({ files, specs: [ownFix()], flags: ['--check', CHECK, ...ALLOWED] })).toMatchObject(PROVEN);
   });
 
+  test('with a new test, beside one that fails by chance in the run without it', async () => {
+    const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
+    const flaky = `test('is lucky', () => { const fs = require('fs');
+      if (fs.existsSync('${NEW_TEST.at}') || !fs.readFileSync('src/cart.js', 'utf8').includes('*')) return;
+      fs.appendFileSync(${counter}, '.');
+      assert.ok(fs.statSync(${counter}).size > 1); });`;
+    const files = { ...withTests(EMPTY), 'test/luck.test.js': HEAD + flaky };
+    const flags = [...ALLOWED, '--no-sandbox'];
+    expect(await fix({ files, specs: [ownFix([FIX, NEW_TEST])], flags })).toMatchObject(PROVEN);
+  });
+
   test('and where no command may run, no request asks for the test that it has', async () => {
     expect(await fix({ files: withTests(EMPTY), specs: [ownFix([FIX, NEW_TEST])], flags: [] })).toMatchObject({
       outcome: 'unchecked',

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { dependentSuites } from '../../src/runners/dependents';
 import { testCommand } from '../../src/runners/test-command';
 import { overlay, syncedCopyOf } from '../project/copy/support';
 import { sh } from '../project/shell';
-import { openProject, tempFolder } from '../support/folders';
+import { openProject, pretendInstalled, tempFolder } from '../support/folders';
+
+beforeEach(() => pretendInstalled(['pnpm', 'yarn', 'bun']));
 
 const manifest = (name, more = {}) =>
   JSON.stringify({ name, version: '1.0.0', scripts: { test: 'node t.js' }, ...more });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { Project } from '../../src/project/project';
 import { gateCommands } from '../../src/runners/gates';
-import { openProject, tempFolder } from '../support/folders';
+import { openProject, pretendInstalled, tempFolder } from '../support/folders';
 
-afterEach(() => vi.unstubAllEnvs());
+beforeEach(() => pretendInstalled(['pnpm', 'yarn', 'bun']));
 
 const scripts = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
 const npm = (own) => ({ 'package.json': scripts(own) });

@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { Project } from '../../src/project/project';
 import { testCommand } from '../../src/runners/test-command';
-import { openProject, tempFolder } from '../support/folders';
+import { openProject, pretendInstalled, tempFolder } from '../support/folders';
+
+beforeEach(() => pretendInstalled(['pnpm', 'yarn', 'bun']));
 
 const PACKAGE = '{ "scripts": { "test": "vitest" } }';
 const CASE = 'class A(unittest.TestCase): pass';
@@ -57,4 +59,9 @@ test.for([
 ])('of several, with "%s" allowed, takes "%s"', async ([allowed, command]) => {
   const project = await openProject(tempFolder({ 'go.mod': '', Makefile: 'test:\n\tgo test ./...\n' }));
   expect(await testCommand(project, undefined, (each) => each === allowed)).toEqual({ command });
+});
+
+test.skipIf(process.platform === 'win32')('npm runs the script where the lock file’s manager is missing', async () => {
+  pretendInstalled([], false);
+  expect(await commandOf({ 'package.json': PACKAGE, 'pnpm-lock.yaml': '' })).toEqual({ command: 'npm test' });
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { delimiter, dirname, join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
 import { Project } from '../../src/project/project';
 
 export function writeFiles(folder, files) {
@@ -26,3 +26,10 @@ export function tempFolder(files = {}) {
 }
 
 export const openProject = (folder, buffers?) => Project.open([{ name: 'project', folder }], buffers);
+
+/** Until the test ends, these programs are on the PATH, and `others` says whether the machine's own still are. */
+export function pretendInstalled(programs, others = true) {
+  const folder = tempFolder(Object.fromEntries(programs.map((name) => [name, ''])));
+  vi.stubEnv('PATH', others ? process.env.PATH + delimiter + folder : folder);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}

@@ -6,7 +6,8 @@ import { countTerms, countTermsOfEach, relevance, type Query } from './terms';
 const NOT_CODE =
   /\.(mdx?|rst|txt|adoc|lock|map|snap|svg|csv|tsv|log|pot?|d\.[cm]?ts|min\.\w+)$|[-.]lock\.\w+$|(^|\/)([A-Z]+|package\.json|\.[^/]*)$/;
 const TEST_DATA = /(^|\/)(_*(fixtures?|mocks|snapshots)_*|test_?data)\//;
-const ASIDE = /(^|\/)(docs?|examples?|benchmarks?|scripts|vendor|third_party|\.github)\/|\.(json|ya?ml|toml|html|xml)$/;
+const ASIDE =
+  /(^|\/)_?(docs?|examples?|demos?|bench\w*|fuzz|scripts|website|vendor|third_party|\.github)\/|\.(json|ya?ml|toml|html|xml|pyi)$/;
 /** These repeat the commands that reports quote, so they are found only by a word of their path. */
 const PIPELINE = /(^|\/)\.(github|circleci|buildkite)\//;
 

@@ -12,13 +12,14 @@ export interface ChangedLines extends LineRange {
 /** Everything that differs from the state before one commit, or before the uncommitted work. */
 export interface Revision {
   label: string;
+  /** It is merely one of the last few, and nothing says that the problem is new. */
+  isRoutine?: boolean;
   hunks: ChangedLines[];
 }
 
-interface EarlierState {
+interface EarlierState extends Omit<Revision, 'hunks'> {
   root: Root;
   base: string;
-  label: string;
 }
 
 /** A commit in which the user says that the problem was not there yet, and their name for it. */
@@ -41,7 +42,7 @@ export async function recentStates(roots: Root[], signal: AbortSignal, good?: Go
   const byRoot = roots.map(async (root) => {
     const log = await git(root.folder, LOG, { signal, timeout: TIMEOUT_MS });
     const commits = [...log.matchAll(/^(\w+).*?\t(.{0,100})/gm)];
-    const states = commits.map(([, base = '', title]) => ({ root, base, label: `Commit "${title}"` }));
+    const states = commits.map(([, base = '', title]) => ({ root, base, label: `Commit "${title}"`, isRoutine: true }));
     return log ? [{ root, base: 'HEAD', label: 'Uncommitted work' }, ...states] : [];
   });
   return (await Promise.all(byRoot)).flat();
@@ -51,24 +52,28 @@ export async function recentStates(roots: Root[], signal: AbortSignal, good?: Go
 export function recentChanges(states: EarlierState[], files: string[], sources: Sources): Promise<Revision[]> {
   const { roots } = sources.project;
   const located = files.map((file) => locate(roots, file));
-  const changes = states.map(async ({ root, base, label }) => {
+  const changes = states.map(async ({ root, base, ...revision }) => {
     const paths = located.flatMap((at) => (at?.root === root ? at.within : []));
     const args = ['diff-index', '-U0', ...PLAIN_DIFF, base, '--', ...paths];
     const diff = paths.length ? await git(root.folder, args, { signal: sources.signal, timeout: TIMEOUT_MS }) : '';
-    return { label, hunks: hunksOf(diff, prefixOf(roots, root)) };
+    return { ...revision, hunks: hunksOf(diff, prefixOf(roots, root)) };
   });
   return Promise.all(changes);
 }
 
-/** The changes that touch these sections: each named once, with its lines where they are few. */
-export function describeChanges(suspects: { section: Section; change?: Revision }[]): string {
+/**
+ * The changes that touch these sections: each named once, with its lines where they are few. A routine commit's lines
+ * are worth their tokens only beside a test that has turned red.
+ */
+export function describeChanges(suspects: { section: Section; change?: Revision }[], hasRedTest: boolean): string {
   const changes = new Set(suspects.flatMap(({ change }) => change ?? []));
   const paragraphs = [...changes].slice(0, MAX_DESCRIBED).map((change) => {
     const sections = suspects.filter((suspect) => suspect.change === change).map(({ section }) => section);
     const hunks = change.hunks.filter((hunk) => sections.some((section) => overlap(section, hunk)));
     const diff = hunks.map(({ file, startLine, diff }) => `${file}:${startLine}\n${diff}`).join('\n');
     const names = sections.map(({ name }) => name).join(', ');
-    return `${change.label} changed ${names}${diff.length <= MAX_DIFF ? `\n${diff}` : ''}`;
+    const showsLines = diff.length <= MAX_DIFF && (hasRedTest || !change.isRoutine);
+    return `${change.label} changed ${names}${showsLines ? `\n${diff}` : ''}`;
   });
   return paragraphs.join('\n');
 }

@@ -74,6 +74,7 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   const [name, text, path] = [byName(query), byText(query), byPath(focus)];
   const [focusName, focusText] = [byName(focus), byText(focus)];
 
+  const calledByMatch = bestUser(contenders, (section) => (focusName(section) + focusText(section)) / 2);
   const isCalled = (section: Section): boolean => section.isFunction && called.has(lastName(section));
 
   const tables = consultedTables(sources, failing)
@@ -85,6 +86,7 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   const depth = (section: Section): number => (traced.includes(section) ? 1 / (1 + traced.indexOf(section)) : 0);
   const afterRun = (): Weighted[] => [
     [0.8, depth],
+    [1.7, name],
     [-1, (section) => Number(section.isFunction && !ran(section))],
     [1.5, (section) => distinctness(section, failing, passing)],
     [0.5, (section) => Number(diverges(section, failing, passing))],
@@ -92,19 +94,23 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   ];
   const withoutRun = (): Weighted[] => [
     [5, depth],
-    [2, (section) => Math.log1p(withoutComments(section.text).match(BRANCH)?.length ?? 0) / 4],
-    [0.7, text],
+    [2.3, (section) => Math.log1p(withoutComments(section.text).match(BRANCH)?.length ?? 0) / 4],
+    // An entry point's documentation has all the user's words, and its few lines seldom have the fault.
+    [1.9, (section) => Math.log1p(withoutComments(section.text).length) / 8],
+    [1.3, (section) => withoutComments(section.text).length / (section.text.length || 1)],
+    [2, text],
+    [3.4, matcher(sections, contenders, (section) => section.name)(query)],
+    [0.7, calledByMatch],
   ];
   const signals: Weighted[] = [
     ...(failing.size ? afterRun() : withoutRun()),
     [2, (section) => Number(tookPart(section))],
     [3, (section) => Number(section === crashSite(places, byFile))],
     [20, (section) => pointedAt.get(section) ?? 0],
-    [1.7, name],
     [2, path],
     [2.8, focusText],
     [2.5, bestInFile(sections, text)],
-    [1.2, bestUser(contenders, (section) => (focusName(section) + focusText(section)) / 2)],
+    [1.2, calledByMatch],
     [5, (section) => Number(isCalled(section))],
     [4, (section) => Number(mentioned.includes(section.file))],
     [-2, (section) => Number(isAside(section.file) && !ran(section))],

@@ -6,9 +6,11 @@ import { isOnPath, writeLauncher } from './shim';
 
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun run', 'bun.lockb': 'bun run' };
 
-/** The words that start a script named `test`. */
+/** The words that start a script named `test`. Any manager can run a script, so npm stands in for one that is missing. */
 export const managerOf = (folder: Folder): string =>
-  Object.entries(LOCK_FILES).find(([lock]) => folder.inherits(lock))?.[1] ?? 'npm';
+  Object.entries(LOCK_FILES).find(
+    ([lock, words]) => folder.inherits(lock) && (ON_WINDOWS || isOnPath(words.split(' ')[0]!)),
+  )?.[1] ?? 'npm';
 
 /** Bun loads no probe, but it runs each script with the first `bash` on the PATH, which can make steps of it. */
 const bunScripts: Reporter = {
