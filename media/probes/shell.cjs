@@ -10,6 +10,9 @@ const GUARD =
   /^(?:\w+=\S*\s+)*(?:\w+=\S*$|\w+=["$`]|(?:cd|pushd|popd|source|\.|eval|export|unset|set|test|\[|!|command|type|hash|which|grep|mkdir|mktemp|cp|mv|rm|ln|git|docker(?:-compose)?\s(?!.*\b(?:run|exec)\b).*|nvm|conda)(?:\s|$))/;
 /** What must never follow a failure. */
 const OUTWARD = /(?:^|[\s/:])(?:publish|deploy|release|push|commit|upload)\b/;
+/** What only reads the source, and leaves nothing that a test could need. */
+const LINTS =
+  /^(?:npx |python3? -m |uv run )?(?:eslint|standard|xo|oxlint|biome|prettier|tsd|tstyche|tsc .*--noEmit|ruff check|flake8|mypy|pylint|pyright|go vet|golangci-lint|cargo clippy)(?!\S|.*(?:--(?:fix|write)|[;|&>\n]))/;
 /** The start of a call of a shell script, up to the shell or the script. */
 const BEFORE_SCRIPT =
   /^(?:\w+=[^\s'"]*\s+)*(?=(?:ba|da|z)?sh +[^\s-]|[\w./-]*\/[\w.-]+\.(?:ba)?sh(?:\s|$)|(?:\.\/)?(?:scripts?|ci)\/[\w-]+(?:\s|$))/;
@@ -82,16 +85,18 @@ const throughScriptFile = (part) =>
 
 /** Announces the command's steps. Its caller sets FLEET_STEP to `step`, and sees how the last step to start ends. */
 function planSteps(command, records, parent, prefix = '') {
+  const { skipsLinters } = JSON.parse(readFileSync(join(records, 'plan.json'), 'utf8'));
+  const runnable = (part) => (IS_POSIX && skipsLinters && LINTS.test(part) ? ':' : throughScriptFile(part));
   const parts = partsOf(command.trim());
   const chain = randomBytes(4).toString('hex');
   const steps = parts.map((_, at) => `${chain}.${at}`);
   parts.forEach((name, at) => write(records, { type: 'step', step: steps[at], parent, name: prefix + name }));
   parts.forEach((part, at) => noteChain(part.replace(/'[^']*'|"[^"]*"/g, ''), records, steps[at]));
   write(records, { type: 'start', step: steps[0] });
-  if (parts.length === 1) return { command: throughScriptFile(command), step: steps[0], steps, parts };
+  if (parts.length === 1) return { command: runnable(command), step: steps[0], steps, parts };
   const lines = parts.map((part, at) => {
     const mode = `${isGuard(part) ? 'halt' : 'go'}${OUTWARD.test(parts[at + 1] ?? '') ? '-stop' : ''}`;
-    return `${throughScriptFile(part)} || fleet_code=$?; fleet_next ${mode} ${steps[at + 1] ?? "''"}`;
+    return `${runnable(part)} || fleet_code=$?; fleet_next ${mode} ${steps[at + 1] ?? "''"}`;
   });
   const start = `fleet_records=${quote(records)}; . ${quote(join(__dirname, 'steps.sh'))}`;
   return { command: [start, ...lines].join('; '), step: steps[0], steps, parts };

@@ -77,14 +77,15 @@ export async function describeProof({ log, project }: Draft, { verdict, checks, 
         ),
       );
     const onlyLacksTests = newFailures.length > 0 && !after.failures && check.source !== 'gate' && check.passed > 0;
-    if (newFailures.length && !check.byExitStatus)
+    // A gate that failed before is told by its new errors, and any other by its output.
+    const showsOutput = check.source !== 'gate' || !before?.failures;
+    if (newFailures.length && (check.source === 'gate' ? !showsOutput : !check.byExitStatus))
       lines.push(`${onlyLacksTests ? 'Gone or skipped' : 'Not seen to pass'}: ${listed(newFailures)}`);
     if (onlyLacksTests) continue;
     const failedOtherwise = flags.some(({ kind, subject }) => kind === 'failedOtherwise' && subject === command);
     const telling = fails || !after.started ? after : failedOtherwise ? before : undefined;
     if (telling && telling === before) lines.push('On the unfixed code, with any new tests, it gave:');
-    // A gate's new errors are all of its output that matters.
-    if (telling && (check.source !== 'gate' || !before?.failures))
+    if (telling && showsOutput)
       lines.push(await trimFailure(log.blob(telling.output).toString(), project, newFailures[0]));
   }
   return lines.join('\n') || 'No check was run.';

@@ -44,6 +44,8 @@ export class Sides {
       const only = scope ?? check.only;
       // A first run on the unfixed code holds for every attempt. Its repeats must stand between those of this change.
       const repeat = nth ? [nth, side, attempt, change.files] : undefined;
+      // The first runs have said all that a linter will.
+      const skipsLinters = !!scope && (nth > 0 || over.length > 0);
       const key = digest(JSON.stringify([check.command, check.cwd, only, edits, change.tree, repeat, manner.build]));
       if (!this.runs.has(key)) {
         const { evidence, baseline, round } = this.thread.state;
@@ -64,7 +66,8 @@ export class Sides {
           manner.build && this.read(await this.job.commands.observe(own, { ...manner.build, ...execution }));
         const { command, cwd } = check;
         const seen = this.read(
-          known || (await this.job.commands.observe(own, { command, cwd, only, ...execution, isClean: !built })),
+          known ||
+            (await this.job.commands.observe(own, { command, cwd, only, skipsLinters, ...execution, isClean: !built })),
         );
         this.runs.set(key, built ? { ...seen, usage: built.usage, followsBuild: true } : seen);
       }

@@ -6,6 +6,7 @@ import { isLocalRequest } from '../project/commands/server';
 import type { CopyResult, Overlay } from '../project/copy/private-copy';
 import type { Root } from '../project/roots';
 import { messageOf, Refusal } from '../refusal';
+import type { Narrowing } from '../runners/adapters/reporter';
 import { blockedAsWhole } from '../runners/blocked';
 import { FAILURE_START } from '../runners/failed-tests';
 import { observe } from '../runners/observe';
@@ -17,7 +18,7 @@ import { commandResultSchema, type CommandResult } from '../schemas/command-resu
 import type { EventOf, Fields } from '../schemas/events';
 import type { Proof } from '../schemas/proof';
 import { agreed } from '../schemas/questions';
-import { observationSchema, type Observation, type Selected } from '../schemas/results';
+import { observationSchema, type Observation } from '../schemas/results';
 import type { Command } from '../schemas/task';
 import { CommandPermissions, type CommandRequest } from './command-permissions';
 import type { Host } from './host';
@@ -118,7 +119,7 @@ export class Commands {
   }
 
   /** Runs a check in a clean copy, with its runners reporting test by test. If the sandbox blocks it, the user is asked. */
-  async observe(thread: Thread, execution: Execution & { only?: Selected[] }): Promise<Ended> {
+  async observe(thread: Thread, execution: Execution & Narrowing): Promise<Ended> {
     const ended = await this.observeOnce(thread, execution);
     const { blocked, mayNeed } = ended.result;
     const needs = ['baseline', 'bisect'].includes(execution.purpose) ? undefined : (blocked?.needs ?? mayNeed);
@@ -128,12 +129,12 @@ export class Commands {
 
   private observeOnce(
     thread: Thread,
-    { only, isClean = true, ...execution }: Execution & { only?: Selected[] },
+    { only, skipsLinters, isClean = true, ...execution }: Execution & Narrowing,
   ): Promise<Ended> {
     const { copy } = this.host;
     return this.step(thread, { ...execution, isClean }, async (inner) => {
       const { results, stoppedIn, usage, ...result } = await observe(
-        { command: execution.command, cwd: execution.cwd, copyRoots: copy.roots, only },
+        { command: execution.command, cwd: execution.cwd, copyRoots: copy.roots, only, skipsLinters },
         (command, env) => this.execute(inner, { serve: this.serverFor(execution), ...execution, command, env }),
         (text) => copy.clean(text, this.host.secrets()),
       );

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { CopyResult } from '../project/copy/private-copy';
 import { toAbsolute, type Root } from '../project/roots';
 import { succeeded, type CommandResult } from '../schemas/command-result';
-import type { Observation, Result, Selected } from '../schemas/results';
+import type { Observation, Result } from '../schemas/results';
 import type { Command } from '../schemas/task';
 import { RUNNERS } from './adapters';
-import { runEventSchema, type Plan } from './adapters/reporter';
+import { runEventSchema, type Narrowing, type Plan } from './adapters/reporter';
 import { blockedIn, withNeeds } from './blocked';
 import { loadedOf } from './loaded';
 import { readRecords, shellProbe, withProbes, withRecords } from './probes';
@@ -27,7 +27,7 @@ export interface Observed extends CommandResult, Pick<Observation, 'stoppedIn' |
  * its flags. `clean` does to a message what `run` does to output.
  */
 export function observe(
-  { command, cwd, copyRoots, only }: Command & { copyRoots: Root[]; only?: Selected[] },
+  { command, cwd, copyRoots, only, skipsLinters }: Command & Narrowing & { copyRoots: Root[] },
   run: (command: string, env: Record<string, string>) => Promise<CopyResult>,
   clean: (text: string) => string,
 ): Promise<Observed> {
@@ -36,6 +36,7 @@ export function observe(
       records,
       roots: copyRoots.map(({ folder }) => folder),
       only: only?.map(({ file, name }) => ({ file: file && toAbsolute(copyRoots, file), name })),
+      skipsLinters,
     };
     const FLEET_RESULTS = join(records, 'plan.json');
     await writeFile(FLEET_RESULTS, JSON.stringify(plan));

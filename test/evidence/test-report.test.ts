@@ -160,6 +160,14 @@ describe('trimFailure', () => {
     expect(await trimFailure(output, await openProject(tempFolder()), 'a.test.js > adds')).toMatch(/other[^]*one/);
   });
 
+  test.for([
+    '-----|-----\nFile      | % Stmts | % Branch\n-----|-----\n a.js |     100 |      90\n-----|-----',
+    'Name    Stmts   Miss  Cover\n-----\na.py       10      1    90%\n-----\nTOTAL      10      1    90%',
+  ])('leaves out the coverage table %j', async (table) => {
+    const failure = ' FAIL  a.test.js > adds\nError: 1 | 2';
+    expect(await trim(`${failure}\n\n${table}\n`)).toBe(await trim(failure));
+  });
+
   test('keeps what a program printed', async () => {
     expect(await trim(tap(`# total is 4\n${tapFailure('halves', '2 !== 3')}`))).toContain('total is 4');
     expect(await trim('[INFO] total is 4\n...')).toBe('[INFO] total is 4\n...');

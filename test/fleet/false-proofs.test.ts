@@ -1,5 +1,6 @@
 // Changes that once ended "Proven" or exited 0 and must not, and right fixes that were once wronged.
-import { join } from 'node:path';
+import { chmodSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { JEST, MOCHA } from '../runners/observing';
 import { tinyProject } from '../runners/tiny-projects';
@@ -609,6 +610,17 @@ describe.runIf(RUNS_ALL)('a right fix is proven', () => {
     const files = { ...withTests(EMPTY), 'test/luck.test.js': HEAD + flaky };
     const flags = [...ALLOWED, '--no-sandbox'];
     expect(await fix({ files, specs: [ownFix([FIX, NEW_TEST])], flags })).toMatchObject(PROVEN);
+  });
+
+  test('and a slow linter in the test command is not repeated with the tests', async () => {
+    const count = join(tempFolder({ count: '' }), 'count');
+    const bin = tempFolder({ eslint: `#!/bin/sh\nprintf . >> "${count}"; sleep 2\n` });
+    chmodSync(join(bin, 'eslint'), 0o755);
+    const flags = ['--check', 'eslint . && node --test', '--no-sandbox'];
+    const env = { PATH: bin + delimiter + process.env.PATH };
+    expect(await fix({ files: withTests(COUNTS), specs: [ownFix()], flags, env })).toMatchObject(PROVEN);
+    // The evidence runs it twice.
+    expect(readFileSync(count, 'utf8')).toBe('...');
   });
 
   test('and where no command may run, no request asks for the test that it has', async () => {

@@ -12,6 +12,8 @@ const NOISE = [
   // Package managers
   /> \S+@\S* \S.*\n> .*|> test\n> .*|npm (?:error|ERR!) (?:Lifecycle|code \d|path |workspace |location |command |A complete).*/,
   / ?ELIFECYCLE .*|yarn run v.*|info Visit .*|error Command failed with exit code.*/,
+  // The coverage tables of Istanbul and coverage.py
+  /(?:[-|]+\n)?File +\| % Stmts \|.*(?:\n.*\|.*)*|Name +Stmts +Miss .*(?:\n(?:-+|.* [\d.]+%.*))*/,
   // Node itself
   /\(node:\d+\) ExperimentalWarning: .*|(?:# )?\(Use `node --trace-.*/,
   / +(?:at )?(?:.*\()?node:[\w/]+:\d+:\d+\)?(?: \{)?| +(?:at )?[\w. ]+ \((?:<anonymous>|index \d+)\)/,

@@ -33,14 +33,15 @@ export function errorsAddedIn({ source }: Check, original: CheckRun, after: Chec
   const [old, now] = [outputOf(original), outputOf(after)];
   if (step.name === COVERAGE) return linesAdded(old, now);
   // Of output in a form that Fleet cannot read, any new line that tells of a failure or names a file counts.
-  const isReadable = newErrors('', old).length > 0;
+  const found = newErrors(old, now);
+  const isReadable = found.length > 0 || newErrors('', old).length > 0;
   const tells = isReadable ? SAYS_FAILED : anyOf([SAYS_FAILED, NAMES_FILE]);
   const fresh = linesAdded(old, now);
   // A gate that marks nothing as an error has more to complain of when it has more to say.
   const saysMore =
     source === 'gate' && !isReadable && !listsFailures(old) && now.split('\n').length > old.split('\n').length;
   const added = fresh.filter((line) => (saysMore ? line.trim() : tells.test(line)));
-  const errors = [...new Set([...newErrors(old, now), ...added])];
+  const errors = [...new Set([...found, ...added])];
   // Some tools say no more than how many errors there are.
   const total = TOTALS.find((pattern) => totalIn(old, pattern)?.count) ?? TOTALS[0]!;
   const [was, is] = [totalIn(old, total), totalIn(now, total)];

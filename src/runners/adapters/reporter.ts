@@ -19,7 +19,11 @@ export interface Plan {
   roots: string[];
   /** What to run, with absolute paths. More may run, but nothing that the command itself would leave out. */
   only?: Selected[];
+  /** Only the tests' results are wanted. */
+  skipsLinters?: boolean;
 }
+
+export type Narrowing = Pick<Plan, 'only' | 'skipsLinters'>;
 
 /** `add` goes before what the variable holds, even where the command or one of its scripts sets it. */
 export type Variables = Record<string, string | { add: string; separator: string }>;
