@@ -148,7 +148,9 @@ async function feedback(draft: Draft, proof: Proof, fails: boolean): Promise<str
     ...describeFlags(proof),
     fails
       ? 'Mend or remove a test that is wrong. If the fix is wrong, call report.'
-      : 'At least one test must fail on the old code because of the bug, and pass on the new.',
+      : showsBug(proof.checks)
+        ? 'Leave the existing tests as they were.'
+        : 'At least one test must fail on the old code because of the bug, and pass on the new.',
   ]
     .filter(Boolean)
     .join('\n\n');

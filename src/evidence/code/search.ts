@@ -23,14 +23,18 @@ export const isProductCode = (file: string): boolean =>
 /** Whether a file is beside the product's code: a fault may be there, but seldom is. */
 export const isAside = (file: string): boolean => ASIDE.test(file);
 
-/** The project's code files that match the query, best first. */
-export async function searchFiles({ project, signal }: Sources, query: Query): Promise<string[]> {
+/** The wanted files that match the query, best first. */
+export async function searchFiles(
+  { project, signal }: Pick<Sources, 'project' | 'signal'>,
+  query: Query,
+  isWanted = isProductCode,
+): Promise<string[]> {
   const heaviest = [...query].sort(([a, weightA], [b, weightB]) => weightB - weightA || b.length - a.length);
   const terms = heaviest.map(([term]) => term).filter((term) => term.length > 2 || /\W/.test(term));
   const hits = await findTerms(project, terms.slice(0, MAX_TERMS), signal);
   for (const [file, bytes] of project.unsaved) hits.set(file, countTerms(bytes.toString()));
 
-  const files = [...hits.keys()].filter(isProductCode).sort();
+  const files = [...hits.keys()].filter((file) => isWanted(file)).sort();
   const sameLength = files.map(() => 1);
   const texts = files.map((file) => hits.get(file)!);
   const byText = relevance(query, texts, sameLength);

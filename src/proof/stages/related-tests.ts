@@ -1,18 +1,23 @@
 import { posix } from 'node:path';
 import { differences } from '../../draft/hunks';
 import { outline } from '../../evidence/code/outline';
+import { searchFiles } from '../../evidence/code/search';
 import { holds } from '../../evidence/code/source';
+import { queryOf } from '../../evidence/code/terms';
 import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
 import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
+import { shorten } from '../../text';
 import { isTestData } from '../change/harness';
 import { load, type FileVersions } from '../change/versions';
 
 const MOST_FILES = 3;
 const MOST_NAMES = 8;
+const MOST_CHARACTERS = 2000;
 
-/** The few test files that are likeliest to reach these changes: named after them, or naming what they change. */
+/** The few test files that are likeliest to reach these changes: named after them, naming what they change, or
+ * using the words of the report. */
 export async function relatedTests(log: RunLog, project: Project, changed: FileVersions[]): Promise<string[]> {
   const data = changed.map(({ path }) => path).filter(isTestData);
   const code = changed.filter(({ path }) => isCode(path) && !isTestData(path));
@@ -51,6 +56,8 @@ export async function relatedTests(log: RunLog, project: Project, changed: FileV
       );
     }),
   );
+  const worded = code.length ? await usingWordsOf(log.state.task.problem, project, (path) => scores.has(path)) : [];
+  for (const [place, path] of worded.slice(0, MOST_FILES).entries()) credit([path], 2 / (1 + place));
   const inline = code
     .filter((file) => /#\[(cfg\(test\)|test)\]/.test(load(log, file, 'result')?.text ?? ''))
     .map(({ path }) => path);
@@ -60,6 +67,13 @@ export async function relatedTests(log: RunLog, project: Project, changed: FileV
     .map(([path]) => path);
   return [...new Set([...inline, ...ranked])].slice(0, MOST_FILES);
 }
+
+const usingWordsOf = (report: string, project: Project, isTest: (path: string) => boolean): Promise<string[]> =>
+  searchFiles(
+    { project, signal: new AbortController().signal },
+    queryOf([{ text: shorten(report, MOST_CHARACTERS), weight: 1 }]),
+    isTest,
+  );
 
 async function changedFunctions(log: RunLog, file: FileVersions): Promise<string[]> {
   const [base, result] = [load(log, file, 'base'), load(log, file, 'result')];
