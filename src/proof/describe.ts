@@ -30,6 +30,7 @@ const FLAGS: Partial<Record<Flag['kind'], string>> = {
   configChanged:
     'decides how the checks run, and their result depends on your edit to it. Accept that only if the job needs it.',
   notLoaded: 'was loaded by no check.',
+  importsDeleted: 'still imports a file that you delete or move.',
   tooRare: 'fails too rarely to rule out luck. A deterministic test would prove more.',
   droppedOut: 'now ends while it still waits for a promise. What it waits for has to come.',
   turnedAway: 'is now answered with 404 or 405, so it may no longer reach the code.',

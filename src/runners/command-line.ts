@@ -18,6 +18,13 @@ export function launchIn(command: string): { launch: string[]; operands: string[
   return undefined;
 }
 
+/** Whether a line of a shell script starts a known runner. */
+export const holdsRunner = (script: string): boolean =>
+  RUNNERS.some(
+    ({ commandLine }) =>
+      commandLine && new RegExp(String.raw`^(?:[^#\n]*[\s;(&])?(?:${commandLine.launch})(?!\S)`, 'm').test(script),
+  );
+
 /** As `pytest -q` and `python3 -m pytest` do. */
 export function startSameRunner(...commands: string[]): boolean {
   const [first, ...others] = commands.map((command) =>

@@ -21,6 +21,7 @@ export const EFFECTS: Record<Flag['kind'], 'voids' | 'doubts' | 'asks' | 'tells'
   configChanged: 'doubts',
   notLoaded: 'doubts',
   oldBuild: 'doubts',
+  importsDeleted: 'doubts',
   tooRare: 'doubts',
   resultsDiffer: 'voids',
   droppedOut: 'voids',

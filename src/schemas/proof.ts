@@ -94,6 +94,7 @@ export const flagSchema = z.object({
     'configChanged',
     'notLoaded',
     'oldBuild',
+    'importsDeleted',
     'tooRare',
     'noGain',
     'droppedOut',

@@ -109,6 +109,7 @@ export function describeFlag({ kind, subject, needs = [] }: Flag): string {
     configChanged: t('The change edits {0}, which decides how the checks run.', subject),
     notLoaded: t('No check loaded {0}, so nothing has tested that change.', subject),
     oldBuild: t('Some tests may have run an old build of {0}. Allow the build, or make it part of the tests.', subject),
+    importsDeleted: t('{0} still imports a file that the change deletes or moves.', subject),
     tooRare: t('{0} failed too rarely for its passing to rule out luck.', subject),
     droppedOut: t('{0} now ends while it is still waiting, so it has not finished.', subject),
     turnedAway: t('{0} is now turned away with 404 or 405, so it may not reach the code.', subject),

@@ -119,6 +119,36 @@ test.for([
   expect(await split('src/boot.js', 'rate = 1\n', 'rate = 2\n', { [settings]: text })).toMatchObject({ role });
 });
 
+test.for([
+  ['scripts/ci.sh', 'set -e\nnode --test\n', 'config'],
+  ['scripts/env.sh', '. "$(dirname "$0")/env.sh"\nexec python3 -m pytest -q\n', 'config'],
+  ['scripts/ci.sh', '# Not node --test\necho 9\n', 'code'],
+])('%s, where the tests are run by a script that says %j, is %s', async ([path, script, role]) => {
+  const others = { 'package.json': '{"scripts":{"test":"./scripts/ci.sh"}}', 'scripts/ci.sh': script };
+  const base = others[path] ?? '#!/bin/sh\n';
+  expect(await split(path, base, `export RATE=2\n${base}`, others)).toMatchObject({ role });
+});
+
+test.for([
+  ['config', 'config'],
+  ['tap', 'config'],
+  ['exports', 'code'],
+])('an edit to "%s" in package.json is %s', async ([key, role]) => {
+  const texts = [1, 2].map((rate) => JSON.stringify({ [key]: { rate }, devDependencies: { tap: '*' } }));
+  expect(await split('package.json', ...texts)).toMatchObject({ role });
+});
+
+test.for([
+  ['src/tax.js', { 'src/main.js': "require('./tax.js');", 'bin/a.mjs': "import a from '../src/tax';" }, 2],
+  ['src/tax/index.ts', { 'src/main.ts': "export * from './tax';" }, 1],
+  ['src/tax.js', { 'lib/main.js': "require('./tax');", 'src/a.js': "// require('./tax')" }, 0],
+  ['src/tax.js', { 'src/main.js': "require('./tax');", 'src/tax/index.js': '1' }, 0],
+  ['src/shop/tax.py', { 'src/shop/a.py': 'from . import (\n  tax,\n)', 'b.py': 'from shop.tax import rate' }, 2],
+  ['shop/tax.py', { 'shop/a.py': 'from other import tax', 'shop/sub/b.py': 'from .tax import rate' }, 0],
+])('deleting %s beside %j leaves %i that import it', async ([path, others, count]) => {
+  expect((await split(path, 'rate = 1\n', null, others)).importers).toHaveLength(count);
+});
+
 test('what the settings load is code if other code loads it too', async () => {
   const others = { 'eslint.config.js': "require('./src/rule');", 'test/all.js': "require('../src/rule');" };
   expect(await split('src/rule.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role: 'code' });

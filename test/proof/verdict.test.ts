@@ -241,6 +241,11 @@ test.for([
   expect(judge({ bug: FIXED }, { about: { files } })).toBe(expected);
 });
 
+test('a file that still imports a deleted one goes to the brain', () => {
+  const files = [FIX, { path: 'tax.js', result: null, mustLoad: false, importers: ['main.js'] }].map(changed);
+  expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass importsDeleted (brain)');
+});
+
 test.for([
   [{ name: 'Unhandled error' }, 1, 'proven'],
   [{ name: 'Unhandled error' }, 2, 'checksFail (brain)'],

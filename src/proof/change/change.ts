@@ -10,6 +10,7 @@ import { anyOf } from '../../text';
 import { addedTests } from './added-tests';
 import { buildOf } from './build-output';
 import { isTestData, roleOf, type FileRole } from './harness';
+import { importersOf } from './importers';
 import { inlineTestLines } from './inline-tests';
 import { newInterface, widenedFunctions, widenedSchema } from './new-interface';
 import { hashProject } from './standing';
@@ -50,6 +51,8 @@ const changedFileSchema = fileVersionsSchema.extend({
   isBuilt: z.boolean(),
   /** The tests that import from that output. */
   buildTests: z.array(z.string()).optional(),
+  /** It is deleted, and these still import it. */
+  importers: z.array(z.string()).optional(),
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
   newNames: z.array(z.string()),
   newFields: z.array(z.string()).default([]),
@@ -93,6 +96,7 @@ export async function readChange(
       testScriptsIn((await project.read(path).catch(() => undefined))?.text ?? '', commands),
     ),
   );
+  const texts = new Map(versions.map((file) => [file.path, load(draft.log, file, 'result')?.text]));
   const files = await Promise.all(
     versions.map(async (file) => {
       const [base, result] = [load(draft.log, file, 'base'), load(draft.log, file, 'result')];
@@ -110,6 +114,7 @@ export async function readChange(
         role,
         isIgnored,
         ...(await buildOf(file.path, project)),
+        importers: result ? undefined : await importersOf(file.path, texts, project),
         addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
         widened: base && result && parts.mustLoad ? await widenedFunctions(file.path, base.text, result.text) : [],
         functions: result && parts.mustLoad ? await functionsAround(parts.fixLines, file.path, result) : [],

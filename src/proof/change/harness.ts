@@ -6,7 +6,7 @@ import { isTestFile, isInTestFolder, stemOf } from '../../runners/test-files';
 import { asPattern } from '../../text';
 import { GO_TEST } from './added-tests';
 import { inlineTestLines } from './inline-tests';
-import { changesRunner, holdsSettings, isLoadedBySettings, isSettings } from './settings';
+import { changesRunner, holdsSettings, isLoadedBySettings, isSettings, startsTests } from './settings';
 
 const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
@@ -49,6 +49,7 @@ export async function roleOf(
   // A program that a check runs may well hold the bug, unless it is new or its name says that it is the check.
   const isRun = (file: string): boolean => commands.split(/[\s/\\"',]+/).includes(posix.basename(file));
   const isCheckScript = (file: string): boolean => isRun(file) && CHECK_SCRIPT.test(posix.basename(file));
+  if (await startsTests(path, isRun, project)) return 'config';
   if (isCheckScript(path) || (isRun(path) && !texts[0])) return 'test';
 
   const usersOf = async (pattern: string): Promise<{ byTests: boolean; byProduct: boolean }> => {

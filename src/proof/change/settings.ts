@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../../project/project';
+import { holdsRunner } from '../../runners/command-line';
 
 const CONFIGURATION =
   /^((jest|vitest|vite|playwright|karma|ava)\.(config|setup|workspace|conf)\..*|\.mocharc.*|conftest\.py|sitecustomize\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|noxfile\.py|pom\.xml|build\.gradle.*|Makefile|.*\.mk|Rakefile|phpunit\.xml.*|\.rspec|Cargo\.toml|[jt]sconfig.*\.json|eslint\.config\..*|\.eslint(rc.*|ignore)|\.?mypy\.ini|\.?ruff\.toml|\.flake8|pyrightconfig\.json|\.?pylintrc|biome\.jsonc?|\.oxlintrc\.json|\.golangci\.\w+|\.?clippy\.toml)$/;
@@ -13,7 +14,10 @@ const TOOLCHAIN =
   /(^|\/)(\.\w+rc(\.\w+)?|\.(cargo|mvn|config|bundle)\/[^/]+|rust-toolchain.*|gradle\.properties|bunfig\.toml)$/;
 /** The errors that a gate is told to put up with. */
 const KNOWN_ERRORS = /(lint|mypy|tsc|stan|pyright|checkstyle)[._-](suppressions|baseline)\.\w+$/;
-const RUNNER_KEYS = ['scripts', 'jest', 'mocha', 'ava', 'eslintConfig', 'prettier', 'c8', 'nyc'];
+/** Any other tool keeps its settings in package.json under its own name. */
+const RUNNER_KEYS = 'scripts config jest mocha ava eslintConfig eslintIgnore babel prettier c8 nyc'.split(' ');
+const SHELL_SCRIPT = /\.(ba|z)?sh$|(^|\/)[^./]+$/;
+const SOURCES = /(?<=^\s*(?:\.|source) .*?)[\w.-]+(?=["']?\s*$)/gm;
 
 /** A key, flag or import that loads files, with the one file or the list that follows it. */
 const LOADS =
@@ -30,7 +34,7 @@ export const holdsSettings = (path: string, text: string): boolean =>
 function checksIn(manifest: string): unknown[] | undefined {
   try {
     const fields = JSON.parse(manifest || '{}') as Record<string, unknown>;
-    return RUNNER_KEYS.map((key) => fields[key]);
+    return [...RUNNER_KEYS, ...Object.keys(fields.devDependencies ?? {})].map((key) => fields[key]).filter(Boolean);
   } catch {
     return undefined;
   }
@@ -39,6 +43,16 @@ function checksIn(manifest: string): unknown[] | undefined {
 export function changesRunner(manifests: string[]): boolean {
   const [old, fresh] = manifests.map(checksIn);
   return !old || !isDeepStrictEqual(old, fresh);
+}
+
+/** Whether it is a shell script that these commands start the tests with, or one that such a script sources. */
+export async function startsTests(path: string, isRun: (file: string) => boolean, project: Project): Promise<boolean> {
+  for (const file of (await project.files()).filter((each) => SHELL_SCRIPT.test(each) && isRun(each))) {
+    const text = (await project.read(file).catch(() => undefined))?.text ?? '';
+    const isItsOwn = file === path || text.match(SOURCES)?.includes(posix.basename(path));
+    if (isItsOwn && holdsRunner(text)) return true;
+  }
+  return false;
 }
 
 /** Whether the settings in a folder above it load this file, as a set-up file or a part of themselves. */

@@ -70,6 +70,7 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
         : [];
     return [
       ...(kind ? [{ kind, subject: file.path }] : []),
+      ...(file.importers ?? []).map((subject): Flag => ({ kind: 'importsDeleted', subject })),
       ...unrun.map((name): Flag => ({ kind: 'testNotRun', subject: formatSelected({ file: file.path, name }) })),
     ];
   });
