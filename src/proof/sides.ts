@@ -4,6 +4,7 @@ import type { Job } from '../round/job';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
 import type { Check } from '../schemas/proof';
+import { formatSelected } from '../schemas/results';
 import type { Command } from '../schemas/task';
 import { blobOn, type Change, type ChangedFile, type Side } from './change/change';
 import { tripwiresFor, tripwiresSchema } from './change/failing-assertions';
@@ -46,7 +47,12 @@ export class Sides {
       const repeat = nth ? [nth, side, attempt, change.files] : undefined;
       // The first runs have said all that a linter will.
       const skipsLinters = !!scope && (nth > 0 || over.length > 0);
-      const key = digest(JSON.stringify([check.command, check.cwd, only, edits, change.tree, repeat, manner.build]));
+      // To choose a new test file as well changes nothing on a side that lacks it.
+      const chosen = only
+        ?.filter(({ file }) => !entries.some(({ path, blob }) => path === file && !blob))
+        .map(formatSelected)
+        .sort();
+      const key = digest(JSON.stringify([check.command, check.cwd, chosen, edits, change.tree, repeat, manner.build]));
       if (!this.runs.has(key)) {
         const { evidence, baseline, round } = this.thread.state;
         const isPlain = !repeat && !edits.length && !only && !manner.build;

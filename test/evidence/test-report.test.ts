@@ -163,7 +163,8 @@ describe('trimFailure', () => {
   test.for([
     '-----|-----\nFile      | % Stmts | % Branch\n-----|-----\n a.js |     100 |      90\n-----|-----',
     'Name    Stmts   Miss  Cover\n-----\na.py       10      1    90%\n-----\nTOTAL      10      1    90%',
-  ])('leaves out the coverage table %j', async (table) => {
+    `${`  ${'.'.repeat(50)}\n`.repeat(9)}  ..,.`,
+  ])('leaves out the table %j', async (table) => {
     const failure = ' FAIL  a.test.js > adds\nError: 1 | 2';
     expect(await trim(`${failure}\n\n${table}\n`)).toBe(await trim(failure));
   });

@@ -32,6 +32,14 @@ test('it writes the cases as tests, with the report, the fix and a test file in 
   expect(Object.keys(proposed(run))).toEqual(['src/cart.js', NEW_TEST.at]);
 });
 
+test('the runs that were made before it wrote a new test file are not made again', async () => {
+  const run = await (await start({ tester: [tests(COUNTS)] })).finish();
+  const { before, after } = proofOf(run).checks[0];
+  const made = (side) => eventsOf(run.log, 'commandStarted').filter(({ purpose }) => purpose === side).length;
+  // Beside the runs with its tests, one on each side without them.
+  expect([made('before'), made('after')]).toEqual([before.runs + 1, after.runs + 1]);
+});
+
 test('a fix that special-cases its example goes back to the brain', async () => {
   const special = { ...FIX, new: '(item.quantity === 2 ? item.price * 2 : item.price)' };
   const fleet = await start({

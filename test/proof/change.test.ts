@@ -149,6 +149,15 @@ test.for([
   expect((await split(path, 'rate = 1\n', null, others)).importers).toHaveLength(count);
 });
 
+test.for([
+  [{ main: './src/fake-timers.js' }, 'code'],
+  [{ exports: { '.': { import: './dist/fake-timers.mjs' } } }, 'code'],
+  [{ main: './src/index.js' }, 'test'],
+])('src/fake-timers.js, in a package of %j, is %s', async ([manifest, role]) => {
+  const others = { 'package.json': JSON.stringify(manifest) };
+  expect(await split('src/fake-timers.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role });
+});
+
 test('what the settings load is code if other code loads it too', async () => {
   const others = { 'eslint.config.js': "require('./src/rule');", 'test/all.js': "require('../src/rule');" };
   expect(await split('src/rule.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role: 'code' });

@@ -14,6 +14,8 @@ const NOISE = [
   / ?ELIFECYCLE .*|yarn run v.*|info Visit .*|error Command failed with exit code.*/,
   // The coverage tables of Istanbul and coverage.py
   /(?:[-|]+\n)?File +\| % Stmts \|.*(?:\n.*\|.*)*|Name +Stmts +Miss .*(?:\n(?:-+|.* [\d.]+%.*))*/,
+  // A dot for each test
+  /(?: *[.,!]{40,}\n){2,} *[.,!]+/,
   // Node itself
   /\(node:\d+\) ExperimentalWarning: .*|(?:# )?\(Use `node --trace-.*/,
   / +(?:at )?(?:.*\()?node:[\w/]+:\d+:\d+\)?(?: \{)?| +(?:at )?[\w. ]+ \((?:<anonymous>|index \d+)\)/,

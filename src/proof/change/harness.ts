@@ -1,7 +1,10 @@
 // Which files judge the code, as opposed to being judged.
+import * as z from 'zod';
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Project } from '../../project/project';
+import { locate } from '../../project/roots';
+import { foldersAbove, parseManifest } from '../../runners/folders';
 import { isTestFile, isInTestFolder, stemOf } from '../../runners/test-files';
 import { asPattern } from '../../text';
 import { GO_TEST } from './added-tests';
@@ -76,7 +79,7 @@ export async function roleOf(
   const isAmongTests = isInTestFolder(path) && !(await isInSpecPackage(path, project));
   if (!isAmongTests && (await project.files()).some(isTested)) return 'code';
   const mayBeHelper = isAmongTests || hasHelperName(path) || isBuiltOnTests(texts[0]);
-  if (!mayBeHelper) return 'code';
+  if (!mayBeHelper || (!isAmongTests && (await isEntryPoint(path, project)))) return 'code';
   // A helper of the tests, unless the product imports it.
   const imported = isAmongTests ? `${asPattern(posix.basename(dir))}[./]${asPattern(name)}` : asPattern(name);
   const imports =
@@ -84,6 +87,21 @@ export async function roleOf(
       ? `"[^"]+/${asPattern(posix.basename(dir))}"`
       : `\\b(import|from|require|use|include)\\b.*\\b${imported}\\b`;
   return (await usersOf(imports)).byProduct ? 'code' : 'test';
+}
+
+const entryPointsSchema = z
+  .object({ main: z.unknown(), module: z.unknown(), bin: z.unknown(), exports: z.unknown() })
+  .partial();
+
+/** A package may itself be a mock or a fake. Its manifest then names the file, or the build of it. */
+async function isEntryPoint(path: string, project: Project): Promise<boolean> {
+  const { root, within } = locate(project.roots, path)!;
+  const named = new RegExp(`["/]${asPattern(posix.parse(path).name)}[."]`);
+  for (const folder of await foldersAbove(project, root, within)) {
+    const entries = parseManifest(await folder.text('package.json'), JSON.parse, entryPointsSchema);
+    if (entries) return named.test(JSON.stringify(Object.values(entries)));
+  }
+  return false;
 }
 
 /** A folder named `spec` that holds no test is about some other specification. */
