@@ -146,14 +146,17 @@ async function placeOfEdit(draft: Draft, { at, old }: Edit): Promise<Place> {
   return offset < 0 ? place : { ...place, from: text!.slice(0, offset).split('\n').length };
 }
 
-/** R16. Tests do not count, as the proof depends on their being exactly what the brain means. */
+/** R16. Blank lines and lone brackets do not count. Nor do tests, as the proof depends on their being exactly what the brain means. */
 function refuseBulk(draft: Draft, staged: EditedFile[], startOver = false): void {
   let written = 0;
   for (const file of staged.filter(({ path }) => !isTestFile(path))) {
     const source = file.movedFrom && !draft.entry(file.path).blob ? file.movedFrom : file.path;
     const lines = ({ blob }: EditedFile): string[] => draft.load(blob, draft.encodingOf(file))?.rawLines ?? [];
     const before = lines(startOver ? draft.untouched(source) : draft.entry(source));
-    written += differences(before, lines(file)).reduce((sum, { added }) => sum + added, 0);
+    const after = lines(file);
+    written += differences(before, after)
+      .flatMap(({ resultStart, added }) => after.slice(resultStart, resultStart + added))
+      .filter((line) => /\w/.test(line)).length;
   }
   if (written > MAX_OWN_LINES) {
     throw new Refusal(

@@ -6,7 +6,6 @@ import { launchIn } from '../runners/command-line';
 import { failedTests } from '../runners/failed-tests';
 import { digest } from '../runs/log';
 import type { Thread } from '../runs/thread';
-import { BRAIN } from '../runs/view';
 import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
@@ -92,7 +91,7 @@ export class Prover {
           : [],
       measure: measureOf(state),
       provenEarlier: state.provenEarlier,
-      editedByBrain: this.job.draft.before((agent) => agent === BRAIN, 0).map(({ path }) => path),
+      editedByBrain: state.works.flatMap(({ edits }) => edits.map(({ place }) => place.file)),
       failedAttempts: plan.failedAttempts,
       files: plan.change.files,
     };

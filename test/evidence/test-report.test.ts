@@ -169,6 +169,13 @@ describe('trimFailure', () => {
     expect(await trim(`${failure}\n\n${table}\n`)).toBe(await trim(failure));
   });
 
+  test('knows a failed subtest of pytest', () => {
+    expect(failedTests("SUBFAILED[p='[z-a]'] test_a.py::A::test_b\nSUBFAILED(n=1) test_a.py::test_c - no")).toEqual([
+      'test_a.py::A::test_b',
+      'test_a.py::test_c',
+    ]);
+  });
+
   test('keeps what a program printed', async () => {
     expect(await trim(tap(`# total is 4\n${tapFailure('halves', '2 !== 3')}`))).toContain('total is 4');
     expect(await trim('[INFO] total is 4\n...')).toBe('[INFO] total is 4\n...');

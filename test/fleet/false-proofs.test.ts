@@ -678,3 +678,23 @@ test('the test script at the top runs too, though a package has one of that name
   const { outcome, checks } = await fix({ files, specs, flags: ['--allow', 'make test'] });
   expect([outcome, checks.at(-1).cwd]).toEqual(['checksFail', '.']);
 });
+
+test.runIf(RUNS_ALL && (await tinyProject('cargo'))).for([
+  ['double! fails with E0308', 'proven'],
+  ['double! fails with E0277', 'checksPass'],
+])('a new test that does not compile, where the report is that %s, ends %s', async ([problem, outcome]) => {
+  const files = {
+    'Cargo.toml': '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    'src/lib.rs': '#[macro_export]\nmacro_rules! double {\n    ($x:expr) => { ($x * 2,) };\n}\n',
+    'tests/old.rs': '#[test]\nfn loads() {}\n',
+  };
+  const edits = [
+    { at: 'src/lib.rs', old: '($x * 2,)', new: '$x * 2' },
+    {
+      at: 'tests/double.rs',
+      new: '#[test]\nfn doubles() {\n    let n: i32 = shop::double!(2);\n    assert_eq!(n, 4);\n}\n',
+    },
+  ];
+  const specs = [ownFix(edits, { chain: ['src/lib.rs:3 makes a tuple'] })];
+  expect(await fix({ files, specs, problem, flags: ['--allow', 'cargo test'] })).toMatchObject({ outcome });
+});

@@ -41,7 +41,12 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
     return run && { check, run, subject, isOld: run === original || !hasTestEdits, isOtherwise };
   };
 
-  return subjectsOf(original, first).flatMap((subject) => {
+  // New tests that do not even load without the fix leave no result but that of their file.
+  const unloaded = facts.before
+    .slice(0, 1)
+    .flatMap((run) => run.results.filter((file) => didNotLoad(run, file) && showsBug(about, failureOf(file)!)));
+
+  return subjectsOf(original, first, about.isFeature ? [] : unloaded).flatMap((subject) => {
     const was = statusIn(original, subject)!;
     // Where the change's tests do not load without the fix, the user's own stand in.
     const [withNewTests = 'missing', ...repeats] = statusesIn(facts.before, subject);
@@ -109,9 +114,9 @@ function hasWorsened({ files }: Case, check: Check, original: CheckRun, run: Che
   return didNotLoad(run, now) ? blamesFix(now) && !blamesFix(old) : (now.errors ?? 1) > (old.errors ?? 1);
 }
 
-/** All that either run speaks of. */
-function subjectsOf(original: CheckRun, after: CheckRun): Result[] {
-  const all = new Map([...after.results, ...original.results].map((result) => [idOf(result), result]));
+/** All that either run speaks of, and `more`. */
+function subjectsOf(original: CheckRun, after: CheckRun, more: Result[]): Result[] {
+  const all = new Map([...more, ...after.results, ...original.results].map((result) => [idOf(result), result]));
   // Of parts that run side by side, chance decides which are seen to start before the first one fails.
   const failsAlready = original.results.some(
     (step) => step.kind === 'step' && hasFailed(step.status) && hasFailed(statusIn(after, step)),

@@ -11,6 +11,7 @@ import { resultIn, hasTitle, type CheckFacts, type CheckRun, type Case } from '.
 import { onlyMirrorsFix } from './new-tests';
 
 const ERROR = /\b(\w*(?:Error|Exception))\b(?: \[\w+\])?: (.{3,40})/g;
+const COMPILER_CODE = /\b(E0\d{3}|TS\d{4,5})\b/g;
 const PLACE = /([\w-]+\.[a-z]{1,4})(?::|", line |\()(\d+)/g;
 const INNERMOST_FRAME = /^ +at (?:.* \()?(.+?):\d+:\d+\)?$/m;
 const NOT_THE_PROJECTS = /node_modules|site-packages|dist-packages|node:|lib[\\/]python|conftest/;
@@ -102,6 +103,10 @@ export function isRequired(about: Case, { check, run, subject, isOld, isOtherwis
   );
 }
 
+/** Where the bug is that good code does not compile or load, no test of it can start. */
+const failsToLoadAsReported = (report: string, failure: string): boolean =>
+  !!matchesReport(report, failure) || !!report.match(COMPILER_CODE)?.some((code) => failure.includes(code));
+
 export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise }: Failure): boolean {
   if (check.source === 'gate') return false;
   if (about.isFeature) return true;
@@ -109,7 +114,10 @@ export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise 
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
   if (isOwnCheck && isMeant(about, run, subject)) return true;
   if (lacksCode(about.report, failure) && (isOld || !aroseInProduct(about, subject, failure))) return false;
-  if (!isOld) return subject.kind !== 'file' && !onlyMirrorsFix(about, run, subject);
+  if (!isOld)
+    return (
+      (subject.kind !== 'file' || failsToLoadAsReported(about.report, failure)) && !onlyMirrorsFix(about, run, subject)
+    );
   return (
     isPredicted(check, failure) ||
     isNamed(about, subject) ||

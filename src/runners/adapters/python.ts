@@ -24,7 +24,7 @@ export const pytest: Runner = {
     operand: /./,
   },
   reporter,
-  failures: [/^(?:FAILED|ERROR) (?<name>(?<file>.+?\.py)(?:::[\w:]+(?:\[.*?\])?)?)(?: - .*)?$/gm],
+  failures: [/^(?:FAILED|ERROR|SUBFAILED.*?[\])]) (?<name>(?<file>.+?\.py)(?:::[\w:]+(?:\[.*?\])?)?)(?: - .*)?$/gm],
   separator: /(?<!\[.*)::/,
   appendsArguments: true,
   failureStart: /_+ \S.* _+$/,
