@@ -1,5 +1,6 @@
 // What a proof does otherwise where the problem is a hang, or too much time or memory.
 import * as z from 'zod';
+import { hangIn } from '../evidence/running/complaints';
 import { runWatched, sampleSchema, type Watch } from '../evidence/running/watch';
 import type { Patience } from '../project/commands/patience';
 import type { Overlay } from '../project/copy/private-copy';
@@ -12,12 +13,14 @@ import type { Check } from '../schemas/proof';
 import { hasFailed } from '../schemas/results';
 import { sightOf, type Measure } from '../schemas/sights';
 import type { Command } from '../schemas/task';
+import { shorten } from '../text';
 import type { Side } from './change/change';
 import type { CheckRunner } from './examine';
 import { sameCommand } from './stages/stage';
 import type { CheckRun } from './verdict/facts';
 
-const HANG = { times: 4, leastSeconds: 2, silentSeconds: 20 };
+const HANG = { times: 4, leastSeconds: 2, unseenSeconds: 5, silentSeconds: 20 };
+const MAX_WORDS = 20_000;
 
 const watchedSchema = z.object({ result: commandResultSchema, samples: z.array(sampleSchema) });
 type Watched = z.infer<typeof watchedSchema>;
@@ -34,14 +37,19 @@ export function measureOf({ evidence, provenEarlier }: RunState): Measure | unde
  * check which is merely slow on both sides is no proof.
  */
 export async function patienceFor(
-  { evidence }: RunState,
+  { evidence, task }: RunState,
   check: Check,
-  side: 'before' | 'after',
+  side: Side,
   after: () => Promise<CheckRun>,
 ): Promise<Partial<Patience> | undefined> {
   const hang = sightOf('hang', evidence?.evidence.sights);
-  if (!hang || check.source === 'gate') return undefined;
-  if (side === 'after') {
+  if (check.source === 'gate') return undefined;
+  if (!hang) {
+    // From a report alone, the new tests are the first to meet it.
+    if (side !== 'before' || hangIn(shorten(task.problem, MAX_WORDS)) === 'unmentioned') return undefined;
+    return { timeLimitSeconds: Math.max(HANG.unseenSeconds, HANG.times * (await after()).seconds), extend: undefined };
+  }
+  if (side === 'after' || side === 'fixOnly') {
     const seconds = Math.max(HANG.silentSeconds, HANG.times * hang.seconds);
     return sameCommand(check, evidence?.check)
       ? { silence: { seconds, isStuck: () => Promise.resolve(true) } }

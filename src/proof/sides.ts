@@ -65,7 +65,7 @@ export class Sides {
           purpose: manner.purpose ?? purposeOf(side),
           patience: known
             ? undefined
-            : await patienceFor(this.thread.state, check, purposeOf(side), () => run('after', undefined, 0)),
+            : await patienceFor(this.thread.state, check, side, () => run('after', undefined, 0)),
         } as const;
         const own = this.thread.branch(key, manner.signal);
         const built =

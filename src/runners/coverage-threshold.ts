@@ -3,6 +3,9 @@ import { plainOutput } from './failed-tests';
 /** The name of the step that stands for a run's coverage thresholds. */
 export const COVERAGE = 'coverage threshold';
 
+/** A step that does nothing but hold the coverage to them. */
+export const CHECKS_COVERAGE = /^[^;|]*\b(?:(?:nyc|c8) check-coverage|coverage report)\b[^;|]*$/;
+
 /** As Jest, Vitest, c8, nyc, node:test, pytest-cov and coverage.py put it. */
 const UNMET =
   /^\W*(?:Jest:|ERROR:|FAIL Required)(?=.*\b(?:un)?cover).*(?:not meet|not met|not reached|exceeds?|less than).*|^Coverage failure: .*/gim;

@@ -4,7 +4,7 @@ import { succeeded, type CommandResult } from '../schemas/command-result';
 import type { Observation, Result } from '../schemas/results';
 import type { RunEvent } from './adapters/reporter';
 import { launchIn } from './command-line';
-import { COVERAGE, unmetThresholds } from './coverage-threshold';
+import { CHECKS_COVERAGE, COVERAGE, unmetThresholds } from './coverage-threshold';
 import { failureMessage, outputTail, projectFrames } from './messages';
 
 /** A part of the command, or of a script that it started. */
@@ -71,7 +71,11 @@ export function resultsOf(
   const isExplained = ([step, status]: [Step, Result['status']]): boolean =>
     !!unmet && status === 'failed' && step.runs.length > 0 && !!unmetThresholds(outputOf(step, ending.output));
   const judged = outermost.flatMap(judge).filter((each) => !isExplained(each));
-  const results: Result[] = [...tests, ...judged.map(([step, status]) => asResult(step, status))];
+  const results: Result[] = [
+    ...tests,
+    // That a threshold is not met is a result of its own, whichever step says so.
+    ...judged.map(([step, status]) => asResult(step, unmet && CHECKS_COVERAGE.test(step.name) ? 'passed' : status)),
+  ];
   if (unmet) results.push({ kind: 'step', name: COVERAGE, status: 'failed', message: outputTail(unmet) });
   if (!succeeded(ending) && !results.some(isBad)) results.push(asResult(last, 'failed'));
   const stopped = steps.find(

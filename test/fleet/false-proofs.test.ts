@@ -698,3 +698,21 @@ test.runIf(RUNS_ALL && (await tinyProject('cargo'))).for([
   const specs = [ownFix(edits, { chain: ['src/lib.rs:3 makes a tuple'] })];
   expect(await fix({ files, specs, problem, flags: ['--allow', 'cargo test'] })).toMatchObject({ outcome });
 });
+
+test.runIf(RUNS_ALL)('a right fix is proven though only its new test meets a step’s coverage threshold', async () => {
+  const nyc = `grep -q quantity src/cart.js && test ! -e ${NEW_TEST.at} || exit 0
+echo 'ERROR: Coverage for lines (90%) does not meet global threshold (100%)'; exit 1`;
+  const files = {
+    ...withTests(EMPTY),
+    'package.json': '{"scripts":{"test":"node --test && sh nyc check-coverage"}}',
+    nyc,
+  };
+  const specs = [ownFix([FIX, NEW_TEST])];
+  expect(await fix({ files, specs, flags: NPM_ALLOWED })).toMatchObject(PROVEN);
+});
+
+test.runIf(RUNS_ALL)('a new test that hangs on the unfixed code, as reported, is not waited for', async () => {
+  const files = { ...withTests(EMPTY), 'src/cart.js': CART.replace('sum + item.price', '{ for (;;); }') };
+  const specs = [ownFix([{ ...FIX, old: '{ for (;;); }', new: `sum + ${FIX.new}` }, NEW_TEST])];
+  expect(await fix({ files, specs, problem: 'The total hangs.', flags: ALLOWED })).toMatchObject(PROVEN);
+});

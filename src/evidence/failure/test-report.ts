@@ -44,7 +44,7 @@ export async function trimFailure(output: string, project: Project, first = ''):
     '\n',
   );
   const { printed, failures } = splitReport(trimmed, failed);
-  const leading = failures.filter(({ test }) => test?.name === first);
+  const leading = failures.filter(({ test }) => test && (test.name === first || first.endsWith(` > ${test.title}`)));
   let described = '';
   for (const failure of new Set([...leading, ...failures].map(({ text }) => text))) {
     const text = (await readTrace(withValuesOnce(failure), project)).text.trim().replace(/^not ok \d+ (?:- )?/, '');
