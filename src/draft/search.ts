@@ -47,6 +47,7 @@ export async function search(
       const [, reported, line, column] = /^(?:\.\/)?(.+)\0(\d+):(\d+):/.exec(match) ?? [];
       const file = reported && fileOf(reported);
       if (!file || !isWanted(file) || isPrivate(file)) continue;
+      if (hits.some((hit) => hit.file === file && hit.line === Number(line))) continue;
       if (hits.push({ file, line: Number(line), column: Number(column) }) >= limit) return;
     }
   };
@@ -65,7 +66,8 @@ export async function search(
     const start = named && (await project.resolve(named));
     project.refuseIfWithheld(start);
     if (hits.length >= limit || (start && !`${start}/`.startsWith(prefix))) continue;
-    const output = ripgrep([...args, '--', start.slice(prefix.length) || '.'], root.folder);
+    const places = [start.slice(prefix.length) || '.', ...(await project.overlookedIn(root))];
+    const output = ripgrep([...args, '--', ...places], root.folder);
     await collect(output, (reported) => (notOnDisk.has(prefix + reported) ? undefined : prefix + reported));
   }
 

@@ -8,7 +8,7 @@ const MAX_BYTES = 2 ** 28;
 export const PLAIN_DIFF = '--relative --no-prefix --no-ext-diff --no-textconv --ignore-space-change'.split(' ');
 
 interface GitOptions {
-  signal: AbortSignal;
+  signal?: AbortSignal;
   timeout?: number;
   input?: string;
 }
@@ -33,6 +33,10 @@ export function gitBytes(folder: string, args: string[], { input, ...options }: 
 
 export const git = async (folder: string, args: string[], options: GitOptions): Promise<string> =>
   (await gitBytes(folder, args, options)).toString().replaceAll('\r', '');
+
+/** The files that git tracks though an ignore rule matches them. */
+export const trackedButIgnored = async (folder: string): Promise<string[]> =>
+  (await git(folder, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard'], {})).split('\0').slice(0, -1);
 
 /** The commit that a tag, a branch or a hash names. People leave out the `v` of a tag, or add one. */
 export async function commitNamed(folder: string, name: string, signal: AbortSignal): Promise<string | undefined> {

@@ -1,14 +1,22 @@
+import { existsSync } from 'node:fs';
 import { lstat, readFile, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { errorCode, Refusal } from '../refusal';
+import { isCode } from './fingerprint';
+import { trackedButIgnored } from './git';
 import { ProjectSecrets } from './project-secrets';
 import { ripgrep } from './ripgrep';
 import { prefixOf, toAbsolute, toProjectPath, type Root } from './roots';
 import { isSecretFile } from './secrets';
 import { TextFile } from './text-file';
+import { repositoryAround } from './trees';
 
 const MAX_FILE_MB = 50;
+/** More than this is a committed build or dependency, and would not fit on a command line. */
+const MAX_OVERLOOKED = 100;
+/** A file that is named to ripgrep escapes these. */
+const CHOOSES_FILES = /^--(glob|type|no-ignore)/;
 
 /** What an editor knows about files that the disk does not. Paths are absolute. */
 export interface Buffers {
@@ -25,6 +33,7 @@ const NO_EDITOR: Buffers = {
 /** The user's files, read-only. Every path that a model names passes through `resolve`. */
 export class Project {
   private listing?: Promise<string[]>;
+  private readonly overlooked = new Map<Root, Promise<string[]>>();
 
   private constructor(
     readonly roots: Root[],
@@ -92,23 +101,38 @@ export class Project {
     return !!(await lstat(this.named(name)).catch(ifMissing))?.isSymbolicLink();
   }
 
-  /** Every file that git would not ignore, sorted. Needs no repository. */
+  /** Every file that git tracks or would not ignore, sorted. Needs no repository. */
   files(): Promise<string[]> {
     return (this.listing ??= this.find(['--files']));
   }
 
   /** The files that ripgrep names for these arguments, sorted. */
   async find(args: string[]): Promise<string[]> {
-    const paths: string[] = [];
-    for await (const path of this.grep(args)) paths.push(path);
-    return paths.sort();
+    const paths = new Set<string>();
+    for await (const path of this.grep(args)) paths.add(path);
+    return [...paths].sort();
   }
 
   /** What ripgrep prints in every root, for arguments that make it start each line with a path. */
   async *grep(args: string[]): AsyncGenerator<string> {
     for (const root of this.roots) {
-      for await (const line of ripgrep(args, root.folder)) yield prefixOf(this.roots, root) + line;
+      const prefix = prefixOf(this.roots, root);
+      const overlooked = args.some((arg) => CHOOSES_FILES.test(arg)) ? undefined : this.overlookedIn(root);
+      for await (const line of ripgrep(args, root.folder)) yield prefix + line;
+      const rest = await overlooked;
+      if (rest?.length)
+        for await (const line of ripgrep([...args, '--with-filename', '--', ...rest], root.folder)) yield prefix + line;
     }
+  }
+
+  /** Source files that ripgrep passes over as ignored, though git tracks them. Paths are within the root. */
+  overlookedIn(root: Root): Promise<string[]> {
+    const list = async (): Promise<string[]> => {
+      const files = repositoryAround(root.folder) ? (await trackedButIgnored(root.folder)).filter(isCode) : [];
+      return files.length > MAX_OVERLOOKED ? [] : files.filter((file) => existsSync(join(root.folder, file)));
+    };
+    if (!this.overlooked.has(root)) this.overlooked.set(root, list());
+    return this.overlooked.get(root)!;
   }
 
   private named(name: string): string {

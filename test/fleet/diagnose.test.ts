@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sh } from '../project/shell';
 import { prefixTokens } from '../server';
 import { allText, call, lastText, say, together } from '../server/script';
 import { eventsOf, lastEvent } from '../support/events';
@@ -257,4 +258,15 @@ test('a link may name its place anywhere, and words with none go on from the lin
       text: 'In src/cart.js:2 each price is added once; so the total is low',
     },
   ]);
+});
+
+test('a file that git tracks is a suspect, is searched and can be proven, though an ignore rule matches it', async () => {
+  const folder = tempFolder({ ...SHOP, '.gitignore': 'cart.js\n' });
+  sh(folder, 'git init -q && git add --force .');
+  const brain = [call('search', { pattern: 'reduce', in: 'src' }), ownFix()];
+  const fleet = await setUp({ folder, allow: [CHECK], brain });
+  const run = await fleet.finish(WITH_CHECK);
+  expect(run.log.state.evidence.evidence.text).toContain('src/cart.js');
+  expect(lastText(fleet.requests()[1])).toMatch(/^src\/cart\.js\n2 [^\n]*$/);
+  expect(run.view.status).toBe('proven');
 });
