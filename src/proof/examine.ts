@@ -13,6 +13,7 @@ import {
   idOf,
   isByExitStatus,
   passesInAll,
+  statusesIn,
   statusIn,
   type CheckRun,
   type Case,
@@ -68,8 +69,9 @@ export async function examine(
     await examination.separateTestsFromFix(hasProof);
     await (runner.measure ? examination.measureInPairs(runner.measure) : examination.lookForFailure());
     if (isByExitStatus(first) && !hasFailure(first)) examination.facts.dropsOut = await runner.dropsOut?.();
-    await examination.tellFlakyFromBroken();
-    await examination.ruleOutLuck(hasProof);
+    // A flaky test may fail in the first run, or only in one of the repeats.
+    do await examination.ruleOutLuck(hasProof);
+    while (await examination.tellFlakyFromBroken());
     await examination.tripAssertions(runner.tripwiresFor, hasProof);
     await examination.seeWhatLoads(loaded, runner.emptied);
   }
@@ -142,17 +144,19 @@ class Examination {
     }
   }
 
-  /** A test that fails once with the change, and then passes, may do the same without it. */
-  async tellFlakyFromBroken(): Promise<void> {
+  /** A test that fails once with the change, and then passes, may do the same without it. Says whether all such do. */
+  async tellFlakyFromBroken(): Promise<boolean> {
     const broken = (): Result[] => withFate(this.findings(), 'broken').map(({ subject }) => subject);
     const suspects = broken();
     const scope = selectionOf(suspects);
-    const hasTurned = (test: Result): boolean => test.status === 'passed' && statusIn(this.first, test) === 'failed';
-    if (!scope?.length || scope.length > FLAKY.tests || !suspects.every(hasTurned)) return;
+    const hasTurned = (test: Result): boolean =>
+      test.status === 'passed' && statusesIn(this.facts.after, test).includes('failed');
+    if (!scope?.length || scope.length > FLAKY.tests || !suspects.every(hasTurned)) return false;
     const again = await this.repeat('after', scope);
-    if (!suspects.every((test) => statusIn(again, test) === 'passed')) return;
+    if (!suspects.every((test) => statusIn(again, test) === 'passed')) return false;
     const affordable = Math.min(FLAKY.mostRuns, Math.max(FLAKY.fewestRuns, SEARCH_SECONDS / again.seconds));
     for (let runs = 0; runs < affordable && broken().length; runs++) await this.repeat('before', scope);
+    return !broken().length;
   }
 
   /** Sees that the tests which show the bug still come to the assertion at which they failed. */

@@ -601,6 +601,16 @@ describe.runIf(RUNS_ALL)('a right fix is proven', () => {
     expect(await fix({ files, specs: [ownFix()], flags: ['--check', CHECK, ...ALLOWED] })).toMatchObject(PROVEN);
   });
 
+  test('beside a flaky test that first fails in a repeat', async () => {
+    const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
+    const flaky = `test('is lucky', () => { const fs = require('fs');
+      if (!process.env.FLEET_PROBE) fs.appendFileSync(${counter}, '.');
+      assert.ok(fs.statSync(${counter}).size % 3); });`;
+    const files = { ...withTests(COUNTS), 'test/luck.test.js': HEAD + flaky };
+    const [problem, flags] = ['The test "counts units" fails.', [...CHECKED, '--no-sandbox']];
+    expect(await fix({ files, problem, specs: [ownFix()], flags })).toMatchObject({ outcome: 'proven', requests: 1 });
+  });
+
   test('with a new test, beside one that fails by chance in the run without it', async () => {
     const counter = JSON.stringify(join(tempFolder({ count: '' }), 'count'));
     const flaky = `test('is lucky', () => { const fs = require('fs');

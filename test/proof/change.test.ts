@@ -158,6 +158,12 @@ test.for([
   expect(await split('src/fake-timers.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role });
 });
 
+test('a matcher that a set-up file brings in is the tests’ own', async () => {
+  const others = { 'jest.config.js': "setupFiles: ['./config/init']", 'config/init.js': "require('./money');" };
+  const texts = [1, 2].map((slack) => `expect.extend({\n  slack: ${slack},\n});\n`);
+  expect(await split('config/money.js', ...texts, others)).toMatchObject({ role: 'test' });
+});
+
 test('what the settings load is code if other code loads it too', async () => {
   const others = { 'eslint.config.js': "require('./src/rule');", 'test/all.js': "require('../src/rule');" };
   expect(await split('src/rule.js', 'rate = 1\n', 'rate = 2\n', others)).toMatchObject({ role: 'code' });

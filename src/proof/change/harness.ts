@@ -20,7 +20,7 @@ const HELPER =
   /(^|[/._-])(mocks?|fakes?|stubs?|matchers?|harness)([/._-]|$)|^(support|helpers?|factories|testlib|qa|e2e)([/._-]|$)/i;
 const TEST_SETTINGS = /(settings|config|env)\w*[/._-]tests?\.\w+$|\btest[._-](settings|config|env)/i;
 const IMPORTS_RUNNER =
-  /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b|^(import |\t)"testing"/m;
+  /(from |require\()['"](node:test|vitest|chai|sinon|@jest\/globals)['"]|^(import|from) (pytest|unittest)\b|^(import |\t)"testing"|^expect\.extend\(/m;
 /** As tests write them. A bare `assert` is as often the product's own. */
 const ASSERTION =
   /\bassert['")]*\.\w*([eE]qual|throws|match)\w*\(|\bexpect\(.*\)\.(to|not)|\bassert[A-Z]\w+\(|\bassert_(eq|ne)!|\bassert_(allclose|\w*equal)\(/;
@@ -59,8 +59,10 @@ export async function roleOf(
     const users = (await project.find(['--files-with-matches', `--regexp=${pattern}`])).filter(
       (file) => file !== path && isCode(file) && !isSettings(file),
     );
-    const isTest = (file: string): boolean => isTestFile(file) || isCheckScript(file);
-    return { byTests: users.some(isTest), byProduct: !users.every(isTest) };
+    const others = users.filter((file) => !isTestFile(file) && !isCheckScript(file));
+    // A set-up file is no more the product than a test is.
+    const isSetUp = others.length === 1 && (await isLoadedBySettings(others[0]!, project));
+    return { byTests: isSetUp || users.length > others.length, byProduct: !isSetUp && others.length > 0 };
   };
   // A plugin's own settings may load the plugin, which is then known by its name or by its other users.
   if (!ENTRY_POINT.test(name) && (await isLoadedBySettings(path, project))) {

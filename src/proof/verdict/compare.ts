@@ -38,7 +38,7 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
   /** Where it failed without the fix: with the user's own tests if it did there, else with the change's. */
   const failureOf = (subject: Result): Failure | undefined => {
     const run = [original, ...facts.before].find((each) => hasFailed(statusIn(each, subject)));
-    return run && { check, run, subject, isOld: run === original || !hasTestEdits, isOtherwise };
+    return run && { check, run, original, subject, isOld: run === original || !hasTestEdits, isOtherwise };
   };
 
   // New tests that do not even load without the fix leave no result but that of their file.

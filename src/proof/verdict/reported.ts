@@ -69,6 +69,8 @@ export const failedOtherwise = ({ report, isFeature }: Case, { check, original }
 export interface Failure {
   check: Check;
   run: CheckRun;
+  /** The first run of its check, on the user's own code and tests. */
+  original: CheckRun;
   subject: Result;
   /** It takes none of the change's tests to see it. */
   isOld: boolean;
@@ -92,11 +94,11 @@ function isMeant({ meant }: Case, original: CheckRun, subject: Result): boolean 
 }
 
 /** Whether something that failed on the user's own code and tests has to pass, as the user or the brain points at it. */
-export function isRequired(about: Case, { check, run, subject, isOld, isOtherwise }: Failure): boolean {
+export function isRequired(about: Case, { check, run, original, subject, isOld, isOtherwise }: Failure): boolean {
   if (!isOld || check.source === 'gate') return false;
   if (isNamed(about, subject) || isPredicted(check, textOf(run, subject))) return true;
   if (check.source === 'brain') return subject.kind === 'step' && !launchIn(check.command);
-  if (isOtherwise || !isMeant(about, run, subject)) return false;
+  if (isOtherwise || !isMeant(about, original, subject)) return false;
   return (
     check.source === 'user' ||
     (subject.kind === 'test' && about.report.includes(subject.name.split(' > ').at(-1)!) && about.meant.length > 0)
@@ -107,12 +109,12 @@ export function isRequired(about: Case, { check, run, subject, isOld, isOtherwis
 const failsToLoadAsReported = (report: string, failure: string): boolean =>
   !!matchesReport(report, failure) || !!report.match(COMPILER_CODE)?.some((code) => failure.includes(code));
 
-export function showsBug(about: Case, { check, run, subject, isOld, isOtherwise }: Failure): boolean {
+export function showsBug(about: Case, { check, run, original, subject, isOld, isOtherwise }: Failure): boolean {
   if (check.source === 'gate') return false;
   if (about.isFeature) return true;
   const failure = textOf(run, subject);
   const isOwnCheck = isOld && check.source !== 'brain' && !isOtherwise;
-  if (isOwnCheck && isMeant(about, run, subject)) return true;
+  if (isOwnCheck && isMeant(about, original, subject)) return true;
   if (lacksCode(about.report, failure) && (isOld || !aroseInProduct(about, subject, failure))) return false;
   if (!isOld)
     return (
