@@ -241,6 +241,16 @@ test.for([
   expect(judge({ bug: FIXED }, { about: { files } })).toBe(expected);
 });
 
+test.for([
+  ['other.test.js', 'F F F P', 'proven'],
+  ['other.test.js', 'F F F S', 'checksPass testChanged (brain)'],
+  ['cart.test.js', 'F F F P', 'checksPass testChanged (brain)'],
+])('with a test added to %s, an old failure of cart.test.js that goes %s is %s', ([path, old, expected]) => {
+  const files = [FIX, { ...TESTS, path, addedTests: ['bug'] }].map(changed);
+  const about = { files, meant: ['bug'], report: 'bug' };
+  expect(judge({ bug: '- FFF - PPP', old }, { source: 'project', about, read: ['cart.js', path] })).toBe(expected);
+});
+
 test('a file that still imports a deleted one goes to the brain', () => {
   const files = [FIX, { path: 'tax.js', result: null, mustLoad: false, importers: ['main.js'] }].map(changed);
   expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass importsDeleted (brain)');

@@ -6,7 +6,7 @@ import { hasFailed, formatSelected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { failuresIn, isProof, withFate, type ComparedCheck } from './check-result';
 import type { Finding } from './compare';
-import { httpStatusOf, resultIn, statusIn, type Case } from './facts';
+import { httpStatusOf, resultIn, statusIn, type Case, type CheckRun } from './facts';
 import { gainOf } from './gain';
 import { didNotLoad } from './loading';
 import { failedOtherwise, matchesReport } from './reported';
@@ -27,7 +27,7 @@ export function flagsOfCheck(about: Case, compared: ComparedCheck, hasProof: boo
   const fails = failuresIn(findings).length > 0;
   // A check that fails is not repeated, so its luck was never tried.
   const flags = findings
-    .flatMap((finding) => flagOfFinding(about, finding, hasProof) ?? [])
+    .flatMap((finding) => flagOfFinding(about, finding, first, hasProof) ?? [])
     .filter(({ kind }) => !fails || kind !== 'tooRare');
   flags.push(...flagOfBlocked(compared, hasProof));
   if (compared.dropsOut) flags.push({ kind: 'droppedOut', subject: check.command });
@@ -82,7 +82,7 @@ function flagOfBlocked({ check, original, after, findings }: ComparedCheck, hasP
   return blocked.length ? [{ kind: isAside ? 'partlyBlocked' : 'blocked', subject: check.command, needs }] : [];
 }
 
-function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag | undefined {
+function flagOfFinding(about: Case, finding: Finding, first: CheckRun, hasProof: boolean): Flag | undefined {
   const { subject, fate } = finding;
   const flag = (kind: Flag['kind']): Flag => ({ kind, subject: formatSelected(subject) });
   const matters = finding.isRequired || !hasProof;
@@ -90,6 +90,11 @@ function flagOfFinding(about: Case, finding: Finding, hasProof: boolean): Flag |
     const edits = about.files.filter(isTestEdit);
     if (edits[0] && edits.every(({ role }) => role === 'config'))
       return { kind: 'configChanged', subject: edits[0].path };
+    // Tests that are added elsewhere have no hand in it, and an old failure that has come right by chance is no loss.
+    const isApart = edits.every(
+      ({ path, addedTests, rewritesTests }) => path !== subject.file && addedTests.length && !rewritesTests,
+    );
+    if (fate === 'silenced' && !matters && isApart && statusIn(first, subject) === 'passed') return undefined;
     return flag(fate === 'silenced' && matters ? 'passesByTestEdit' : 'testChanged');
   }
   if (finding.skipsAssertion && matters) return flag('assertionSkipped');
