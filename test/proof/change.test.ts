@@ -86,6 +86,7 @@ test.for([
   ['config/test.json', '', 'test'],
   ['shop/_checks.py', 'def same(a, b):\n    assert a == b\n', 'test'],
   ['shop/rates.py', 'def rate(a):\n    assert a\n    return a\n', 'code'],
+  ['setup_test.go', 'func init() {}\n', 'test'],
   ['commands/test.py', '', 'code'],
   ['flags.mk', '', 'config'],
   ['.cargo/config.toml', '', 'config'],
@@ -140,6 +141,8 @@ test.for([
 
 test.for([
   ['src/tax.js', { 'src/main.js': "require('./tax.js');", 'bin/a.mjs': "import a from '../src/tax';" }, 2],
+  ['src/tax.json', { 'src/main.js': "require('./tax');" }, 1],
+  ['src/tax/index.js', { 'src/tax/cli.js': "require('.');" }, 1],
   ['src/tax/index.ts', { 'src/main.ts': "export * from './tax';" }, 1],
   ['src/tax.js', { 'lib/main.js': "require('./tax');", 'src/a.js': "// require('./tax')" }, 0],
   ['src/tax.js', { 'src/main.js': "require('./tax');", 'src/tax/index.js': '1' }, 0],

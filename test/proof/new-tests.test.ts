@@ -92,3 +92,23 @@ test('a test that looks a new parameter up shows no bug', async () => {
     false,
   );
 });
+
+test.for([
+  [
+    'cart.py',
+    'def code():\n    return Path(cart.__file__).read_text()\n\ndef counts(code):\n    assert "*" in code',
+    false,
+  ],
+  ['cart.go', '//go:embed cart.go\nvar code string\nfunc counts() { strings.Contains(code, "*") }', false],
+  ['gen.py', 'def counts(tmp_path):\n    write(tmp_path)\n    assert (tmp_path / "gen.py").read_text()', true],
+] as const)('for a fix to %s, a test that reads %j shows the bug: %s', async ([path, code, expected]) => {
+  expect(await shows(path, '', '', code)).toBe(expected);
+});
+
+test.for([
+  ['The total is wrong.', false],
+  ['--per-unit is not known.', true],
+] as const)('a test of a new command-line flag shows the bug %j: %s', async ([report, expected]) => {
+  const [result, code] = ["parser.add_argument('-u', '--per-unit')", "def counts(): main(['--per-unit'])"];
+  expect(await shows('cart.py', '', result, code, { report })).toBe(expected);
+});

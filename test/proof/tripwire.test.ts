@@ -68,6 +68,7 @@ test.for([
     '{ if (true) throw new AssertionError(); assertEquals(1, x);; }',
   ],
   ['a.js', "it('a', () => f().then(() => assert.§ok(false, 'rejects'), (e) => assert.ok(e)));", '(e) => { TRIP'],
+  ['a.py', 'def same(x):\n    §assert x\ndef test_a():\n    §[same(x) for x in f()]\n', 'same(x):\n    TRIP'],
   ['a.py', 'def test_a():\n    if kind != 1:\n        §assert got == 10\n', 'kind != 1:\n        TRIP'],
   ['a.py', 'def test_a():\n    for x in f():\n        if x != 1:\n            §assert x == 1\n', 'f():\n        TRIP'],
   [

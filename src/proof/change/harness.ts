@@ -75,6 +75,7 @@ export async function roleOf(
     const { byTests, byProduct } = await usersOf(asPattern(base));
     return !byProduct && (byTests || EXPECTED_DATA.test(path) || TEST_SETTINGS.test(path)) ? 'test' : 'code';
   }
+  if (path.endsWith('_test.go')) return 'test';
   if (isTestFile(path) && texts.some((text) => DECLARES_TEST.test(text))) return 'test';
   if (editsAssertion(texts) || (!texts[0] && GO_TEST.test(texts[1]))) return 'test';
   const isTested = (file: string): boolean => file !== path && isTestFile(file) && stemOf(file) === stemOf(path);

@@ -6,10 +6,13 @@ import { asPattern } from '../../text';
 
 const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
 const RELATIVE_IMPORT = /^(?!\s*(?:\/\/|\*)).*?\b(?:from|import|require)[ (]+['"](\.[^'"]*)['"]/gm;
+/** An import of a folder's entry point from within, which names neither. */
+const BY_DOTS = String.raw`['"]\.[./]*(index[.\w]*)?['"]`;
 const PYTHON_IMPORT = /^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]*|.*)/gm;
 
 /** As an import names it: with no extension, and a folder's entry point by the folder. */
-const moduleOf = (path: string): string => path.replace(/\.([cm]?[jt]sx?|py)$/, '').replace(/\/(index|__init__)?$/, '');
+const moduleOf = (path: string): string =>
+  path.replace(/\.([cm]?[jt]sx?|json|py)$/, '').replace(/\/(index|__init__)?$/, '');
 
 /** The files that still import a JavaScript or Python module that is deleted. `changed` has the change's texts. */
 export async function importersOf(
@@ -17,7 +20,7 @@ export async function importersOf(
   changed: Map<string, string | undefined>,
   project: Project,
 ): Promise<string[]> {
-  const language = [JAVASCRIPT, /\.py$/].find((ending) => ending.test(path));
+  const language = path.endsWith('.json') ? JAVASCRIPT : [JAVASCRIPT, /\.py$/].find((ending) => ending.test(path));
   if (!language) return [];
   const module = moduleOf(path);
   const isLeft = (file: string): boolean => language.test(file) && (!changed.has(file) || !!changed.get(file));
@@ -25,7 +28,11 @@ export async function importersOf(
   // It may have become a folder, or have another extension now.
   if (left.some((file) => moduleOf(file) === module)) return [];
 
-  const naming = await project.find(['--files-with-matches', `--regexp=${asPattern(posix.basename(module))}`]);
+  const naming = await project.find([
+    '--files-with-matches',
+    `--regexp=${asPattern(posix.basename(module))}`,
+    `--regexp=${BY_DOTS}`,
+  ]);
   const importers: string[] = [];
   for (const file of new Set([...naming, ...changed.keys()].filter(isLeft))) {
     const text = changed.get(file) ?? (await readIfAllowed(project, file))?.text ?? '';

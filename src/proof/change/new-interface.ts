@@ -9,6 +9,7 @@ const EXPORT_LIST = /(?:\bmodule\.exports *= *|^export *)\{([^}]*)\}/gm;
 const OPTION =
   /\b(?:opt(?:ion)?s|config|settings|kwargs|env(?:iron)?)\??(?:(?:\.get\(|\.pop\(|\[)['"]|\.)(\w+)\b(?!\()/g;
 const VARIABLE = /\b(?:[gG]etenv|LookupEnv|env::var(?:_os)?|getProperty|getBoolean)\(['"](?:\w+\.)*(\w+)/g;
+const FLAG = /\b(?:add_argument|add_option|[oO]ption)\((?:['"]-\w['"], *)?['"](?:-\w, *)?(--[\w-]+)/g;
 const FIELD = /\b(?:self|this)\.(\w+)/g;
 
 /**
@@ -23,6 +24,7 @@ export function newInterface(added: string, base: string): { newNames: string[];
     newNames: [
       ...publicNames(added).filter((name) => !old.includes(name)),
       ...[OPTION, VARIABLE].flatMap(firstMentions),
+      ...firstMentions(FLAG).filter((flag) => !base.includes(flag)),
     ],
     newFields: firstMentions(FIELD).filter((name) => new RegExp(String.raw`\b${name}(:.*)? = `).test(added)),
   };

@@ -138,9 +138,12 @@ function pastHelpers(statements: Node[]): Node[] {
   const [statement, call] = statements;
   const owner = lineage(statement!.parent).find(isFunction);
   const helper = (owner?.childForFieldName('name') ?? owner?.parent?.childForFieldName('name'))?.text;
-  const standsFor = helper && call?.text.includes(`${helper}(`) && !isConditional(statement!);
+  const standsFor = helper && call?.text.includes(`${helper}(`) && !holdsLoop(call) && !isConditional(statement!);
   return standsFor ? pastHelpers(statements.slice(1)) : statements;
 }
+
+const holdsLoop = (node: Node): boolean =>
+  COMPREHENSION.test(node.type) || node.namedChildren.some((child) => !!child && holdsLoop(child));
 
 /** Those that hold no other. */
 function statementsIn(node: Node): Node[] {

@@ -7,6 +7,7 @@ import type { Widened } from '../change/new-interface';
 import type { Case, CheckRun } from './facts';
 
 const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(/;
+const HELPER = /^(?:def|func|function|fn) (\w+)\(.*(?:\n(?:\s.*)?$)*/gm;
 const READS_SIGNATURE = /\b(inspect\.signature|getfullargspec|co_varnames)\b/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
 /** A test that expects a new one fails because nothing is thrown. */
@@ -32,7 +33,8 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
   );
 }
 
-const wordsIn = (text: string): Set<string> => new Set(text.match(/[\w$]+/g));
+const wordsIn = (text: string): Set<string> =>
+  new Set([...(text.match(/[\w$]+/g) ?? []), ...(text.match(/--\w[\w-]*/g) ?? [])]);
 
 /** Of the text that was added, what lies between this test's title and the next. */
 function textOfTest(added: string, run: CheckRun, subject: Result): string {
@@ -76,12 +78,17 @@ function printsFunction(test: string, name: string): boolean {
   return asText.test(test) && !new RegExp(String.raw`${own}(\(| *=[^=])`).test(test);
 }
 
-/** The text may have been read once for all the tests, into a variable. */
+/** The text may have been read once for all the tests, by a variable or a fixture. A temporary file is not the source. */
 function readsSource(test: string, added: string, path: string): boolean {
   const namesFile = new RegExp(
-    String.raw`(?<!(from |require\(|import\()['"][^'"]*)(?<![\w.-])${asPattern(posix.basename(path))}['"\`]|getsource|\w\.__file__`,
+    String.raw`(?<!(from |require\(|import\()['"][^'"]*|(\btmp|[tT]emp(_|[dD]ir)).*)(?<![\w.-])${asPattern(posix.basename(path))}['"\`]|getsource|\w\.__file__|go:embed .*\.go$`,
+    'm',
   );
   if (!namesFile.test(added) || RUNS_TEXT.test(added)) return false;
-  const holders = added.split('\n').flatMap((line) => (READS_TEXT.test(line) && /([\w$]+) *:?=/.exec(line)?.[1]) || []);
+  const holders = [
+    ...added.split('\n').flatMap((line) => (READS_TEXT.test(line) && /([\w$]+) *:?=/.exec(line)?.[1]) || []),
+    ...[...added.matchAll(HELPER)].flatMap(([text, name]) => (READS_TEXT.test(text) ? name! : [])),
+    ...(added.match(/(?<=go:embed .*\s+var )\w+/g) ?? []),
+  ];
   return READS_TEXT.test(test) || holders.some((name) => wordsIn(test).has(name));
 }
