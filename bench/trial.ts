@@ -154,7 +154,10 @@ async function withFleet(bug, host) {
   return {
     outcome: view.status,
     firstRequestMs: eventsOf(log, 'requested')[0]?.at - view.startedAt,
-    waitedForSuite: early.some(({ source, only, after }) => source === 'project' && !only && after),
+    // A runner that Fleet does not know cannot be narrowed.
+    waitedForSuite: early.some(
+      ({ source, only, byExitStatus, after }) => source === 'project' && (!only || byExitStatus) && after,
+    ),
     bills: eventsOf(log, 'replied').map(({ agent, usage }) => ({
       usage,
       price: log.state.agent(agent).model.price,
