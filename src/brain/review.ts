@@ -1,10 +1,13 @@
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
+import { readPlace } from '../agent/tools/read';
 import type { WorkerReport } from '../crew/supervise';
 import { diffBetween } from '../draft/diff-text';
 import type { Draft } from '../draft/draft';
+import { readTrace } from '../evidence/trace';
 import { describeProof, describeFlags } from '../proof/describe';
 import { Refusal } from '../refusal';
+import { isTestFile } from '../runners/test-files';
 import { BRAIN } from '../runs/view';
 import { reviewSchema } from '../schemas/documents';
 import type { Proof } from '../schemas/proof';
@@ -12,6 +15,7 @@ import type { Proof } from '../schemas/proof';
 export const LINES_HAVE_MOVED = 'In files that have changed, place edits with old, not by line.';
 
 const MAX_DIFF_CHARACTERS = 60_000;
+const TEST_LINES = { above: 10, below: 2 };
 
 const reviewedSchema = reviewSchema.extend({ kind: z.literal('review') });
 export type Reviewed = z.infer<typeof reviewedSchema>;
@@ -75,15 +79,32 @@ export async function forReview(
   const diffs = foldRepeats(diffBetween(draft, from, now)).map((diff) =>
     (room -= diff.length) >= 0 ? diff : `${headingOf(diff)} (no room here: read it)\n`,
   );
+  const described = proof ? await describeProof(draft, proof) : '';
+  const breaksTest = proof?.checks.some(({ verdict, before }) => verdict === 'checksFail' && !before?.failures);
   return [
     ...reports.map(({ worker, state, conclusion }) => `Worker ${worker} ${ENDED[state]} ${conclusion}`.trim()),
     reports.length && (diffs.join('') || 'They changed nothing.'),
-    ...(proof ? [await describeProof(draft, proof), ...describeFlags(proof)] : []),
+    described,
+    breaksTest && (await testAround(draft, described)),
+    ...(proof ? describeFlags(proof) : []),
     // A check's output gives the lines as they are now, and an edit by those numbers would be refused.
     proof?.verdict === 'checksFail' && LINES_HAVE_MOVED,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** To rule on a test that the change breaks, the brain would spend a request on reading it. */
+async function testAround(draft: Draft, failure: string): Promise<string> {
+  const { frames } = await readTrace(failure, draft.project);
+  const frame = frames.find(({ file }) => isTestFile(file) && !draft.entries.some(({ path }) => path === file));
+  return frame
+    ? readPlace(draft, BRAIN, {
+        file: frame.file,
+        from: frame.line - TEST_LINES.above,
+        to: frame.line + TEST_LINES.below,
+      })
+    : '';
 }
 
 const headingOf = (diff: string): string => diff.split('\n', 1)[0]!;

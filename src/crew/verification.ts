@@ -6,6 +6,7 @@ import { trimFailure } from '../evidence/failure/test-report';
 import { describeProof, describeFlags } from '../proof/describe';
 import { Refusal } from '../refusal';
 import type { Job } from '../round/job';
+import { isTestFile } from '../runners/test-files';
 import type { Thread } from '../runs/thread';
 import type { Work, Order } from '../schemas/documents';
 import type { Tier, ModelInfo } from '../schemas/model';
@@ -123,9 +124,21 @@ export class Verification {
         ({ kind, subject }) => kind === 'testChanged' && !this.flaggedBefore.includes(subject),
       );
       if (!fails && showsBug(proof.checks) && !isUnsound) return { proof };
+      // It holds that the trouble is not its own, and a dearer worker could do no more about it.
+      if (back && report.changedNothing && this.liesElsewhere(proof)) return { proof };
       text = await thread.remember('feedback', z.string(), () => feedback(job.draft, proof, fails));
     }
     return 'failed';
+  }
+
+  /** Whether all that stands in the way are tests in files that the worker has not touched. */
+  private liesElsewhere({ checks, flags }: Proof): boolean {
+    const own = this.job.draft.before((agent) => agent === this.worker, 0).map(({ path }) => path);
+    const files = [
+      ...checks.flatMap(({ newFailures }) => newFailures),
+      ...flags.flatMap(({ kind, subject }) => (kind === 'testChanged' ? subject : [])),
+    ].map((test) => test.split(' > ', 1)[0]!);
+    return files.length > 0 && files.every((file) => isTestFile(file) && !own.includes(file));
   }
 }
 

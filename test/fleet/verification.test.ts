@@ -114,6 +114,18 @@ test('a worker that keeps failing loses its tests, and the next tier takes over'
   expect([run.view.status, Object.keys(proposed(run))]).toEqual(['proven', ['src/cart.js', NEW_TEST.at]]);
 });
 
+test('a failure in a test that it has not touched goes to the brain with that test, and not to a dearer worker', async () => {
+  const touchy = `test('is touchy', () => assert.ok(!require('fs').existsSync('${NEW_TEST.at}')));`;
+  const fleet = await start({
+    files: withTests(EMPTY + touchy),
+    brain: [ownFix([FIX], CASES), say('That test is odd.')],
+    tester: [tests(COUNTS), say('I did not touch that test.')],
+  });
+  const run = await fleet.finish();
+  expect([run.view.status, crewOf(run)]).toEqual(['checksFail', ['tester Haiku 5.5 done']]);
+  expect(lastText(fleet.requests('fable')[1])).toMatch(/is touchy[^]*an empty cart is free/);
+});
+
 test('the brain can rule that the worker’s test is what is wrong', async () => {
   const wrong = THREE.replace(', 6)', ', 5)');
   const fleet = await start({
