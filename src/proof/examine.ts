@@ -150,7 +150,7 @@ class Examination {
     const suspects = broken();
     const scope = selectionOf(suspects);
     const hasTurned = (test: Result): boolean =>
-      test.status === 'passed' && statusesIn(this.facts.after, test).includes('failed');
+      statusIn(this.facts.original, test) === 'passed' && statusesIn(this.facts.after, test).includes('failed');
     if (!scope?.length || scope.length > FLAKY.tests || !suspects.every(hasTurned)) return false;
     const again = await this.repeat('after', scope);
     if (!suspects.every((test) => statusIn(again, test) === 'passed')) return false;

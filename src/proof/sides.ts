@@ -60,12 +60,13 @@ export class Sides {
           isPlain &&
           round === 1 &&
           [evidence?.check, baseline].find((run) => sameCommand(check, run) && run?.tree === change.tree);
+        const code = side === 'before' && !edits.length ? 'original' : side;
         const execution = {
           files: overlayOf(this.thread.log, [...entries, ...over]),
           purpose: manner.purpose ?? purposeOf(side),
           patience: known
             ? undefined
-            : await patienceFor(this.thread.state, check, side, () => run('after', undefined, 0)),
+            : await patienceFor(this.thread.state, check, code, () => run('after', undefined, 0)),
         } as const;
         const own = this.thread.branch(key, manner.signal);
         const built =
