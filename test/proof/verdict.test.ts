@@ -251,6 +251,12 @@ test.for([
   expect(judge({ bug: '- FFF - PPP', old }, { source: 'project', about, read: ['cart.js', path] })).toBe(expected);
 });
 
+test('a file that does not load, in a run that was narrowed to another, says nothing', () => {
+  const unloaded = { kind: 'file', file: 'tax.test.js', name: 'tax.test.js', status: 'failed' };
+  const before = [{ ...runOf([passing, unloaded]), scope: [{ file: passing.file }] }];
+  expect(judge({ bug: FIXED }, { more: [checkOf('project', runOf([passing]), undefined, { before })] })).toBe('proven');
+});
+
 test('a file that still imports a deleted one goes to the brain', () => {
   const files = [FIX, { path: 'tax.js', result: null, mustLoad: false, importers: ['main.js'] }].map(changed);
   expect(judge({ bug: FIXED }, { about: { files } })).toBe('checksPass importsDeleted (brain)');

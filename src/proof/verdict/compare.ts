@@ -42,11 +42,13 @@ export function compare(about: Case, facts: CheckFacts): Finding[] {
   };
 
   // New tests that do not even load without the fix leave no result but that of their file.
-  const unloaded = facts.before
-    .slice(0, 1)
-    .flatMap((run) => run.results.filter((file) => didNotLoad(run, file) && showsBug(about, failureOf(file)!)));
+  const [firstBefore] = about.isFeature ? [] : facts.before;
+  const unloaded = (firstBefore?.results ?? []).filter((file) => {
+    const failure = didNotLoad(firstBefore!, file) && failureOf(file);
+    return failure && showsBug(about, failure);
+  });
 
-  return subjectsOf(original, first, about.isFeature ? [] : unloaded).flatMap((subject) => {
+  return subjectsOf(original, first, unloaded).flatMap((subject) => {
     const was = statusIn(original, subject)!;
     // Where the change's tests do not load without the fix, the user's own stand in.
     const [withNewTests = 'missing', ...repeats] = statusesIn(facts.before, subject);
