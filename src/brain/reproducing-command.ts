@@ -1,6 +1,7 @@
 // Which command shows the problem, where the user has not said.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { MAX_WORDS } from '../evidence/running/complaints';
 import { readTrace } from '../evidence/trace';
 import { requestIn } from '../project/commands/server';
 import type { Project } from '../project/project';
@@ -10,7 +11,6 @@ import { isTestFile } from '../runners/test-files';
 import type { Command, Task } from '../schemas/task';
 import { shorten } from '../text';
 
-const MAX_WORDS = 20_000;
 const MAX_REPORT = 300_000;
 const SPEAKS_OF_TESTS =
   /\b(npm|pnpm|yarn|cargo|go|make|mvn) (run )?test\b|\b(tests?|suite|CI)\b[^.\n]{0,80}\b(fail|red\b|brok|crash|hang)|\b(fail\w*|red|broken) (\w+ )?tests?\b|测试.{0,20}(失败|不通过|没过|报错)/i;

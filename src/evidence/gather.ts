@@ -14,7 +14,7 @@ import { findFailingTest, type FailingTest } from './failure/failing-test';
 import { readSymptoms, type Account, type Symptoms } from './failure/symptoms';
 import { lookCloser } from './look-closer';
 import { findGood } from './regression/good';
-import { hangIn } from './running/complaints';
+import { hangIn, MAX_WORDS } from './running/complaints';
 import { namesIn } from './running/crash';
 import { describeSight, pointersOf } from './running/describe';
 import { reproduce } from './running/hang';
@@ -40,7 +40,6 @@ const MAP_LINES = 30;
 const MAX_MENTIONS = 20;
 const LIKELY_SUSPECTS = 5;
 const SUSPECTS_BESIDE_SIGHT = 6;
-const MAX_WORDS = 20_000;
 /** Of a longer log, only what is picked from it is masked. */
 const MAX_MASKED_WHOLE = 1_000_000;
 

@@ -1,6 +1,6 @@
 // What a proof does otherwise where the problem is a hang, or too much time or memory.
 import * as z from 'zod';
-import { hangIn } from '../evidence/running/complaints';
+import { hangIn, MAX_WORDS } from '../evidence/running/complaints';
 import { runWatched, sampleSchema, type Watch } from '../evidence/running/watch';
 import type { Patience } from '../project/commands/patience';
 import type { Overlay } from '../project/copy/private-copy';
@@ -20,7 +20,6 @@ import { sameCommand } from './stages/stage';
 import type { CheckRun } from './verdict/facts';
 
 const HANG = { times: 4, leastSeconds: 2, unseenSeconds: 5, silentSeconds: 20 };
-const MAX_WORDS = 20_000;
 
 const watchedSchema = z.object({ result: commandResultSchema, samples: z.array(sampleSchema) });
 type Watched = z.infer<typeof watchedSchema>;

@@ -34,7 +34,7 @@ export async function searchFiles(
   const hits = await findTerms(project, terms.slice(0, MAX_TERMS), signal);
   for (const [file, bytes] of project.unsaved) hits.set(file, countTerms(bytes.toString()));
 
-  const files = [...hits.keys()].filter((file) => isWanted(file)).sort();
+  const files = [...hits.keys()].filter(isWanted).sort();
   const sameLength = files.map(() => 1);
   const texts = files.map((file) => hits.get(file)!);
   const byText = relevance(query, texts, sameLength);

@@ -42,6 +42,9 @@ const MEMORY = anyOf(
 /** How a check says that it was not quick or small enough. */
 const OVER_LIMIT = /out of memory|MemoryError|timed? ?out|too (?:slow|long|much)|\b(?:took|exceed\w*|grew|leak\w*)\b/i;
 
+/** How much of the user's text is searched for what they say of the problem. */
+export const MAX_WORDS = 20_000;
+
 export type HangChance = 'likely' | 'possible' | 'unmentioned';
 
 /** `output` is what the user saw, which ends in ^C if they gave up. Of a slow or large program, a silence means less. */

@@ -87,6 +87,7 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   const afterRun = (): Weighted[] => [
     [0.8, depth],
     [1.7, name],
+    [1.2, calledByMatch],
     [-1, (section) => Number(section.isFunction && !ran(section))],
     [1.5, (section) => distinctness(section, failing, passing)],
     [0.5, (section) => Number(diverges(section, failing, passing))],
@@ -94,13 +95,10 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
   ];
   const withoutRun = (): Weighted[] => [
     [5, depth],
-    [2.3, (section) => Math.log1p(withoutComments(section.text).match(BRANCH)?.length ?? 0) / 4],
-    // An entry point's documentation has all the user's words, and its few lines seldom have the fault.
-    [1.9, (section) => Math.log1p(withoutComments(section.text).length) / 8],
-    [1.3, (section) => withoutComments(section.text).length / (section.text.length || 1)],
+    [1, roomForFault],
     [2, text],
     [3.4, matcher(sections, contenders, (section) => section.name)(query)],
-    [0.7, calledByMatch],
+    [1.9, calledByMatch],
   ];
   const signals: Weighted[] = [
     ...(failing.size ? afterRun() : withoutRun()),
@@ -110,7 +108,6 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
     [2, path],
     [2.8, focusText],
     [2.5, bestInFile(sections, text)],
-    [1.2, calledByMatch],
     [5, (section) => Number(isCalled(section))],
     [4, (section) => Number(mentioned.includes(section.file))],
     [-2, (section) => Number(isAside(section.file) && !ran(section))],
@@ -141,6 +138,15 @@ export function rank(sources: Source[], clues: Clues): Suspect[] {
       change: changed.get(section),
     }))
     .sort((a, b) => b.score - a.score);
+}
+
+/** An entry point's documentation has all the user's words, and its few lines seldom have the fault. */
+function roomForFault({ text }: Section): number {
+  const code = withoutComments(text);
+  const branches = Math.log1p(code.match(BRANCH)?.length ?? 0) / 4;
+  const size = Math.log1p(code.length) / 8;
+  const shareOfCode = code.length / (text.length || 1);
+  return 2.3 * branches + 1.9 * size + 1.3 * shareOfCode;
 }
 
 const isOneLiner = ({ isFunction, startLine, endLine }: Section): boolean => isFunction && endLine - startLine <= 2;

@@ -96,10 +96,10 @@ export async function readChange(
       testScriptsIn((await project.read(path).catch(() => undefined))?.text ?? '', commands),
     ),
   );
-  const texts = new Map(versions.map((file) => [file.path, load(draft.log, file, 'result')?.text]));
+  const results = new Map(versions.map((file) => [file.path, load(draft.log, file, 'result')]));
   const files = await Promise.all(
     versions.map(async (file) => {
-      const [base, result] = [load(draft.log, file, 'base'), load(draft.log, file, 'result')];
+      const [base, result] = [load(draft.log, file, 'base'), results.get(file.path)];
       const role = await roleOf(
         file.path,
         [base?.text ?? '', result?.text ?? ''],
@@ -114,7 +114,7 @@ export async function readChange(
         role,
         isIgnored,
         ...(await buildOf(file.path, project)),
-        importers: result ? undefined : await importersOf(file.path, texts, project),
+        importers: result ? undefined : await importersOf(file.path, results, project),
         addedTests: holdsTests ? await addedTests(file.path, base, result) : [],
         widened: base && result && parts.mustLoad ? await widenedFunctions(file.path, base.text, result.text) : [],
         functions: result && parts.mustLoad ? await functionsAround(parts.fixLines, file.path, result) : [],

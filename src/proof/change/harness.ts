@@ -50,7 +50,8 @@ export async function roleOf(
   if (base === 'package.json') return changesRunner(texts) ? 'config' : 'code';
   if (isSettings(path) || holdsSettings(path, texts[0])) return 'config';
   // A program that a check runs may well hold the bug, unless it is new or its name says that it is the check.
-  const isRun = (file: string): boolean => commands.split(/[\s/\\"',]+/).includes(posix.basename(file));
+  const words = new Set(commands.split(/[\s/\\"',]+/));
+  const isRun = (file: string): boolean => words.has(posix.basename(file));
   const isCheckScript = (file: string): boolean => isRun(file) && CHECK_SCRIPT.test(posix.basename(file));
   if (await startsTests(path, isRun, project)) return 'config';
   if (isCheckScript(path) || (isRun(path) && !texts[0])) return 'test';

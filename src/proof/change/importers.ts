@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { readIfAllowed } from '../../evidence/code/source';
 import type { Project } from '../../project/project';
+import type { TextFile } from '../../project/text-file';
 import { asPattern } from '../../text';
 
 const JAVASCRIPT = /\.[cm]?[jt]sx?$/;
@@ -14,16 +15,16 @@ const PYTHON_IMPORT = /^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]*|.*)/gm;
 const moduleOf = (path: string): string =>
   path.replace(/\.([cm]?[jt]sx?|json|py)$/, '').replace(/\/(index|__init__)?$/, '');
 
-/** The files that still import a JavaScript or Python module that is deleted. `changed` has the change's texts. */
+/** The files that still import a JavaScript or Python module that is deleted. `changed` is what the change leaves. */
 export async function importersOf(
   path: string,
-  changed: Map<string, string | undefined>,
+  changed: Map<string, TextFile | undefined>,
   project: Project,
 ): Promise<string[]> {
   const language = path.endsWith('.json') ? JAVASCRIPT : [JAVASCRIPT, /\.py$/].find((ending) => ending.test(path));
   if (!language) return [];
   const module = moduleOf(path);
-  const isLeft = (file: string): boolean => language.test(file) && (!changed.has(file) || !!changed.get(file));
+  const isLeft = (file: string): boolean => language.test(file) && (!changed.has(file) || !!changed.get(file)?.text);
   const left = [...(await project.files()), ...changed.keys()].filter(isLeft);
   // It may have become a folder, or have another extension now.
   if (left.some((file) => moduleOf(file) === module)) return [];
@@ -35,7 +36,7 @@ export async function importersOf(
   ]);
   const importers: string[] = [];
   for (const file of new Set([...naming, ...changed.keys()].filter(isLeft))) {
-    const text = changed.get(file) ?? (await readIfAllowed(project, file))?.text ?? '';
+    const text = (changed.get(file) ?? (await readIfAllowed(project, file)))?.text ?? '';
     const imported = (language === JAVASCRIPT ? relativeImports : pythonImports)(posix.dirname(file), text);
     if (imported.includes(module)) importers.push(file);
   }

@@ -1,6 +1,7 @@
 // The files that decide how the checks run, and those that they bring in.
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { readIfAllowed } from '../../evidence/code/source';
 import type { Project } from '../../project/project';
 import { holdsRunner } from '../../runners/command-line';
 
@@ -48,7 +49,7 @@ export function changesRunner(manifests: string[]): boolean {
 /** Whether it is a shell script that these commands start the tests with, or one that such a script sources. */
 export async function startsTests(path: string, isRun: (file: string) => boolean, project: Project): Promise<boolean> {
   for (const file of (await project.files()).filter((each) => SHELL_SCRIPT.test(each) && isRun(each))) {
-    const text = (await project.read(file).catch(() => undefined))?.text ?? '';
+    const text = (await readIfAllowed(project, file))?.text ?? '';
     const isItsOwn = file === path || text.match(SOURCES)?.includes(posix.basename(path));
     if (isItsOwn && holdsRunner(text)) return true;
   }
@@ -62,7 +63,7 @@ export async function isLoadedBySettings(path: string, project: Project): Promis
     (file) => (isSettings(file) || isManifest(file)) && `./${path}`.startsWith(`./${file.replace(/[^/]*$/, '')}`),
   );
   for (const file of above) {
-    const text = (await project.read(file).catch(() => undefined))?.text ?? '';
+    const text = (await readIfAllowed(project, file))?.text ?? '';
     const named = [...(isManifest(file) ? JSON.stringify(checksIn(text) ?? '') : text).matchAll(LOADS)]
       .flatMap(([, value]) => value!.replaceAll('<rootDir>/', '').match(/[\p{L}\d@_./-]+/gu) ?? [])
       .map((name) => posix.join(posix.dirname(file), name));
