@@ -1,6 +1,6 @@
 // The places outside the copy that a project and its environment point at. Those in hidden folders are shown again.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { basename, delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { ifReadable, realPath } from '../disk';
 import { contains } from '../roots';
 import { isSecretFile } from '../secrets';
@@ -44,7 +44,7 @@ export const pathsInScripts = (root: string): string[] =>
 /** A path as it is written and as it really is, and for a Python environment its interpreter. */
 export const waysTo = (path: string): string[] =>
   existsSync(path) && !isSecretFile(path)
-    ? [path, ...[path, join(path, 'python'), join(path, 'bin', 'python')].filter(existsSync).map(realPath)]
+    ? [resolve(path), ...[path, join(path, 'python'), join(path, 'bin', 'python')].filter(existsSync).map(realPath)]
     : [];
 
 /** The folder of a hidden area that holds a path. */

@@ -155,7 +155,7 @@ describe.runIf(ON_LINUX)('at the project’s own path', () => {
     writeFiles(project, {
       '.gitignore': '.venv',
       '.venv/lib/python3/site-packages/tax.pth': `${home}/libs/tax\n`,
-      'settings.py': `DATA = "${home}/data/set one"`,
+      'settings.py': `DATA = "${home}/data/set one/"`,
     });
     const { print } = await sandboxedCopyOf(project);
     expect(await print('cat ~/libs/tax/rate ~/data/*/rows; touch ~/Documents/own; ls ~/Documents')).toBe('20 3 own');
