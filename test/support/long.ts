@@ -1,8 +1,7 @@
 /** `npm test` leaves out the tests that cost the most for what they add, so that it ends within ten minutes on two cores. */
 export const RUNS_ALL = process.env.FLEET_TESTS === 'all';
 
-/** Each opens an editor of its own. */
-export const LONG_FILES = [
+const WITH_OWN_EDITOR = [
   'review',
   'verdict',
   'entry-points',
@@ -15,3 +14,5 @@ export const LONG_FILES = [
   'runs',
   'in-host/in-host',
 ].map((name) => `test/editor/${name}.test.ts`);
+
+export const LONG_FILES = [...WITH_OWN_EDITOR, 'test/runners/more-node-runners.test.ts'];

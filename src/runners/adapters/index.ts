@@ -3,6 +3,7 @@ import { go } from './go';
 import { jest, mocha } from './jest-mocha';
 import { make } from './make';
 import { maven } from './maven';
+import { NODE_RUNNERS } from './node-runners';
 import { nodeTest } from './node-test';
 import { OTHERS } from './others';
 import { packageScript } from './package-script';
@@ -17,6 +18,7 @@ export const RUNNERS: Runner[] = [
   vitest,
   jest,
   mocha,
+  ...NODE_RUNNERS,
   go,
   cargo,
   maven,
