@@ -32,10 +32,11 @@ export const holdsSettings = (path: string, text: string): boolean =>
   path.endsWith('.json') && /^\s*\{[^{}]*"compilerOptions"\s*:/.test(text);
 
 /** What a package.json says of its checks. Undefined if it cannot be read. */
-function checksIn(manifest: string): unknown[] | undefined {
+function checksIn(manifest: string): object | undefined {
   try {
     const fields = JSON.parse(manifest || '{}') as Record<string, unknown>;
-    return [...RUNNER_KEYS, ...Object.keys(fields.devDependencies ?? {})].map((key) => fields[key]).filter(Boolean);
+    const keys = [...RUNNER_KEYS, ...Object.keys(fields.devDependencies ?? {})];
+    return Object.fromEntries(Object.entries(fields).filter(([key]) => keys.includes(key)));
   } catch {
     return undefined;
   }
