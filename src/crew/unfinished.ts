@@ -11,8 +11,10 @@ export function takeBackUnfinished(draft: Draft): void {
       .findLast(({ files }) => files.some((file) => file.path === path))?.agent;
   if (log.state.openProposal) return;
   for (const { agent } of log.state.workers.filter(({ state }) => state !== 'done')) {
+    // What the user has been offered stands, whoever wrote it.
     const since = log.events.findLastIndex(
-      (event) => event.type === 'stateChanged' && event.agent === agent && event.state === 'done',
+      (event) =>
+        event.type === 'proposed' || (event.type === 'stateChanged' && event.agent === agent && event.state === 'done'),
     );
     const files = draft
       .before((editor) => editor === agent, since)

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import * as z from 'zod';
+import { posix } from 'node:path';
 import { converse, type Said } from '../agent/loop';
 import type { Draft } from '../draft/draft';
 import { trimFailure } from '../evidence/failure/test-report';
@@ -95,8 +96,20 @@ export class Verification {
   }
 
   /** The brain has ruled that the tester's test is what is wrong. */
-  async correct(thread: Thread, text: string): Promise<Verified> {
-    const outcome = await this.untilSound(thread, `The brain says: ${text}`);
+  correct(thread: Thread, text: string): Promise<Verified> {
+    return this.goOn(thread, `The brain says: ${text}`);
+  }
+
+  /** Hands back a late failure that is all in the worker's files, such as a linter's. Undefined for any other. */
+  async mendOwnFailure(thread: Thread, proof: Proof): Promise<Verified | undefined> {
+    const text = await thread.remember('ownFailure', z.string().optional(), () =>
+      this.liesInOwnFiles(proof) ? feedback(this.job.draft, proof, true) : undefined,
+    );
+    return text ? this.goOn(thread, text) : undefined;
+  }
+
+  private async goOn(thread: Thread, text: string): Promise<Verified> {
+    const outcome = await this.untilSound(thread, text);
     return typeof outcome === 'object' ? outcome : { proof: await this.prove() };
   }
 
@@ -125,7 +138,9 @@ export class Verification {
       );
       if (!fails && showsBug(proof.checks) && !isUnsound) return { proof };
       // It holds that the trouble is not its own, and a dearer worker could do no more about it.
-      if (back && report.changedNothing && this.liesElsewhere(proof)) return { proof };
+      const liesElsewhere = (): Promise<boolean> =>
+        thread.remember('liesElsewhere', z.boolean(), () => this.liesElsewhere(proof));
+      if (back && report.changedNothing && (await liesElsewhere())) return { proof };
       text = await thread.remember('feedback', z.string(), () => feedback(job.draft, proof, fails));
     }
     return 'failed';
@@ -133,12 +148,21 @@ export class Verification {
 
   /** Whether all that stands in the way are tests in files that the worker has not touched. */
   private liesElsewhere({ checks, flags }: Proof): boolean {
-    const own = this.job.draft.before((agent) => agent === this.worker, 0).map(({ path }) => path);
     const files = [
       ...checks.flatMap(({ newFailures }) => newFailures),
       ...flags.flatMap(({ kind, subject }) => (kind === 'testChanged' ? subject : [])),
     ].map((test) => test.split(' > ', 1)[0]!);
-    return files.length > 0 && files.every((file) => isTestFile(file) && !own.includes(file));
+    return files.length > 0 && files.every((file) => isTestFile(file) && !this.ownFiles.includes(file));
+  }
+
+  private liesInOwnFiles({ checks }: Proof): boolean {
+    const failures = checks.flatMap(({ newFailures }) => newFailures);
+    const names = this.ownFiles.filter(isTestFile).map((path) => posix.basename(path));
+    return failures.length > 0 && failures.every((failure) => names.some((name) => failure.includes(name)));
+  }
+
+  private get ownFiles(): string[] {
+    return this.job.draft.before((agent) => agent === this.worker, 0).map(({ path }) => path);
   }
 }
 
@@ -155,6 +179,7 @@ async function feedback(draft: Draft, proof: Proof, fails: boolean): Promise<str
   return [
     await describeProof(draft, proof),
     before &&
+      failed.source !== 'gate' &&
       (failed.before!.failures
         ? `On the old code it gave:\n${before}`
         : 'The first of these passes on the old code, so the fix changed that result.'),

@@ -163,9 +163,13 @@ export class Draft {
       this.shown.set(event.path, versions.set(event.agent, [...(versions.get(event.agent) ?? []), event.blob]));
     }
     if (event.type === 'takenAfresh') {
+      // Who wrote what is still known of a file that neither the user nor the draft has changed.
+      const isAsBefore = (path: string): boolean =>
+        event.taken.some((file) => file.path === path && file.blob === this.taken.get(path)?.blob) &&
+        event.edited.some((file) => file.path === path && file.blob === this.edited.get(path)?.blob);
+      this.replaced = this.replaced.filter(({ previous }) => isAsBefore(previous.path));
       this.taken.clear();
       this.edited.clear();
-      this.replaced = [];
       for (const file of event.taken) this.taken.set(file.path, file);
       for (const file of event.edited) this.edited.set(file.path, file);
     }

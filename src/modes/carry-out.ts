@@ -82,10 +82,9 @@ class Attempts {
 
     // The brain's own edit, once it has passed with nothing for it to rule on, needs no further request.
     if (reports.length || proof.needsBrain || fault) {
-      const ruling = fault && `${fault}\nFix the code, or if the worker is wrong, correct it in a review.\n\n`;
       const turn = await this.consult(
         proof,
-        async () => (ruling ?? '') + (await forReview(draft, reports, proof, since)),
+        async () => toRuleOn(fault) + (await forReview(draft, reports, proof, since)),
       );
       if (isInstruction(turn)) {
         return isLast
@@ -178,8 +177,15 @@ class Attempts {
 
     this.provesInFull = true;
     const news = await takeAfresh(this.job, round.thread);
-    const turn = await this.consult(whole, async () => news + (await forReview(draft, [], whole, Infinity)));
-    return isInstruction(turn) ? turn : { outcome: whole.verdict };
+    // What the user has done meanwhile is for the brain to hear.
+    const mended = hasFailed && !news ? await this.verification.mendOwnFailure(round.thread, whole) : undefined;
+    const { proof = whole, fault } = mended ?? {};
+    if (!proof.needsBrain && !fault) return { outcome: proof.verdict };
+    const turn = await this.consult(
+      proof,
+      async () => news + toRuleOn(fault) + (await forReview(draft, [], proof, Infinity)),
+    );
+    return isInstruction(turn) ? turn : { outcome: proof.verdict };
   }
 
   private async consult(proof: Proof, describe: () => Promise<string>): Promise<Instruction | Said> {
@@ -204,6 +210,9 @@ class Attempts {
     return this.prover.prove(this.order.work, this.provesInFull);
   }
 }
+
+const toRuleOn = (fault?: string): string =>
+  fault ? `${fault}\nFix the code, or if the worker is wrong, correct it in a review.\n\n` : '';
 
 const givenUp = (): Ending => ({
   outcome: 'checksFail',

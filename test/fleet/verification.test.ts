@@ -1,5 +1,5 @@
 // A cheap worker tests a fix that no test covers, and Fleet checks its work by running it.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { allText, call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proofOf, proposed, setUp, until } from '../support/fleet';
@@ -124,6 +124,30 @@ test('a failure in a test that it has not touched goes to the brain with that te
   const run = await fleet.finish();
   expect([run.view.status, crewOf(run)]).toEqual(['checksFail', ['tester Haiku 5.5 done']]);
   expect(lastText(fleet.requests('fable')[1])).toMatch(/is touchy[^]*an empty cart is free/);
+});
+
+describe('a late error of the linter', () => {
+  const lint = `for (const file of ['src/cart.js', '${NEW_TEST.at}'].filter(require('fs').existsSync))
+    if (require('fs').readFileSync(file, 'utf8').includes('var ')) process.exitCode = console.log(file + ':1:1: error: No var') ?? 1;`;
+  const linted = {
+    files: { ...withTests(EMPTY, { lint: 'node lint.js' }), 'lint.js': lint },
+    allow: ['node --test', 'npm run lint'],
+  };
+  const UNUSED = 'var unused = 1;\n';
+
+  test('in its tests returns to the worker, who may still rewrite its own lines', async () => {
+    const fleet = await start({ ...linted, tester: [tests(UNUSED + COUNTS), rewrite(UNUSED, '')] });
+    const run = await fleet.finish();
+    expect(lastText(fleet.requests('haiku')[1])).toContain('No var');
+    expect([run.view.status, fleet.requests('fable').length]).toEqual(['proven', 1]);
+    expect(proposed(run)[NEW_TEST.at]).toBe(NEW_TEST.new);
+  });
+
+  test('in the fix goes to the brain', async () => {
+    const brain = [ownFix([{ ...FIX, new: `${FIX.new} /* var */` }], CASES), say('It stays.')];
+    const fleet = await start({ ...linted, brain, tester: [tests(COUNTS)] });
+    expect([(await fleet.finish()).view.status, fleet.requests('haiku').length]).toEqual(['checksFail', 1]);
+  });
 });
 
 test('the brain can rule that the worker’s test is what is wrong', async () => {
