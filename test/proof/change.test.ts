@@ -198,6 +198,27 @@ test.for([
   expect(withHelpers).toBe(isLent ? `${base}\n${helper}\n` : undefined);
 });
 
+test.for([
+  ['src/samples.rs', '#[cfg(test)]\nmod samples;', 'test'],
+  ['src/samples/big.rs', '#[cfg(test)] pub(crate) mod samples;', 'test'],
+  ['src/samples.rs', '#[cfg(test)]\nmod checks;\nmod samples;', 'code'],
+])('%s, in a crate that says %j, is %s', async ([path, declared, role]) => {
+  const texts = [10, 7].map((value) => `pub const WANT: i32 = ${value};\n`);
+  expect(await split(path, ...texts, { 'src/lib.rs': declared })).toMatchObject({ role });
+});
+
+test.for([
+  [{}, true],
+  [{ 'till.js': "require('./units');" }, false],
+] as const)('beside %j, the unfixed code is lent a new file of helpers: %s', async ([others, isLent]) => {
+  const project = await openProject(tempFolder(others));
+  const result = 'exports.unitsOf = (count) => count;\n';
+  const added = [{ path: 'units.js', encoding: 'utf8', base: null, result }];
+  const { files } = await readChange({ log, entries: [] }, project, added, []);
+  const tests = { path: 'cart.test.js', result: null, testText: "const { unitsOf } = require('./units');" };
+  expect((await withHelpersLent([...files, tests], '', project, log))[0].withHelpers).toBe(isLent ? result : undefined);
+});
+
 test('a file that a test is named after is code, though it asserts', async () => {
   const texts = [1, 2].map((rate) => `assert.strictEqual(typeof items, 'object');\nrate = ${rate}\n`);
   expect(await split('src/cart.js', ...texts, { 'test/cart.test.js': '' })).toMatchObject({ role: 'code' });

@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { newInterface, widenedFunctions } from '../../src/proof/change/new-interface';
 import { showsBug } from '../../src/proof/verdict/reported';
+import { textOfTest } from '../../src/proof/verdict/test-text';
 
 async function shows(path, base, result, testText, { message = 'expected 10', report = '' } = {}) {
   const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
@@ -10,7 +11,10 @@ async function shows(path, base, result, testText, { message = 'expected 10', re
     { path, mustLoad: true, testText: '', ...newInterface(result, base), widened, functions: ['total'] },
     { path: 'tests', testText, newNames: [], newFields: [], widened: [], functions: [] },
   ];
-  return showsBug({ files, report }, { check: {}, run: { results: [subject] }, subject, isOld: false });
+  return showsBug(
+    { files, report },
+    { check: {}, run: { results: [subject, { ...subject, name: 'other' }] }, subject, isOld: false },
+  );
 }
 
 const total = (parameters, body = '') => `exports.total = (${parameters}) => { ${body} };`;
@@ -79,6 +83,29 @@ test.for([
   [`import { total } from '../src/cart.js';\n${counts("total(readFileSync('order.json'))")}`, true],
 ] as const)('%s shows the bug: %s', async ([code, expected]) => {
   expect(await shows('src/cart.js', total('a'), total('a'), code)).toBe(expected);
+});
+
+const PATCH = '@mock.patch(\n    "cart.line_sum",\n)\n';
+test.for([
+  [`${PATCH}def counts():\n    assert total(5)\n`, false],
+  [`def counts():\n    assert total(5)\n\n${PATCH}def other():\n    pass\n`, true],
+  [`${PATCH}class Cart(TestCase):\n    def counts(self):\n        total(5)\n`, false],
+  ['class Cart(TestCase):\n    def counts(self):\n        total(5)\n    def other(self):\n        line_sum()', true],
+  ['def want():\n    return line_sum()\n\nWANT = want()\n\ndef counts():\n    total(5) == WANT\n', false],
+  ['from cart import line_sum\n\ndef counts():\n    total(5)\n\ndef other():\n    line_sum()\n', true],
+  [`vi.mock('./math', () => ({\n  line_sum: () => 10,\n}));\n${counts('total(5)')}`, false],
+  [`const options = { perUnit: true };\n${counts('total(5, options)')}`, false],
+  [`const options = { perUnit: true };\n${counts('total(5)')}\ntest('other', () => total(5, options));`, true],
+  ['const TEXT: &str = include_str!("../cart.py");\n#[test]\nfn counts() {\n    TEXT.contains("*");\n}', false],
+] as const)('what a test draws on counts as its own, so %j shows the bug: %s', async ([code, expected]) => {
+  expect(await shows('cart.py', '', 'def line_sum(options): options.perUnit', code)).toBe(expected);
+});
+
+test('a row of a table draws on the test around it', () => {
+  const results = ['TestTotal > two', 'TestTotal > three', 'TestTotal'].map((name) => ({ name }));
+  const code =
+    'func TestTotal(t *T) {\n\trows := []row{\n\t\t{"two", 2},\n\t\t{"three", Tax},\n\t}\n\tLineSum(rows)\n}';
+  expect(textOfTest(code, results[0], results)).toMatch(/^(?![^]*Tax)[^]*LineSum/);
 });
 
 test('a test that expects a new kind of error shows the bug', async () => {

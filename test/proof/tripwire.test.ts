@@ -50,6 +50,9 @@ test.for([
     'package a\nfunc TestA(t *testing.T) {\n\tEach(func(x int) {\n\t\tif x > 0 {\n\t\t\tif x != 1 {\n\t\t\t\t§t.Errorf("no")\n\t\t\t}\n\t\t}\n\t})\n}',
     '{ TRIP; if x != 1 {',
   ],
+  ['a.go', goTest('if ok && got != 10 {\n§t.Error()\n}'), 'if ok && func() bool { panic(0) }() && got != 10 {'],
+  ['a.js', "it('a', () => {\n  if (ok && got !== 1) assert.§fail();\n});", 'ok && ((() => { TRIP; })(), got !== 1)'],
+  ['a.py', 'def test_a():\n    if ok and got != 1:\n        §pytest.fail()\n', 'if ok and TRIP:'],
   ['a.go', goTest('switch Kind() {\ncase "ok":\nif x != 1 {\n§t.Error()\n}\n}'), '{ TRIP; if x != 1 {'],
   [
     'a.rs',
@@ -100,6 +103,7 @@ test.for([
   ['a.py', 'class A(TestCase):\n    def test_a(self):\n        §self.assertEqual(f(), 1)\n'],
   ['a.go', 'package a\nfunc TestA(t *testing.T) {\n\tif F() != 1 {\n\t\t§t.Fatal("no")\n\t}\n}'],
   ['a.go', goTest('if err != nil {\nif err != want {\n§t.Fatal()\n}\n}')],
+  ['a.go', goTest('if err != nil && err != want {\n§t.Fatal()\n}')],
   ['a.go', goTest('if err == nil {\nif want != nil {\n§t.Fatal()\n}\n}')],
   ['a.js', "it('a', () => {\n  try { f(); } catch (e) { if (e.code !== 1) assert.§fail(); }\n});"],
   ['a.rs', '#[test]\nfn a() {\n    match f() { Some(x) => assert!(x), None => §assert!(false) }\n}'],

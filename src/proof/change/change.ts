@@ -9,11 +9,13 @@ import type { TextFile } from '../../project/text-file';
 import { anyOf } from '../../text';
 import { addedTests } from './added-tests';
 import { buildOf } from './build-output';
-import { isTestData, roleOf, type FileRole } from './harness';
 import { importersOf } from './importers';
 import { inlineTestLines } from './inline-tests';
 import { newInterface, widenedFunctions, widenedSchema } from './new-interface';
+import { roleOf, type FileRole } from './role';
 import { hashProject } from './standing';
+import { isTestData } from './test-marks';
+import { Users } from './users';
 import { fileVersionsSchema, load, type FileVersions } from './versions';
 
 const SAYS_NOTHING = /^\s*($|\/\/|\/\*|\*( |\/|$)|#( |$))/;
@@ -96,16 +98,12 @@ export async function readChange(
       testScriptsIn((await project.read(path).catch(() => undefined))?.text ?? '', commands),
     ),
   );
+  const users = new Users(project, [...commands, ...scripts].join(' '));
   const results = new Map(versions.map((file) => [file.path, load(draft.log, file, 'result')]));
   const files = await Promise.all(
     versions.map(async (file) => {
       const [base, result] = [load(draft.log, file, 'base'), results.get(file.path)];
-      const role = await roleOf(
-        file.path,
-        [base?.text ?? '', result?.text ?? ''],
-        [...commands, ...scripts].join(' '),
-        project,
-      );
+      const role = await roleOf(file.path, [base?.text ?? '', result?.text ?? ''], users);
       const isIgnored = !!base && !!result && !listed.includes(file.path);
       const parts = split(draft, file, role, base, result);
       const holdsTests = role !== 'config' && !!parts.testText && !isTestData(file.path);

@@ -7,7 +7,7 @@ import { isTestFile } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { asPattern } from '../../text';
 import type { ChangedFile } from './change';
-import { hasHelperName } from './harness';
+import { hasHelperName } from './test-marks';
 import { layTripwires, type Position } from './tripwire';
 
 /** A failure on the unfixed code, with the user's tests or with the change's. */

@@ -5,10 +5,12 @@ import type { Project } from '../../project/project';
 import { TextFile } from '../../project/text-file';
 import type { RunLog } from '../../runs/log';
 import type { ChangedFile } from './change';
+import { importersOf } from './importers';
 import { load } from './versions';
 
 /** To require a name that is not there is no error. */
 const COMMON_JS = /^\s*(module\.)?exports\b/m;
+const LOADS_BY_IMPORT = /\.([cm]?[jt]sx?|py)$/;
 const GO_IMPORT = /^(?:import |\t)("(?:[\w.-]+\/)*(\w+)")$/gm;
 
 /** What the report names, or the project already uses, is no helper: its absence may be the bug. */
@@ -23,11 +25,18 @@ export function withHelpersLent(
     tested.has(name) &&
     !report.includes(name) &&
     !(await project.find(['--files-with-matches', '--word-regexp', '--fixed-strings', `--regexp=${name}`])).length;
+  // In other languages a file may be compiled with its neighbours, whether or not they use it.
+  const isHelperFile = async ({ path, newNames }: ChangedFile): Promise<boolean> =>
+    LOADS_BY_IMPORT.test(path) &&
+    (await Promise.all(newNames.map(isHelper))).includes(true) &&
+    !(await importersOf(path, new Map(), project)).length;
 
   return Promise.all(
     files.map(async (file) => {
       const result = load(log, file, 'result');
-      if (!result || !file.testsOnly || !file.mustLoad || COMMON_JS.test(result.text)) return file;
+      if (!result || !file.mustLoad) return file;
+      if (!file.testsOnly) return (await isHelperFile(file)) ? { ...file, withHelpers: file.result! } : file;
+      if (COMMON_JS.test(result.text)) return file;
       const lent: string[] = [];
       for (const name of new Set(file.newNames))
         if (await isHelper(name)) lent.push(...(await definitionOf(name, file.path, result)));

@@ -14,8 +14,9 @@ export interface Position {
 }
 
 const THROW = "throw Object.assign(new Error(), { name: 'AssertionError', code: 'ERR_ASSERTION' });";
+const JAVA_THROW = '((java.util.function.BooleanSupplier) () -> { throw new AssertionError(); }).getAsBoolean()';
 const inJavaScript = (code: string, node: Node): string =>
-  isGuarded(node) ? `((() => { ${THROW} })(), ${code})` : `{ ${THROW} ${code} }`;
+  isGuarded(node) || isOperand(node) ? `((() => { ${THROW} })(), ${code})` : `{ ${THROW} ${code} }`;
 
 /** Each takes a statement, or what stands for one. Compilers still have to see its variables used. */
 const TRIPWIRES: Record<string, (code: string, node: Node) => string> = {
@@ -23,9 +24,11 @@ const TRIPWIRES: Record<string, (code: string, node: Node) => string> = {
   typescript: inJavaScript,
   tsx: inJavaScript,
   python: () => "__import__('unittest').TestCase().fail()",
-  go: (code) => `{ func() { panic(0) }(); ${code} }`,
+  go: (code, node) =>
+    isOperand(node) ? `func() bool { panic(0) }() && ${code}` : `{ func() { panic(0) }(); ${code} }`,
   rust: (code) => `{ assert!(false); ${code} }`,
-  java: (code) => `{ if (true) throw new AssertionError(); ${code}; }`,
+  java: (code, node) =>
+    isOperand(node) ? `${JAVA_THROW} && ${code}` : `{ if (true) throw new AssertionError(); ${code}; }`,
 };
 
 const BLOCK = /^(program|module|source_file|statement_block|block|statement_list)$/;
@@ -160,8 +163,20 @@ function assertionOf(statement: Node, asserts = false): Node | undefined {
   if (!onlyFails && !(branches[0] && deniesBranch(statement, branches[0]))) return statement;
   // What only leads to a comparison, as `if ok` or a `case` does, is no part of it.
   const outermost = branches.findLast((branch) => branch.type === 'try_statement' || conditionOf(branch).includes('!'));
-  return outermost && DIFFERS.test(conditionOf(outermost)) ? outermost : branches.at(-1);
+  return outermost && DIFFERS.test(conditionOf(outermost)) ? comparisonIn(outermost) : branches.at(-1);
 }
+
+/** In `if ok && got != want` too, `ok` only leads to the comparison. */
+function comparisonIn(branch: Node): Node {
+  const condition = branch.childForFieldName('condition')!;
+  const both = condition.type === 'parenthesized_expression' ? condition.firstNamedChild! : condition;
+  const [left, , right] = both.children;
+  return right && isOperand(right) && !/!|\bnot\b/.test(left!.text) && !branch.childForFieldName('alternative')
+    ? right
+    : branch;
+}
+
+const isOperand = (node: Node): boolean => /^(&&|and)$/.test(node.previousSibling?.type ?? '');
 
 /** It wants equal what its `if` has found to differ, or wants no error where one was caught. So it can only fail. */
 function deniesBranch({ text, startIndex }: Node, branch: Node): boolean {

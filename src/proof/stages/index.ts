@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isTestFile } from '../../runners/test-files';
 import { checkSchema } from '../../schemas/proof';
 import type { ChangedFile } from '../change/change';
-import { isTestData } from '../change/harness';
+import { isTestData } from '../change/test-marks';
 import { isBuild } from '../verdict/flags';
 import { allowed } from './allowed';
 import { gates } from './gates';

@@ -9,7 +9,7 @@ import type { Project } from '../../project/project';
 import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { shorten } from '../../text';
-import { isTestData } from '../change/harness';
+import { isTestData } from '../change/test-marks';
 import { load, type FileVersions } from '../change/versions';
 
 const MOST_FILES = 3;

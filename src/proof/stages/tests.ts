@@ -4,7 +4,7 @@ import { readObservation } from '../../round/commands';
 import { pathsIn, selectionIn } from '../../runners/command-line';
 import { hasFailed, type Selected } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
-import { isTestData } from '../change/harness';
+import { isTestData } from '../change/test-marks';
 import { hasTitle } from '../verdict/facts';
 import { relatedTests } from './related-tests';
 import { reproduction, suiteFor, sameCommand, type Stage, type PlannedCheck, type Planning } from './stage';

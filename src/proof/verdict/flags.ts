@@ -54,8 +54,12 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
     ['testEdited', ({ rewritesTests }) => rewritesTests],
     [
       'unexercised',
-      ({ path, mustLoad }) =>
-        knowsEntered && mustLoad && !ran.includes(path) && ran.some((file) => extname(file) === extname(path)),
+      ({ path, base, mustLoad }) =>
+        knowsEntered &&
+        !!base &&
+        mustLoad &&
+        !ran.includes(path) &&
+        ran.some((file) => extname(file) === extname(path)),
     ],
   ];
   return files.flatMap((file): Flag[] => {

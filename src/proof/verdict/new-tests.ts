@@ -5,9 +5,10 @@ import type { Result } from '../../schemas/results';
 import { asPattern } from '../../text';
 import type { Widened } from '../change/new-interface';
 import type { Case, CheckRun } from './facts';
+import { textOfTest, wordsIn } from './test-text';
 
-const READS_TEXT = /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(/;
-const HELPER = /^(?:def|func|function|fn) (\w+)\(.*(?:\n(?:\s.*)?$)*/gm;
+const READS_TEXT =
+  /\b(readFile(Sync)?|ReadFile|open|read_text|readString|read_to_string|include_str!|getsource)\(|go:embed/;
 const READS_SIGNATURE = /\b(inspect\.signature|getfullargspec|co_varnames)\b/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
 /** A test that expects a new one fails because nothing is thrown. */
@@ -20,7 +21,11 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
   const added = files
     .flatMap(({ path, testText }) => (!subject.file || path === subject.file ? testText : []))
     .join('\n');
-  const own = textOfTest(added, run, subject);
+  const own = textOfTest(
+    added,
+    subject,
+    run.results.filter(({ file }) => file === subject.file),
+  );
   const words = wordsIn(own);
   const isUnasked = (name: string): boolean => !report.includes(name);
   return files.some(
@@ -31,25 +36,6 @@ export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: 
       functions.some((name) => printsFunction(own, name)) ||
       (mustLoad && isCode(path) && readsSource(own, added, path)),
   );
-}
-
-const wordsIn = (text: string): Set<string> =>
-  new Set([...(text.match(/[\w$]+/g) ?? []), ...(text.match(/--\w[\w-]*/g) ?? [])]);
-
-/** Of the text that was added, what lies between this test's title and the next. */
-function textOfTest(added: string, run: CheckRun, subject: Result): string {
-  const titleOf = ({ name }: Result): string =>
-    name
-      .split(' > ')
-      .at(-1)!
-      .replace(/(?!^)\[.*/, '');
-  const start = Math.max(0, added.indexOf(titleOf(subject)));
-  const ends = run.results
-    .filter(({ file }) => file === subject.file)
-    .map((other) => added.indexOf(titleOf(other)))
-    .filter((at) => at > start);
-  // The quote that closes a title would open a string.
-  return added.slice(start, Math.min(...ends)).replace(new RegExp(`${asPattern(titleOf(subject))}['"\`]?`), '');
 }
 
 function passesNewArgument(test: string, { callee, arity, names }: Widened): boolean {
@@ -78,17 +64,11 @@ function printsFunction(test: string, name: string): boolean {
   return asText.test(test) && !new RegExp(String.raw`${own}(\(| *=[^=])`).test(test);
 }
 
-/** The text may have been read once for all the tests, by a variable or a fixture. A temporary file is not the source. */
+/** A temporary file is not the source. */
 function readsSource(test: string, added: string, path: string): boolean {
   const namesFile = new RegExp(
     String.raw`(?<!(from |require\(|import\()['"][^'"]*|(\btmp|[tT]emp(_|[dD]ir)).*)(?<![\w.-])${asPattern(posix.basename(path))}['"\`]|getsource|\w\.__file__|go:embed .*\.go$`,
     'm',
   );
-  if (!namesFile.test(added) || RUNS_TEXT.test(added)) return false;
-  const holders = [
-    ...added.split('\n').flatMap((line) => (READS_TEXT.test(line) && /([\w$]+) *:?=/.exec(line)?.[1]) || []),
-    ...[...added.matchAll(HELPER)].flatMap(([text, name]) => (READS_TEXT.test(text) ? name! : [])),
-    ...(added.match(/(?<=go:embed .*\s+var )\w+/g) ?? []),
-  ];
-  return READS_TEXT.test(test) || holders.some((name) => wordsIn(test).has(name));
+  return namesFile.test(added) && READS_TEXT.test(test) && !RUNS_TEXT.test(added);
 }
