@@ -12,7 +12,7 @@ const GUARD =
 const OUTWARD = /(?:^|[\s/:])(?:publish|deploy|release|push|commit|upload)\b/;
 /** What only reads the source, and leaves nothing that a test could need. */
 const LINTS =
-  /^(?:npx |python3? -m |uv run )?(?:eslint|standard|xo|oxlint|biome|prettier|tsd|tstyche|tsc .*--noEmit|ruff check|flake8|mypy|pylint|pyright|go vet|golangci-lint|cargo clippy)(?!\S|.*(?:--(?:fix|write)|[;|&>\n]))/;
+  /^(?:npx |yarn |pnpm (?:exec )?|python3? -m |uv run )?(?:eslint|standard|xo|oxlint|biome|prettier|tsd|tstyche|attw|publint|tsc .*--noEmit|ruff check|flake8|mypy|pylint|pyright|go vet|golangci-lint|cargo clippy)(?!\S|.*(?:--(?:fix|write)|[;|&>\n]))/;
 /** The start of a call of a shell script, up to the shell or the script. */
 const BEFORE_SCRIPT =
   /^(?:\w+=[^\s'"]*\s+)*(?=(?:ba|da|z)?sh +[^\s-]|[\w./-]*\/[\w.-]+\.(?:ba)?sh(?:\s|$)|(?:\.\/)?(?:scripts?|ci)\/[\w-]+(?:\s|$))/;

@@ -1,4 +1,5 @@
 import { unseenInstructions } from '../agent/instructions';
+import { LINES_HAVE_MOVED } from '../agent/tools/edit-input';
 import { sinceEarlyEnding } from '../crew/unfinished';
 import type { Draft } from '../draft/draft';
 import type { Host } from '../round/host';
@@ -6,7 +7,6 @@ import { BRAIN } from '../runs/view';
 import type { Prompt } from '../schemas/events';
 import type { Evidence } from '../schemas/evidence';
 import { aboutChecks } from './collect-evidence';
-import { LINES_HAVE_MOVED } from './review';
 
 /** The brain's first message in a mode that changes code: all the evidence (R5), and the project's instructions. */
 export async function opening(

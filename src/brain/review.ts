@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { tool, type Tool } from '../agent/tool';
+import { LINES_HAVE_MOVED } from '../agent/tools/edit-input';
 import { readPlace } from '../agent/tools/read';
 import type { WorkerReport } from '../crew/supervise';
 import { diffBetween } from '../draft/diff-text';
@@ -11,8 +12,6 @@ import { isTestFile } from '../runners/test-files';
 import { BRAIN } from '../runs/view';
 import { reviewSchema } from '../schemas/documents';
 import type { Proof } from '../schemas/proof';
-
-export const LINES_HAVE_MOVED = 'In files that have changed, place edits with old, not by line.';
 
 const MAX_DIFF_CHARACTERS = 60_000;
 const TEST_LINES = { above: 10, below: 2 };
@@ -87,8 +86,8 @@ export async function forReview(
     described,
     breaksTest && (await testAround(draft, described)),
     ...(proof ? describeFlags(proof) : []),
-    // A check's output gives the lines as they are now, and an edit by those numbers would be refused.
-    proof?.verdict === 'checksFail' && LINES_HAVE_MOVED,
+    // A check's output and a worker give the lines as they are now, and an edit by those numbers would be refused.
+    proof && LINES_HAVE_MOVED,
   ]
     .filter(Boolean)
     .join('\n\n');

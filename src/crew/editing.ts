@@ -21,8 +21,8 @@ export interface Territory {
   claim(worker: string, files: EditedFile[]): void;
   /** The reason for changing a file. */
   reasonFor(worker: string, path: string): string;
-  /** Every edit is a test, whatever file it is in. */
-  areTests?: boolean;
+  /** Whether an edit to this file is a test, even among code. */
+  isTest?(path: string): boolean;
 }
 
 const editInput = z.object({
@@ -43,7 +43,7 @@ export function editTool(draft: Draft, territory: Territory): Tool<Said> {
         const reasoned = edits.map((each, index) => ({
           ...each,
           why: territory.reasonFor(agent, paths[index]!),
-          test: territory.areTests,
+          test: territory.isTest?.(paths[index]!),
         }));
         const files = await stage(draft, reasoned, { agent });
         await requireInstructions(

@@ -21,20 +21,21 @@ import type { Place } from '../schemas/place';
 import { shorten } from '../text';
 import { MAX_CONCLUSION, editTool } from './editing';
 import type { WorkerRole } from './supervise';
+import { partsOfTests } from './test-parts';
 
-const TESTER_PROMPT = `You are a worker in Fleet. The brain has fixed a bug, and you test the fix. You can only add tests.
+const TESTER_PROMPT = `You are a worker in Fleet. The brain has fixed a bug, and you test the fix. You can only add tests, and a changelog entry where the project's instructions demand one.
 In one edit call with \`done\`, add a few short tests where the project keeps such tests, in its style:
 - the acceptance cases, with exactly the results that they state;
 - the same bug with other inputs, in each changed function and any twin of it, so that a fix of just the example fails;
 - one or two inputs near the change whose result should stay as it was.
 Use only what the code offered before the fix, and assert only what the report or the cases imply. Fleet then runs your tests on the old and the new code, and returns any that go wrong.
-If a test is wrong, mend or remove it. If it is right and the fix is wrong, leave it failing and call report in place of done. Call report too if the diff breaks a rule in the project's instructions.`;
+If a test is wrong, mend or remove it. If it is right and the fix is wrong, leave it failing and call report in place of done. Call report too if the diff breaks another rule in those instructions.`;
 
-/** A test file up to this long is given whole. Of a longer one, the ends show its imports, its style and where to add. */
-const WHOLE_LINES = 250;
-const END_LINES = { head: 60, tail: 120 };
 const CONTEXT_LINES = 30;
 const MAP_LINES = 30;
+/** A file, or a folder with a file for each entry. */
+const CHANGELOG =
+  /(^|\/)(change(s|log)|history|news|release.?notes|\.changeset)($|([\w.]*\/[\w.-]+)?\.(md|rst|txt|adoc)$)/i;
 const IMPORT_OR_COMMA = /^\s*(import|from|use|using)\b|\brequire\(|^[\w\s,:*${}()[\];]*$/;
 
 /** A fault that the tester has found. It is believed only with a failing test, or with the rule that it quotes. */
@@ -62,8 +63,9 @@ export function tester(draft: Draft): WorkerRole<Said | Fault> {
     faultSchema,
   );
   const edit = editTool(draft, {
-    areTests: true,
-    reasonFor: () => t('Tests of the fix.'),
+    isTest: (path) => !CHANGELOG.test(path),
+    reasonFor: (_, path) =>
+      CHANGELOG.test(path) ? t('The project’s instructions ask for it.') : t('Tests of the fix.'),
     claim: (worker, files) => files.forEach((file) => refuseUnlessAddingTests(draft, worker, file)),
   });
   return {
@@ -78,7 +80,8 @@ const squeeze = (text: string): string => text.replace(/\s+/g, '');
 function refuseUnlessAddingTests(draft: Draft, worker: string, file: EditedFile): void {
   const { path } = file;
   // Rust keeps its tests beside the code.
-  if (!isTestFile(path) && !path.endsWith('.rs')) throw new Refusal(`Nothing was changed. ${path} is not a test file.`);
+  if (!isTestFile(path) && !path.endsWith('.rs') && !CHANGELOG.test(path))
+    throw new Refusal(`Nothing was changed. ${path} is not a test file.`);
   const others =
     draft.before((agent) => agent === worker, 0).find((earlier) => earlier.path === path) ?? draft.entry(path);
   const [before, after] = [others, file].map(({ blob }) => draft.load(blob, draft.encodingOf(file))?.lines ?? []) as [
@@ -111,10 +114,8 @@ export async function testerBrief(
       else places.push({ file: file.path, from, to });
     }
   }
-  for (const file of related.slice(0, 2)) {
-    const length = (await draft.read(file))?.lines.length ?? 0;
-    if (length <= WHOLE_LINES) places.push({ file });
-    else places.push({ file, from: 1, to: END_LINES.head }, { file, from: length - END_LINES.tail, to: length });
+  for (const file of related) {
+    places.push(...partsOfTests(file, (await draft.read(file))?.lines ?? [], `${problem}\n${background}`));
   }
   const tests = (await project.files()).filter(isTestFile);
   const code: string[] = [];

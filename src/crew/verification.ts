@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod';
 import { posix } from 'node:path';
 import { converse, type Said } from '../agent/loop';
+import { LINES_HAVE_MOVED } from '../agent/tools/edit-input';
 import type { Draft } from '../draft/draft';
 import { trimFailure } from '../evidence/failure/test-report';
 import { describeProof, describeFlags } from '../proof/describe';
@@ -189,6 +190,7 @@ async function feedback(draft: Draft, proof: Proof, fails: boolean): Promise<str
       : showsBug(proof.checks)
         ? 'Leave the existing tests as they were.'
         : 'At least one test must fail on the old code because of the bug, and pass on the new.',
+    LINES_HAVE_MOVED,
   ]
     .filter(Boolean)
     .join('\n\n');

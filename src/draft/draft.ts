@@ -20,6 +20,8 @@ export class Draft {
   private replaced: { at: number; agent: string; previous: EditedFile }[] = [];
   /** The versions of each file that each agent has seen. */
   private readonly shown = new Map<string, Map<string, string[]>>();
+  /** The lines that each agent has read, by the version that it read. A resumed run starts with none. */
+  private readonly linesRead = new Map<string, Set<number>>();
   /** By the first hunk of each proposed file, whose name may change. */
   private readonly proposedReasons = new Map<string, EditedFile['reasons']>();
   private applied = 0;
@@ -62,8 +64,15 @@ export class Draft {
     return this.upToDate.shown.has(path);
   }
 
-  /** Whether lines up to this one mean the same in every version of the file that the agent has seen. */
+  /** The numbers of the lines of this very version that the agent has read, for a read to add to. */
+  linesReadBy(agent: string, { bytes }: TextFile): Set<number> {
+    const key = `${agent} ${digest(bytes)}`;
+    return this.linesRead.get(key) ?? this.linesRead.set(key, new Set()).get(key)!;
+  }
+
+  /** Whether the agent has read this line as it is now, or lines up to it mean the same in every version that it has seen. */
   numbering(agent: string, path: string, line: number, current: TextFile): 'holds' | 'moved' | 'unseen' {
+    if (this.linesReadBy(agent, current).has(line)) return 'holds';
     const versions = this.versionsShown(agent, path);
     const agrees = (blob: string): boolean =>
       this.log.has(blob) &&

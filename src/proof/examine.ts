@@ -79,16 +79,22 @@ export async function examine(
 }
 
 /** A gate that passes needs no other run, unless the change has a hand in its settings or its own files. */
-async function examineGate({ files }: Case, check: Check, run: CheckRunner['run']): Promise<CheckFacts> {
+async function examineGate(about: Case, check: Check, run: CheckRunner['run']): Promise<CheckFacts> {
   const first = await run('after', undefined, 0);
   const isNamed = (path: string): boolean => first.results.some(({ name }) => name.includes(posix.basename(path)));
-  const editsSettings = files.some(
+  const editsSettings = about.files.some(
     ({ role, path, base }) => role === 'config' || (role === 'test' && base && isNamed(path)),
   );
   const facts: CheckFacts = { check, before: [], after: [first] };
   if (!first.started || hasFailure(first) || editsSettings) facts.original = await run('original', undefined, 0);
   if (first.started && editsSettings) facts.fixOnly = await run('fixOnly', undefined, 0);
-  return facts;
+  // A gate that fails anyway may say something else each time. An error of the change's comes in every pair of runs.
+  const isWorse = (pair: CheckFacts): boolean => failuresIn(compare(about, pair)).length > 0;
+  if (!facts.original || !hasFailure(facts.original) || !isWorse(facts)) return facts;
+  const originals = [facts.original, await run('original', undefined, 1)];
+  const afters = [first, await run('after', undefined, 1)];
+  const pairs = originals.flatMap((original) => afters.map((after) => ({ ...facts, original, after: [after] })));
+  return pairs.find((pair) => !isWorse(pair)) ?? facts;
 }
 
 class Examination {

@@ -10,7 +10,7 @@ import type { Work } from '../schemas/documents';
 import type { Fields } from '../schemas/events';
 import { checkSchema, proofSchema, type Proof, type Trial, type Unrun } from '../schemas/proof';
 import type { Command, Task } from '../schemas/task';
-import { changeSchema, readChange, isTestEdit } from './change/change';
+import { changeSchema, readChange, isTestEdit, type ChangedFile } from './change/change';
 import { withHelpersLent } from './change/new-helpers';
 import { digestProject } from './change/standing';
 import { versionsOf } from './change/versions';
@@ -20,10 +20,10 @@ import { measureOf } from './running';
 import { Sides, type RunManner } from './sides';
 import { planChecks, scheduledSchema } from './stages';
 import { cannotNarrow, hasRunTestsOf, sameCommand } from './stages/stage';
-import { withFate } from './verdict/check-result';
+import { isBuild, ranOldBuild, staleIn } from './verdict/builds';
+import { failuresIn, withFate } from './verdict/check-result';
 import { compare } from './verdict/compare';
 import type { Case, CheckFacts, CheckRun } from './verdict/facts';
-import { isBuild, ranOldBuild } from './verdict/flags';
 import { loadedBy } from './verdict/loading';
 import { verdictOf } from './verdict/verdict';
 
@@ -192,14 +192,17 @@ export class Prover {
       if (!command) return unrun('notAllowed');
       const check = { ...wanted, command };
       const { plan, about, facts: earlier } = this.present!;
-      const examined = (build?: Command): Promise<CheckFacts> => {
-        const manner: RunManner = { signal, build, purpose: purpose === 'check' ? undefined : purpose };
+      const examined = (builds?: Command[]): Promise<CheckFacts> => {
+        const manner: RunManner = { signal, builds, purpose: purpose === 'check' ? undefined : purpose };
         const runner = this.sides.runnerFor(plan.change, plan.failedAttempts, check, manner);
         return examine(about, check, runner, { hasProof, loaded: loadedBy(earlier) });
       };
       let facts = await examined();
-      const build = earlier.find((each) => isBuild(each.check) && each.after[0]?.started)?.check;
-      if (build && isLate && ranOldBuild(about.files, facts).length) facts = await examined(build);
+      // Before the hunks open, only a failure is worth the time of the builds. The user's own command stays as it is.
+      const hasFailed = check.source !== 'user' && failuresIn(compare(about, facts)).length > 0;
+      const stale = isLate ? ranOldBuild(about.files, facts) : hasFailed ? staleIn(about.files, facts) : [];
+      const builds = await this.buildsOf(stale, asking);
+      if (builds.length) facts = await examined(builds);
       return otherwise && wanted.source !== 'user' && !hasRunTestsOf(otherwise, facts)
         ? await this.runCheck({ ...otherwise, isLate }, hasProof)
         : facts;
@@ -207,6 +210,17 @@ export class Prover {
       if (this.thread.signal.aborted || !signal.aborted) throw error;
       return unrun('skipped');
     }
+  }
+
+  /** The builds of the packages that hold these files, as far as the user allows them. */
+  private async buildsOf(files: ChangedFile[], asking: Thread): Promise<Command[]> {
+    const builds: Command[] = [];
+    for (const { command: wanted, cwd } of this.present!.plan.checks.filter(isBuild)) {
+      if (!files.some(({ path }) => !cwd || path.startsWith(`${cwd}/`))) continue;
+      const command = await this.job.commands.permit(asking, { command: wanted, cwd, purpose: 'gate' });
+      if (command) builds.push({ command, cwd });
+    }
+    return builds;
   }
 }
 

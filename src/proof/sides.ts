@@ -11,14 +11,15 @@ import { tripwiresFor, tripwiresSchema } from './change/failing-assertions';
 import type { CheckRunner } from './examine';
 import { extraRuns, patienceFor, watchInCopy, type SideWatcher } from './running';
 import { sameCommand } from './stages/stage';
+import { afterBuilds } from './verdict/builds';
 import type { CheckRun } from './verdict/facts';
 
 /** How a check's runs are made and shown. */
 export interface RunManner {
   signal: AbortSignal;
   purpose?: 'gate' | 'suite';
-  /** Runs first in the same copy, for a check that would otherwise test an old build. */
-  build?: Command;
+  /** They run first in the same copy, for a check that would otherwise test an old build. */
+  builds?: Command[];
 }
 
 const purposeOf = (side: Side): 'before' | 'after' => (side === 'original' || side === 'before' ? 'before' : 'after');
@@ -52,10 +53,10 @@ export class Sides {
         ?.filter(({ file }) => !entries.some(({ path, blob }) => path === file && !blob))
         .map(formatSelected)
         .sort();
-      const key = digest(JSON.stringify([check.command, check.cwd, chosen, edits, change.tree, repeat, manner.build]));
+      const key = digest(JSON.stringify([check.command, check.cwd, chosen, edits, change.tree, repeat, manner.builds]));
       if (!this.runs.has(key)) {
         const { evidence, baseline, round } = this.thread.state;
-        const isPlain = !repeat && !edits.length && !only && !manner.build;
+        const isPlain = !repeat && !edits.length && !only && !manner.builds;
         const known =
           isPlain &&
           round === 1 &&
@@ -69,14 +70,24 @@ export class Sides {
             : await patienceFor(this.thread.state, check, code, () => run('after', undefined, 0)),
         } as const;
         const own = this.thread.branch(key, manner.signal);
-        const built =
-          manner.build && this.read(await this.job.commands.observe(own, { ...manner.build, ...execution }));
+        const built: CheckRun[] = [];
+        for (const build of manner.builds ?? [])
+          built.push(
+            this.read(await this.job.commands.observe(own, { ...build, ...execution, isClean: !built.length })),
+          );
         const { command, cwd } = check;
         const seen = this.read(
           known ||
-            (await this.job.commands.observe(own, { command, cwd, only, skipsLinters, ...execution, isClean: !built })),
+            (await this.job.commands.observe(own, {
+              command,
+              cwd,
+              only,
+              skipsLinters,
+              ...execution,
+              isClean: !built.length,
+            })),
         );
-        this.runs.set(key, built ? { ...seen, usage: built.usage, followsBuild: true } : seen);
+        this.runs.set(key, afterBuilds(seen, built));
       }
       return { ...this.runs.get(key)!, scope };
     };

@@ -46,6 +46,8 @@ const NAMES: Record<GateKind, string[]> = {
 
 export const NEVER_ENDS =
   /--watch\w*(?![\w=-])|--watch\w*=true|\b(tsc|webpack|rollup|babel|swc|sass|vite)\b.* -w\b|\b(nodemon|chokidar|onchange|watchexec|tsc-watch|esw|cargo watch|vitest (watch|dev)|webpack (serve|watch))(?![\w-])/;
+/** That takes a daemon and the network, and is no check of the code. */
+const BUILDS_IMAGE = /\b(docker|podman)([ -]compose| image)? buildx?\b/;
 const IN_EVERY_PACKAGE =
   /^(?!.* (--filter|--scope|--since|-F)\b)(.* (--workspaces|-ws|-r|--recursive)\b|turbo |lerna )/;
 
@@ -92,7 +94,9 @@ async function gatesIn(folder: ProjectFolder, file: string): Promise<Gate[]> {
       const named = NAMES[kind]
         .filter((script) => known.has(script))
         .map((script) => ({ script, command: `${launch} ${script}`, steps: stepsOf(`${launch} ${script}`, scripts) }))
-        .find(({ steps }) => steps.length > 0 && !steps.some((step) => NEVER_ENDS.test(step)));
+        .find(
+          ({ steps }) => steps.length > 0 && !steps.some((step) => NEVER_ENDS.test(step) || BUILDS_IMAGE.test(step)),
+        );
       if (named) gates.push({ ...named, kind, cwd });
     }
   }

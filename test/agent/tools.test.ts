@@ -30,6 +30,29 @@ test('every part of a long line can be seen', async () => {
   expect(stretch).toMatch(/^b\.js\n1 ….{300,500}FAULT];$/);
 });
 
+test('once lines have moved, a number holds only for a line that was read again', async () => {
+  const scratch = (at) => call('run', { command: 'cat a.txt', scratch: [{ at, new: 'x' }] });
+  const spec = call('spec', {
+    cause: 'It is short.',
+    chain: ['a.txt:1 starts'],
+    edits: [{ at: 'a.txt:1+', new: 'new', why: 'Longer.' }],
+  });
+  const fleet = await setUp({
+    files: { 'a.txt': 'a\nb\nc\n' },
+    allow: ['cat a.txt', 'false'],
+    brain: [read('a.txt'), spec, read('a.txt:3'), scratch('a.txt:4'), scratch('a.txt:3'), say('Done.')],
+  });
+  await fleet.finish({ check: { command: 'false' } });
+  expect(fleet.requests().slice(-2).map(lastText)).toEqual([
+    expect.stringContaining('may not be those that you saw'),
+    'Exit 0\na\nnew\nx\nc',
+  ]);
+});
+
+test('one place of a read may name several, as that of an edit does', async () => {
+  expect(await answersTo({ 'a.txt': 'a\nb\nc\n' }, read('a.txt:1, :3'))).toEqual(['a.txt\n1 a\na.txt\n3 c']);
+});
+
 test('a name gives all that bears it, and a wrong one gives the nearest few', async () => {
   const others = Array.from({ length: 40 }, (_, n) => `function step${n}() { const Cart = ${n}; }`).join('\n');
   const [shared, type, python, absent] = await answersTo(

@@ -259,6 +259,11 @@ describe('from a report alone, of two functions that match its words alike', () 
   });
 });
 
+test('a build that is committed beside its source is not searched', async () => {
+  const folder = tempFolder({ ...SHOP, 'dist/coupons.js': SHOP['src/cart.js'] });
+  expect(ranked(await gather(folder, { problem: 'coupons are wrong' })).join()).toMatch(/^src\/cart(?!.*dist)/);
+});
+
 test('a minified file with no source map is no suspect, and its words lead to the source', async () => {
   const filler = 'function a(b){return b+1};'.repeat(30);
   const folder = tempFolder({

@@ -435,6 +435,13 @@ describe.runIf(RUNS_ALL)('the rest of the project counts', () => {
       expect(await fix({ files, specs: [ownFix([FIX, COMMENT])], flags })).toMatchObject(PROVEN);
     });
 
+    test('nor with a complaint that comes by chance', async () => {
+      const count = join(tempFolder(), 'count');
+      const chance = `require('fs').appendFileSync('${count}', '.'); if (require('fs').statSync('${count}').size === 1) console.log('error: closed pipe');`;
+      const noisy = { files: { ...files, 'lint.js': lint + chance }, flags: [...flags, '--no-sandbox'] };
+      expect(await fix({ ...noisy, specs: [ownFix()] })).toMatchObject(PROVEN);
+    });
+
     test('and is named where it may not run', async () => {
       expect((await fix({ files, specs: [ownFix()] })).checks).toMatchObject([
         { verdict: 'proven' },

@@ -4,7 +4,7 @@ import { allText, call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proofOf, proposed, setUp, until } from '../support/fleet';
 import { accept, CART, edit, FIX, FIXED_CART, ownFix } from '../support/shop';
-import { BREAKS_EMPTY, COUNTS, EMPTY, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
+import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
 const CASES = { cases: ['2 at 5 each -> 10'] };
 const TESTER = 'The report:';
@@ -30,6 +30,14 @@ test('it writes the cases as tests, with the report, the fix and a test file in 
     /The total is wrong[^]*2 at 5 each -> 10[^]*\+.*item\.quantity[^]*an empty cart is free/,
   );
   expect(Object.keys(proposed(run))).toEqual(['src/cart.js', NEW_TEST.at]);
+});
+
+test('of a long test file, it gets the tests that are about the same thing', async () => {
+  const filler = (name) => `test('${name}', () => {});\n`.repeat(200);
+  const near = "test('the total of one item is not wrong', () => {});\n";
+  const fleet = await start({ files: withTests(filler('a') + near + filler('b')), tester: [tests(COUNTS)] });
+  await fleet.finish();
+  expect(lastText(fleet.requests('haiku')[0])).toContain(near);
 });
 
 test('the runs that were made before it wrote a new test file are not made again', async () => {
@@ -191,6 +199,28 @@ test('the brain gets an outline of long instructions, and the worker holds the d
     expect.stringContaining('do not hold those words'),
   ]);
   expect(second).toContain(rule);
+});
+
+test('it adds a changelog entry that the instructions demand, which costs the brain nothing', async () => {
+  const entry = { at: 'CHANGES.md:1+', new: '- Count every unit.' };
+  const files = { ...withTests(EMPTY), 'CHANGES.md': '# Changes\n', 'AGENTS.md': 'Add to CHANGES.md. '.repeat(100) };
+  const read = call('read', { places: ['CHANGES.md'] });
+  const fleet = await start({ files, tester: [read, edit([NEW_TEST, entry], 'Done.')] });
+  const run = await fleet.finish();
+  expect([run.view.status, flagsOf(run), fleet.requests('fable').length]).toEqual(['proven', [], 1]);
+  expect(proposed(run)['CHANGES.md']).toBe('# Changes\n- Count every unit.\n');
+});
+
+test('its right test of a build is run after the build, and not handed back', async () => {
+  const files = {
+    ...withTests(EMPTY, { build: 'cp src/cart.js dist/' }),
+    '.gitignore': 'dist\n',
+    'dist/cart.js': CART,
+    'test/cart.test.js': HEAD.replace('src', 'dist') + EMPTY,
+  };
+  const tester = [edit([{ at: 'test/cart.test.js:4+', new: COUNTS }], 'Done.')];
+  const fleet = await start({ files, allow: ['node --test', 'npm run build'], tester });
+  expect([(await fleet.finish()).view.status, fleet.requests().length]).toEqual(['proven', 2]);
 });
 
 test('a suite that the user did not point at holds up neither the brain nor the hunks, and stays out of the evidence', async () => {

@@ -6,6 +6,7 @@ const FILES = {
   'index.js': 'exports.build = () => 1;\n',
   'test/bundle.test.js': "test('is bundled', () => require('../index'));",
   'test/quoting.test.js': "test('escapes a backslash in a constant', () => require('..'));",
+  'test/fuzz/index.js': "require('../..').build('a constant with a backslash');",
   'test/dates.test.js': "test('prints dates', () => require('..'));",
 };
 const log = { state: { task: { problem: 'A constant with a backslash is not escaped' } }, blob: Buffer.from };

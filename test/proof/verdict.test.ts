@@ -10,7 +10,10 @@ const TESTS = { path: 'cart.test.js', role: 'test', base: 'c', testsOnly: 'd', r
  * A row is `original before fixOnly after`: a letter for each run, with `-` where the test was not there. Without
  * edits to tests it is `before after`. A side that has fewer runs than another row's repeats its last.
  */
-function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [], message = 'expected 10' } = {}) {
+function judge(
+  rows,
+  { source = 'user', about = {}, read = ['cart.js'], more = [], message = 'expected 10', tests = {} } = {},
+) {
   const table = Object.entries(rows).map(([name, row]) => [name, row.split(' ')]);
   const hasTests = table[0][1].length === 4;
   const runsOf = (side) =>
@@ -30,7 +33,7 @@ function judge(rows, { source = 'user', about = {}, read = ['cart.js'], more = [
   const facts = hasTests
     ? { original: sides[0][0], before: sides[1], fixOnly: sides[2][0], after: sides[3] }
     : { original: sides[0][0], before: sides[0], after: sides[1] };
-  const files = (hasTests ? [FIX, TESTS] : [FIX]).map((file) => ({
+  const files = (hasTests ? [FIX, { ...TESTS, ...tests }] : [FIX]).map((file) => ({
     fixLines: [],
     removedText: '',
     newNames: [],
@@ -73,6 +76,7 @@ test.for([
 
 const FIXED = 'FFF PPP';
 const BRAINS_OWN = { about: { editedByBrain: ['cart.test.js'] } };
+const snapshot = (editedByBrain) => ({ about: { editedByBrain }, tests: { path: 'cart.snap', rewritesTests: true } });
 const project = { source: 'project' };
 const unrun = (why) => ({
   more: [{ check: { command: 'suite', source: 'project' }, unrun: why, before: [], after: [] }],
@@ -127,6 +131,7 @@ test.for([
   [{ added: '- FFF - PPP', bug: 'F F F F' }, {}, 'checksFail (brain)'],
   [{ added: '- F - F', bug: 'F FFF P PPP' }, {}, 'checksFail (brain)'],
   [{ added: '- S - S', bug: 'F FFF P PPP' }, {}, 'checksPass testChanged (brain)'],
+  [{ madeUp: '- - S S', bug: 'F FFF P PPP' }, {}, 'proven'],
   [{ added: '- - - P', bug: 'F -FF P PPP' }, {}, 'proven'],
   [{ added: '- - - P', bug: 'F -F- P PPP' }, {}, 'checksPass tooRare (brain)'],
   [{ extended: 'P FFF P PPP' }, project, 'proven'],
@@ -135,6 +140,8 @@ test.for([
   [{ bug: 'F FFF P PPP', other: 'P F F P' }, {}, 'checksPass testChanged (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P - P -' }, {}, 'checksPass testChanged (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P F F P' }, BRAINS_OWN, 'checksPass testChanged'],
+  [{ bug: 'F FFF P PPP', other: 'P F F P' }, snapshot(['cart.snap']), 'checksPass testChanged testEdited'],
+  [{ bug: 'F FFF P PPP', other: 'P F F P' }, snapshot([]), 'checksPass testChanged testEdited (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P S P S' }, BRAINS_OWN, 'checksPass testChanged (brain)'],
   [{ bug: 'F FFF P PPP', other: 'P - P -', 'other[1]': '- P - P' }, {}, 'proven'],
   [{ bug: 'F FFF P PPP', other: 'P - F -', 'other[1]': '- P - P' }, {}, 'checksFail (brain)'],

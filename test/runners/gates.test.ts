@@ -18,6 +18,7 @@ test.each([
   ['none of other scripts', npm({ start: 'x', deploy: 'y', 'build:watch': 'z' }), []],
   ['none of a broken manifest', { 'package.json': '{' }, []],
   ['no watcher', npm({ build: 'npm run dev', dev: 'tsc -w', lint: 'esw .', tsc: 'tsc --watch' }), []],
+  ['no image', npm({ build: 'docker build -t shop .' }), []],
   ['a workspace flag, which is no watcher', npm({ build: 'npm run build -w a' }), ['npm run build']],
   ['none that the tests run', npm({ ...ALL, pretest: 'npm run build', test: 'npx tsc && jest' }), ['npm run lint']],
   ['none that the build runs', npm({ ...ALL, build: 'run-s lint type* && vite build' }), ['npm run build']],

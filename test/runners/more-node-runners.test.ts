@@ -1,26 +1,10 @@
-// AVA, Jasmine, tape and tap, each for real. They are installed apart from Fleet's own packages.
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// AVA, Jasmine, tape and tap, each for real.
 import { describe, expect, test } from 'vitest';
-import { CACHE, ensure } from '../editor/harness/tools';
+import { installed } from './installed';
 import { newerNode } from './newer-node';
 import { observeIn } from './observing';
 
 const { NODE_24 } = await newerNode();
-
-async function installed(name, version) {
-  const home = join(CACHE, `${name}-${version}`);
-  await ensure(`${name} ${version}`, () => existsSync(join(home, 'installed')), [
-    () => {
-      mkdirSync(home, { recursive: true });
-      const flags = ['--prefix=.', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-      execFileSync('npm', ['install', ...flags, `${name}@${version}`], { cwd: home, stdio: ['ignore', 2, 2] });
-      writeFileSync(join(home, 'installed'), '');
-    },
-  ]);
-  return join(home, 'node_modules');
-}
 
 const withT = (equal, end) => ({
   test: (title, body) => `test('${title}', (t) => { ${body}; ${end} });\n`,

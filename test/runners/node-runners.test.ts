@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RUNS_ALL } from '../support/long';
+import { installed } from './installed';
 import { newerNode } from './newer-node';
 import { JEST, MOCHA, observeIn, TSX_CLI, VITEST, withScripts } from './observing';
 
@@ -15,7 +17,14 @@ const SOURCE = {
     "exports.total = () => {\n  throw new RangeError('No hunter2 总价');\n};\nexports.quit = () => process.exit(0);",
 };
 
+const olderVitest = async (version) => [
+  `Vitest ${version}`,
+  'vitest',
+  `node "${await installed('vitest', version)}/vitest/vitest.mjs" run --globals`,
+];
+
 const RUNNERS = [
+  ...(RUNS_ALL ? [await olderVitest(1), await olderVitest(2)] : []),
   ['node:test', 'node:test', 'node --test'],
   ['node:test on Node 24', 'node:test', `${NODE_24} --test`],
   ['Vitest 4', 'vitest', VITEST],

@@ -4,14 +4,40 @@ const { readdirSync } = require('node:fs');
 const Module = require('node:module');
 const { join, resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { begin, closeFile, describeError, isNarrowed, isSelected, openFile, report, RETRIED } = require('./events.cjs');
+const {
+  begin,
+  closeFile,
+  describeError,
+  end,
+  isNarrowed,
+  isSelected,
+  openFile,
+  report,
+  RETRIED,
+} = require('./events.cjs');
 const { endAndKeepWatch, failOutsideTests, reportUnhandled } = require('./unhandled.cjs');
-
-/** Older versions have no reporter calls for single tests. */
-const OLDEST = 3;
+const { taskReporter } = require('./vitest-tasks.cjs');
 
 function watch(folder) {
-  if (parseInt(require(join(folder, 'package.json')).version) < OLDEST) return;
+  const version = parseInt(require(join(folder, 'package.json')).version);
+  if (version >= 3) hookOnLoad(folder);
+  else if (version) hookFirstInstance();
+}
+
+/** Vitest 1 and 2 do not export the class. An instance first shows as it becomes its logger's `ctx`. */
+function hookFirstInstance() {
+  Object.defineProperty(Object.prototype, 'ctx', {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(this, 'ctx', { value, configurable: true, enumerable: true, writable: true });
+      if (value?.constructor?.name !== 'Vitest') return;
+      delete Object.prototype.ctx;
+      hook(value.constructor.prototype, taskReporter);
+    },
+  });
+}
+
+function hookOnLoad(folder) {
   const { runMain } = Module;
   Module.runMain = async (...parameters) => {
     // The class is exported only by one of the package's chunks, which the command line is about to load anyway.
@@ -19,18 +45,18 @@ function watch(folder) {
     for (const name of readdirSync(chunks).filter((name) => name.startsWith('cli-api.'))) {
       const exported = Object.values(await import(pathToFileURL(join(chunks, name))));
       const Vitest = exported.find((value) => value?.name === 'Vitest');
-      if (Vitest) hook(Vitest.prototype);
+      if (Vitest) hook(Vitest.prototype, () => reporter);
     }
     runMain(...parameters);
   };
 }
 
-function hook(prototype) {
+function hook(prototype, reporterFor) {
   const { start } = prototype;
   prototype.start = function (...parameters) {
     prototype.start = start;
     begin('vitest');
-    this.reporters.push(reporter);
+    this.reporters.push(reporterFor(this));
     for (const { config } of [this, ...this.projects]) {
       config.bail = 0;
       if (config.snapshotOptions) config.snapshotOptions.updateSnapshot = 'none';
@@ -40,13 +66,21 @@ function hook(prototype) {
   };
 }
 
-function narrow({ config, specifications }) {
+function narrow(vitest) {
+  const { config, specifications } = vitest;
   config.passWithNoTests = true;
   // A part of the suite cannot meet a threshold that is set for the whole.
   if (config.coverage) config.coverage.thresholds = undefined;
-  const find = specifications.getRelevantTestSpecifications.bind(specifications);
-  specifications.getRelevantTestSpecifications = async (...parameters) =>
-    (await find(...parameters)).filter(({ moduleId }) => isSelected(moduleId));
+  const [owner, method] = specifications
+    ? [specifications, 'getRelevantTestSpecifications']
+    : [vitest, 'filterTestsBySource'];
+  const find = owner[method].bind(owner);
+  // Before Vitest 3, each is a pair of a project and a file, and a run of none tells no reporter.
+  owner[method] = async (...parameters) => {
+    const chosen = (await find(...parameters)).filter((each) => isSelected(each.moduleId ?? each[1]));
+    if (!chosen.length) end();
+    return chosen;
+  };
 }
 
 const fileOf = ({ moduleId }) => resolve(moduleId);

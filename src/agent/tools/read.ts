@@ -9,7 +9,7 @@ import { messageOf, Refusal } from '../../refusal';
 import { parsePlace, type Place } from '../../schemas/place';
 import { unseenInstructions } from '../instructions';
 import { tool, type Tool } from '../tool';
-import { withFiles } from './edit-input';
+import { eachPlace } from './edit-input';
 import { findNamed, suggestNames } from './named';
 import { MAX_LINES, numbered, proseIn, stretchOfLine } from './numbered';
 import { noteSeen } from './seen';
@@ -35,7 +35,7 @@ export function readTool(draft: Draft, reading: Reading): Tool {
   const read = tool(
     'read',
     'Each place is file#function, file:7-9, :30-45 (same file) or a folder.',
-    z.object({ places: places.overwrite(withFiles) }),
+    z.object({ places: places.overwrite(eachPlace) }),
     async (input, { agent, thread }) => {
       const left = (reading.allowance?.() ?? ALLOWANCE) - draft.log.state.agent(agent).readThisRound;
       if (left <= 0)
@@ -91,9 +91,13 @@ async function excerpt(
   const reader = draft.log.state.agent(agent);
   // Only the brain's tokens are worth saving, and it can ask for a folded stretch by its lines.
   const prose = reader.role === 'brain' && functions.length ? proseIn(lines, functions) : undefined;
+  const linesRead = draft.linesReadBy(agent, file);
   const render = ({ startLine, endLine }: LineRange): string => {
     const folded = prose?.filter((range) => range.startLine > startLine || range.endLine < endLine);
-    return numbered(path, lines, startLine, endLine, folded, (number, text) => noteSeen(reader, path, number, text));
+    return numbered(path, lines, startLine, endLine, folded, (number, text) => {
+      noteSeen(reader, path, number, text);
+      linesRead.add(number);
+    });
   };
   if (from !== undefined && column) return stretchOfLine(path, lines, from, column);
   if (from !== undefined) return render({ startLine: from, endLine: to ?? from });

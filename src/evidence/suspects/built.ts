@@ -39,6 +39,15 @@ export async function preferSources(suspects: Suspect[], sources: Sources): Prom
   return [...bySection.values()].sort((a, b) => b.score - a.score);
 }
 
+/** A build that is committed beside its source has all the same words, often several times over. */
+export function withoutCommittedBuilds(found: string[]): string[] {
+  const hasSource = (folder: string): boolean => found.some((file) => file.startsWith(`${folder}src/`));
+  return found.filter((file) => {
+    const [isBuilt, folder = ''] = /^(.*\/)?dist\//.exec(file) ?? [];
+    return !isBuilt || !hasSource(folder);
+  });
+}
+
 /** The functions of the files in a built file's package that best match its name and its functions' names. */
 async function likelySources(file: string, built: Suspect[], sources: Sources): Promise<Section[]> {
   const folder = BEFORE_OUTPUT.exec(file)![1] ?? '';

@@ -4,7 +4,7 @@ import type { Source, Sources } from '../code/source';
 import { loadParser } from '../code/syntax';
 import { queryOf } from '../code/terms';
 import type { Coverage } from '../failure/coverage';
-import { preferSources } from './built';
+import { preferSources, withoutCommittedBuilds } from './built';
 import { recentChanges, recentStates, type Good } from './history';
 import { rank, type Clues, type Suspect } from './rank';
 
@@ -29,7 +29,10 @@ export async function findSuspects(sources: Sources, clues: Omit<Clues, 'changes
     openWithinLimit(sources, traced),
     loadParser(),
   ]);
-  const searched = found.slice(0, clues.coverage ? SEARCHED_FILES_WITH_COVERAGE : SEARCHED_FILES);
+  const searched = withoutCommittedBuilds(found).slice(
+    0,
+    clues.coverage ? SEARCHED_FILES_WITH_COVERAGE : SEARCHED_FILES,
+  );
   const files = [
     ...new Set([
       ...traced,

@@ -4,7 +4,7 @@ import { isTestFile } from '../../runners/test-files';
 import { checkSchema } from '../../schemas/proof';
 import type { ChangedFile } from '../change/change';
 import { isTestData } from '../change/test-marks';
-import { isBuild } from '../verdict/flags';
+import { isBuild } from '../verdict/builds';
 import { allowed } from './allowed';
 import { gates } from './gates';
 import { sameCommand, type Planning } from './stage';

@@ -9,7 +9,7 @@ import type { Project } from '../../project/project';
 import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { shorten } from '../../text';
-import { isTestData } from '../change/test-marks';
+import { DECLARES_TEST, isTestData } from '../change/test-marks';
 import { load, type FileVersions } from '../change/versions';
 
 const MOST_FILES = 3;
@@ -21,7 +21,7 @@ const MOST_CHARACTERS = 2000;
 export async function relatedTests(log: RunLog, project: Project, changed: FileVersions[]): Promise<string[]> {
   const data = changed.map(({ path }) => path).filter(isTestData);
   const code = changed.filter(({ path }) => isCode(path) && !isTestData(path));
-  const tests = (await project.files()).filter((path) => isCode(path) && isTestFile(path) && !isTestData(path));
+  const tests = await testsOf(project);
   const stems = code.map(({ path }) => stemOf(path));
   // A test finds its data by the file's name, or by walking one of the folders above it.
   const dataNames = data.flatMap((path) => path.split('/').slice(1).reverse());
@@ -66,6 +66,13 @@ export async function relatedTests(log: RunLog, project: Project, changed: FileV
     .sort(([, a], [, b]) => b - a)
     .map(([path]) => path);
   return [...new Set([...inline, ...ranked])].slice(0, MOST_FILES);
+}
+
+/** Without the helpers and the programs that live among them. */
+async function testsOf(project: Project): Promise<string[]> {
+  const all = (await project.files()).filter((path) => isCode(path) && isTestFile(path) && !isTestData(path));
+  const declaring = new Set(await project.find(['--files-with-matches', `--regexp=${DECLARES_TEST.source}`]));
+  return all.filter((path) => declaring.has(path) || isTestFile(posix.basename(path)));
 }
 
 const usingWordsOf = (report: string, project: Project, isTest: (path: string) => boolean): Promise<string[]> =>

@@ -70,6 +70,6 @@ function fateOfUnrun({ original, fixOnly, isTest, hasTestEdits, isRequired }: Hi
   if (hasPassed(original)) return hasPassed(fixOnly) ? 'dropped' : 'broken';
   if (!isTest) return 'unchanged';
   if (hasFailed(original)) return hasTestEdits ? 'silenced' : 'broken';
-  // A test that the change adds has to pass.
-  return original === 'missing' && hasTestEdits ? 'dropped' : 'unchanged';
+  // A test that the change adds has to pass. One that the user's own tests make up from the code is not the change's.
+  return original === 'missing' && hasTestEdits && fixOnly !== 'skipped' ? 'dropped' : 'unchanged';
 }

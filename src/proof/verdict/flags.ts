@@ -1,9 +1,10 @@
 // What a user or the brain should know beside the results.
 import { extname, posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
-import type { Flag, Check } from '../../schemas/proof';
+import type { Flag } from '../../schemas/proof';
 import { formatSelected } from '../../schemas/results';
 import { isTestEdit, type ChangedFile } from '../change/change';
+import { isBuild, ranOldBuild } from './builds';
 import { isByExitStatus, type Case, type CheckFacts, type CheckRun } from './facts';
 import { loadedBy, unrunTests } from './loading';
 
@@ -83,23 +84,6 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
 /** To reword a line that knew them already is not the fix's doing. */
 const knowsTests = ({ fixLines, removedText }: ChangedFile): boolean =>
   KNOWS_TESTS.some((sign) => fixLines.some(({ text }) => sign.test(text)) && !sign.test(removedText));
-
-export const isBuild = ({ source, command }: Check): boolean =>
-  source === 'gate' && /\b(build|compile)\b/.test(command);
-
-/** The changed files whose built twin a whole suite may have run: it never read them, or it imports a build that it did not make. */
-export function ranOldBuild(files: ChangedFile[], { check, after: [run] }: CheckFacts): ChangedFile[] {
-  const isWhole = ['project', 'user'].includes(check.source) && !check.only && run?.started && run.usage;
-  if (!isWhole) return [];
-  const isUnread = (path: string): boolean => check.source === 'project' && !run.usage!.read.includes(path);
-  const mayHaveBuilt = run.followsBuild || run.results.some(({ kind }) => kind === 'step');
-  return files.filter(
-    ({ path, mustLoad, isBuilt, buildTests = [] }) =>
-      mustLoad &&
-      isBuilt &&
-      (isUnread(path) || (!mayHaveBuilt && run.results.some(({ file }) => buildTests.includes(file!)))),
-  );
-}
 
 /** A linter or a formatter may rewrite what it checks. A build that does has made the file from another. */
 const isWrittenByBuild = (checks: CheckFacts[], path: string): boolean =>

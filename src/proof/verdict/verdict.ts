@@ -1,6 +1,6 @@
 import { EFFECTS } from '../../schemas/flag-effects';
 import { canShowTests, type Verdict, type CheckResult, type Flag } from '../../schemas/proof';
-import { formatSelected } from '../../schemas/results';
+import { formatSelected, type Result } from '../../schemas/results';
 import { isTestEdit } from '../change/change';
 import { flagsOfCheck } from './check-flags';
 import { failuresIn, resultOf, withFate, type ComparedCheck } from './check-result';
@@ -58,11 +58,18 @@ const isForBrain = ({ kind }: Flag): boolean =>
   EFFECTS[kind] !== 'tells' && !['notLoaded', 'oldBuild', 'stoppedEarly', 'blocked'].includes(kind);
 
 /** The brain has itself given this test another expected result, so it has already ruled that the old one was wrong. */
-const isRuledOn = ({ editedByBrain }: Case, facts: CheckFacts[], { kind, subject }: Flag): boolean =>
-  kind === 'testChanged' &&
-  facts
-    .flatMap(({ after }) => after[0]?.results ?? [])
-    .some((test) => test.status === 'passed' && editedByBrain.includes(test.file!) && formatSelected(test) === subject);
+function isRuledOn({ editedByBrain, files }: Case, facts: CheckFacts[], { kind, subject }: Flag): boolean {
+  // The result may be in a snapshot or in other data, and then all such edits must be the brain's.
+  const rewritten = files.filter(({ rewritesTests }) => rewritesTests);
+  const areAllOwn = rewritten.length > 0 && rewritten.every(({ path }) => editedByBrain.includes(path));
+  const isOwn = (test: Result): boolean => areAllOwn || editedByBrain.includes(test.file!);
+  return (
+    kind === 'testChanged' &&
+    facts
+      .flatMap(({ after }) => after[0]?.results ?? [])
+      .some((test) => test.status === 'passed' && isOwn(test) && formatSelected(test) === subject)
+  );
+}
 
 /** Some of the user's failures are fixed, and the others, which the brain never claimed, are as they were. */
 function isPartlyFixed(about: Case, findings: Finding[]): boolean {
