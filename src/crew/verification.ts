@@ -184,7 +184,8 @@ async function feedback(draft: Draft, proof: Proof, fails: boolean): Promise<str
       (failed.before!.failures
         ? `On the old code it gave:\n${before}`
         : 'The first of these passes on the old code, so the fix changed that result.'),
-    ...describeFlags(proof),
+    // A test file that does not load would raise one for each of its old tests.
+    ...(fails ? [] : describeFlags(proof)),
     fails
       ? 'Mend or remove a test that is wrong. If the fix is wrong, call report.'
       : showsBug(proof.checks)

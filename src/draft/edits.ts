@@ -128,7 +128,10 @@ function replacementsFor(text: string, edit: TextEdit, mask: Mask): Replacement 
     throw new Refusal(`lines ${from}-${to} are not among its ${lineCount} lines.`);
   if (!text) return { start, end, text: inserted };
   if (to < from) {
-    const lines = inserted.replace(/\n$/, '');
+    // Between two paragraphs of code, a closing line break is the blank line that the new one needs.
+    const isParagraph =
+      text.endsWith('\n\n', start) && /^.*\S/.test(text.slice(start)) && /\S.*\n.*\S.*\n$/.test(inserted);
+    const lines = isParagraph ? inserted : inserted.replace(/\n$/, '');
     return { start, end, text: start && text[start - 1] !== '\n' ? `\n${lines}` : `${lines}\n` };
   }
   // The last of the lines keeps its ending, or its lack of one.

@@ -155,3 +155,14 @@ test('a link is edited through, but deleting or moving it never takes the file t
   await expect(staging({ new: null })).rejects.toThrow('link is a link to real');
   await expect(staging({ moveTo: 'other' })).rejects.toThrow('link is a link to real');
 });
+
+test.for([
+  ['a()\n\nb()\n', 'if x:\n  y\n', 'a()\n\nif x:\n  y\n\nb()\n'],
+  ['a()\n\nb()\n', '# one\n', 'a()\n\n# one\nb()\n'],
+  ['a()\nc()\nb()\n', 'if x:\n  y\n', 'a()\nc()\nif x:\n  y\nb()\n'],
+])(
+  'in %j, the last line break of an inserted %j is a blank line only between paragraphs',
+  ([text, added, expected]) => {
+    expect(editedText(text, { from: 3, to: 2, new: added })).toBe(expected);
+  },
+);

@@ -1,4 +1,5 @@
 // Tests that run a build of the code say nothing of a change until it has been built again.
+import { isCode } from '../../project/fingerprint';
 import type { Check } from '../../schemas/proof';
 import type { ChangedFile } from '../change/change';
 import type { CheckFacts, CheckRun } from './facts';
@@ -12,16 +13,18 @@ export function staleIn(files: ChangedFile[], { check, after: [run] }: CheckFact
   const isUnread = (path: string): boolean => check.source === 'project' && !run.usage!.read.includes(path);
   const mayHaveBuilt = run.followsBuild || run.results.some(({ kind }) => kind === 'step');
   return files.filter(
-    ({ path, mustLoad, isBuilt, buildTests = [] }) =>
-      mustLoad &&
+    ({ path, role, mustLoad, isBuilt, buildTests = [] }) =>
+      (mustLoad || (role === 'code' && isCode(path))) &&
       isBuilt &&
       (isUnread(path) || (!mayHaveBuilt && run.results.some(({ file }) => buildTests.includes(file!)))),
   );
 }
 
-/** Only a whole suite is held to that. A few chosen tests may well have no use for a file. */
+/** Only a whole suite is held to that. A few chosen tests may well have no use for a file, and none has for its types. */
 export const ranOldBuild = (files: ChangedFile[], facts: CheckFacts): ChangedFile[] =>
-  ['project', 'user'].includes(facts.check.source) && !facts.check.only ? staleIn(files, facts) : [];
+  ['project', 'user'].includes(facts.check.source) && !facts.check.only
+    ? staleIn(files, facts).filter(({ mustLoad }) => mustLoad)
+    : [];
 
 /** A run of tests, as one with the builds that went before it in the same copy. */
 export function afterBuilds(run: CheckRun, builds: CheckRun[]): CheckRun {
