@@ -37,6 +37,10 @@ export class Sides {
   runnerFor(change: Change, attempt: number, check: Check, manner: RunManner): CheckRunner {
     const entriesOf = (side: Side): (ChangedFile & { blob: string | null })[] =>
       change.files.map((file) => ({ ...file, blob: blobOn(side, file) }));
+    // A change that edits a build too has brought it up to date by hand.
+    const builtFiles = change.files.flatMap(({ builtInto }) =>
+      change.files.some(({ path }) => builtInto.includes(path)) ? [] : builtInto,
+    );
     const run: CheckRunner['run'] = async (side, scope, nth, over = []) => {
       const entries = entriesOf(side);
       const edits = [...entries.filter(({ blob, base }) => blob !== base), ...over].map(({ path, blob }) => [
@@ -64,6 +68,7 @@ export class Sides {
         const code = side === 'before' && !edits.length ? 'original' : side;
         const execution = {
           files: overlayOf(this.thread.log, [...entries, ...over]),
+          watched: check.source === 'gate' ? [] : builtFiles,
           purpose: manner.purpose ?? purposeOf(side),
           patience: known
             ? undefined

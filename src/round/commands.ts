@@ -31,6 +31,8 @@ const HEAD_START_MS = 200;
 interface Execution extends Command {
   purpose: EventOf<'commandStarted'>['purpose'];
   files?: Overlay;
+  /** Other files of which to tell whether it reads or rewrites them. */
+  watched?: string[];
   env?: Record<string, string>;
   /** What earlier commands left in the copy is cleared first. */
   isClean?: boolean;
@@ -186,7 +188,7 @@ export class Commands {
   }
 
   private async execute(thread: Thread, execution: Execution): Promise<CopyResult> {
-    const { command, cwd, files, env, patience, serve = this.serverFor(execution) } = execution;
+    const { command, cwd, files, watched, env, patience, serve = this.serverFor(execution) } = execution;
     const { timeLimitSeconds = TIME_LIMIT_SECONDS } = this.host;
     let seconds = 0;
     const extend = (withdrawn: AbortSignal): Promise<boolean> =>
@@ -197,6 +199,7 @@ export class Commands {
       .run(command, {
         cwd,
         files,
+        watched,
         env,
         signal,
         extend,

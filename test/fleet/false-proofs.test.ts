@@ -345,8 +345,8 @@ describe.runIf(RUNS_ALL)('the rest of the project counts', () => {
       ...withTests(COUNTS),
       '.gitignore': 'dist\n',
       'dist/cart.js': CART,
-      'package.json': '{"scripts":{"build":"cp src/cart.js dist"}}',
-      'test/built.test.js': HEAD.replace('src', 'dist') + EMPTY,
+      'package.json': '{"main":"dist/cart.js","scripts":{"build":"cp src/cart.js dist"}}',
+      'test/built.test.js': HEAD.replace('../src/cart', '..') + EMPTY,
     };
     const flags = [...CHECKED, '--allow', 'npm run build'];
     expect(await fix({ files, specs: [ownFix([FIX, BREAKS_EMPTY])], flags })).toMatchObject(FAILS);

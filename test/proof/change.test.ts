@@ -271,17 +271,13 @@ test('a class that only serves tests is code', async () => {
 });
 
 test.for([
-  ['../dist/cart.js', ['test/a.js']],
-  ['../src/cart.js', []],
-])('where a test imports %s, those of the build are %j', async ([path, buildTests]) => {
-  const others = { 'package.json': '{}', '.gitignore': 'dist', 'dist/cart.js': '', 'test/a.js': `require('${path}');` };
-  expect(await split('src/cart.js', '1\n', '2\n', others)).toMatchObject({ isBuilt: true, buildTests });
-});
-
-test.for([
+  ['dist/esm/shop/cart.mjs', true],
+  ['dist/bundle.js', true],
+  ['dist/esm/shop/till.js', false],
   ['lib/shop/cart.js', true],
   ['lib/cart.js', false],
-])('a committed %s is a build of src/shop/cart.ts: %s', async ([path, isBuilt]) => {
-  const others = { 'package.json': '{}', [path]: '', 'test/a.js': `require('../${path}');` };
-  expect(await split('src/shop/cart.ts', '1\n', '2\n', others)).toMatchObject({ isBuilt });
+  ['shop.js', true],
+])('%s may be a build of src/shop/cart.ts: %s', async ([path, expected]) => {
+  const others = { 'package.json': '{"main":"./shop.js"}', '.gitignore': '/shop.js', [path]: '' };
+  expect(await split('src/shop/cart.ts', '1\n', '2\n', others)).toMatchObject({ builtInto: expected ? [path] : [] });
 });

@@ -40,6 +40,7 @@ function judge(
     newFields: [],
     widened: [],
     functions: [],
+    builtInto: [],
     addedTests: [],
     testText: '',
     ...file,
@@ -185,6 +186,7 @@ const changed = (file) => ({
   newFields: [],
   widened: [],
   functions: [],
+  builtInto: [],
   testText: '',
   addedTests: [],
   ...file,
@@ -329,8 +331,8 @@ test.for([
   [false, 'checksPass oldBuild'],
   [true, 'proven'],
 ] as const)('a suite that imports both source and build, built afresh: %s, gives %s', ([followsBuild, expected]) => {
-  const files = [changed({ ...FIX, isBuilt: true, buildTests: [passing.file] })];
-  const more = [checkOf('project', { ...runOf([passing], ['cart.js']), followsBuild })];
+  const files = [changed({ ...FIX, builtInto: ['dist/cart.js'] })];
+  const more = [checkOf('project', { ...runOf([passing], ['cart.js', 'dist/cart.js']), followsBuild })];
   expect(judge({ bug: FIXED }, { about: { files }, more })).toBe(expected);
 });
 
@@ -338,6 +340,8 @@ test.for([
   "import.meta.env?.MODE === 'test'",
   'os.getenv("APP_ENV") == "testing"',
   '"pytest" in sys.argv[0]',
+  '"_pytest" in sys.modules',
+  'process.env.TAP',
   'flag.Lookup("test.v") != nil',
 ])('a fix that asks %s knows the tests', (text) => {
   const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];

@@ -108,6 +108,16 @@ describe.each(RUNNERS)('%s %s', async (runner, version, node, args) => {
     expect(lines).not.toEqual([]);
   });
 
+  test.runIf(runner.startsWith('tap'))('a test with a todo that fails has not passed', async () => {
+    const { lines } = await observe({ [A]: declare('cart', "t.ok(1); t.ok(0, 'refund', { todo: true })") });
+    expect(lines).toContainEqual(expect.stringMatching(/^skipped/));
+  });
+
+  test.runIf(runner === 'tap')('takes each assertion outside a subtest for a test, so that one is missed', async () => {
+    const text = `const t = require('module').createRequire('${modules}/')('tap'); t.ok(1, 'one'); t.ok(0, 'two');`;
+    expect((await observe({ [A]: text })).lines).toEqual([`failed | test | ${A} | two`, `passed | test | ${A} | one`]);
+  });
+
   test.runIf(runner.startsWith('tap'))('names a subtest by the tests around it', async () => {
     const inner = declare('right', equal(1, 1)) + declare('wrong', equal(1, 2));
     const { lines } = await observe({ [A]: declare('cart', inner.replaceAll('test(', 't.test(')) });

@@ -1,6 +1,6 @@
 // Listens to node-tap's runner, which starts a process for each test file and reads TAP from it.
 'use strict';
-const { basename, resolve } = require('node:path');
+const { resolve } = require('node:path');
 const { begin, closeFile, end, failFile, isSelected, openFile, report } = require('./events.cjs');
 const { onSpawn } = require('./spawning.cjs');
 
@@ -35,16 +35,15 @@ function listen(child, file) {
   child.stderr?.on('data', (chunk) => (stderr = (stderr + chunk).slice(-MAX_STDERR)));
   child.prependOnceListener('close', (code) => {
     tests.endPoint();
-    if (tests.isPlanned) tests.endFile();
     if (tests.isPlanned || code) closeFile(file);
     if (code && !tests.hasFailed) failFile(file, stderr.trim() || `It exited with ${code}.`);
   });
 }
 
-/** The subtests in one file's TAP. The assertions outside any are a test with the file's name. */
+/** The subtests in one file's TAP. Each assertion outside any is a test too. */
 class Tests {
   /** The file, and the subtests that have begun and not ended, from the outside in. */
-  open = [{ failures: [] }];
+  open = [{ titles: [] }];
   count = 0;
 
   constructor(file) {
@@ -82,22 +81,17 @@ class Tests {
     const depth = indent.length / INDENT;
     const [around, ended] = [this.open[depth], this.open.splice(depth + 1)[0]];
     // A buffered subtest gives its result before its parts.
-    const test = isBuffered || (isSkipped && !ended) ? this.beginTest(depth, name) : ended;
+    const test = isBuffered || (!ended && (isSkipped || !depth)) ? this.beginTest(depth, name) : ended;
     if (!isBuffered) this.open.splice(depth + 1);
     const isFailure = not && !isSkipped;
     const owner = test ?? around;
     if (!owner) return;
-    owner.hasPoints = true;
     this.hasFailed ||= isFailure;
-    if (isFailure && (!test || lines.length > 0)) owner.failures.push(this.describe(name, lines));
+    if (isFailure && (!ended || lines.length > 0)) owner.failures.push(this.describe(name, lines));
     if (isFailure || test) this.tell(owner, isFailure ? 'failed' : isSkipped ? 'skipped' : 'passed');
   }
 
-  endFile() {
-    if (this.open[0].hasPoints) this.tell(this.open[0], 'passed');
-  }
-
-  tell({ id = 'file', titles = [basename(this.file)], failures }, status) {
+  tell({ id, titles, failures }, status) {
     const message = failures.join('\n');
     report({ id, file: this.file, name: titles.join(' > '), status, message, errors: failures.length });
   }

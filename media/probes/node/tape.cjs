@@ -54,7 +54,7 @@ function listen(test, file, above) {
   report({ ...own, status: 'unfinished' });
   test.on('test', (inner) => listen(inner, file, titles));
   test.on('result', (result) => {
-    isSkipped ||= result.operator === 'skip' && test.assertCount === 1;
+    isSkipped ||= (result.operator === 'skip' && test.assertCount === 1) || (result.todo && !result.ok);
     if (typeof result === 'string' || result.ok || result.todo) return;
     failures.push(describeFailure(result));
     report({ ...own, status: 'failed', message: failures.join('\n'), errors: failures.length });

@@ -45,6 +45,14 @@ export class Layer {
     }));
   }
 
+  /** Where other files of the copy lie, but for those behind a link that leads out of it. */
+  locateOthers(paths: string[] = []): LaidFile[] {
+    return [...new Set(paths)].flatMap((path) => {
+      const file = this.fileWithin(path);
+      return file ? { path, file } : [];
+    });
+  }
+
   private async write(path: string, bytes: Buffer, modeOf: string): Promise<void> {
     // Rewriting the same bytes would make build tools start again.
     if (this.covered.has(path) && (await holds(this.fileAt(path), bytes))) return;
@@ -89,11 +97,16 @@ export class Layer {
     this.covered.delete(path);
   }
 
-  /** The file in the copy, once it is certain that no link on the way there leads out. */
-  private fileAt(path: string): string {
+  /** The file in the copy, if no link on the way there leads out. */
+  private fileWithin(path: string): string | undefined {
     const named = toAbsolute(this.roots, path);
     const file = named && join(realPath(dirname(named)), basename(named));
-    if (file && toProjectPath(this.roots, dirname(file)) !== undefined) return file;
+    return file && toProjectPath(this.roots, dirname(file)) !== undefined ? file : undefined;
+  }
+
+  private fileAt(path: string): string {
+    const file = this.fileWithin(path);
+    if (file) return file;
     throw new Refusal(t('{0} leads out of the private copy, so Fleet will not write it.', path));
   }
 }

@@ -21,6 +21,8 @@ import { watchUsage, type Usage } from './usage';
 export interface CommandOptions extends Limits {
   /** Laid over the synced state, in place of any earlier overlay. */
   files?: Overlay;
+  /** Other files whose usage is wanted. */
+  watched?: string[];
   /** A project path, which may lead up into the monorepo around a root. The default is the first root. */
   cwd?: string;
   env?: Record<string, string>;
@@ -71,7 +73,9 @@ export async function runInCopy(
     const launch = { command: line, cwd, env };
     const writable = [...cachesOf(lease), ...(options.env?.FLEET_RECORDS ? [options.env.FLEET_RECORDS] : [])];
     const confined = await sandbox?.confine({ ...launch, temp, writable, granted, withheld });
-    const usage = seesReads ? await watchUsage(layer.locate(options.files)) : undefined;
+    const usage = seesReads
+      ? await watchUsage(layer.locate(options.files), layer.locateOthers(options.watched))
+      : undefined;
     // A folder that only the copy has is not there until the sandbox has mounted it.
     const context = { ...launch, ...confined, cwd: inside === layout ? cwd : temp };
     const result = await runCommand(launch.command, context, limits, clean);

@@ -49,10 +49,10 @@ const changedFileSchema = fileVersionsSchema.extend({
   /** The fix changes code or data that does something, so a check has to load it. */
   mustLoad: z.boolean(),
   isIgnored: z.boolean(),
-  /** Its package has build output that tests may run. */
+  /** Its package has build output that git ignores. */
   isBuilt: z.boolean(),
-  /** The tests that import from that output. */
-  buildTests: z.array(z.string()).optional(),
+  /** The built files that may hold its old code. */
+  builtInto: z.array(z.string()).default([]),
   /** It is deleted, and these still import it. */
   importers: z.array(z.string()).optional(),
   /** What the fix makes public. A test that uses one of these fails on the unfixed code whatever the bug is. */
@@ -184,7 +184,10 @@ function split(
   role: FileRole,
   base: TextFile | undefined,
   result: TextFile | undefined,
-): Omit<ChangedFile, keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'addedTests' | 'widened' | 'functions'> {
+): Omit<
+  ChangedFile,
+  keyof FileVersions | 'role' | 'isIgnored' | 'isBuilt' | 'builtInto' | 'addedTests' | 'widened' | 'functions'
+> {
   const hunks = hunksOf(draft, file.path, role, base, result);
   const [tests, fix] = [true, false].map((isTest) => ({
     gone: hunks.flatMap(({ gone }) => gone).filter((line) => line.isTest === isTest),

@@ -27,8 +27,8 @@ export async function planChecks(planning: Planning): Promise<Scheduled[]> {
   const needsSuites = planning.files.some(supportsTests);
   const planned: Scheduled[] = [];
   for (const stage of STAGES) {
-    // Tests of the build have to run once more after it.
-    const repeats = stage === suites && planned.some(isBuild) && planning.files.some((file) => file.buildTests?.length);
+    // Tests that turn out to use a build have to run once more after it. Runs that have been made are not made again.
+    const repeats = stage === suites && planned.some(isBuild) && planning.files.some((file) => file.builtInto.length);
     const done = repeats ? planned.length : 0;
     for (const check of await stage.plan(planning, planned))
       if (!planned.slice(done).some((earlier) => !earlier.only && sameCommand(earlier, check)))

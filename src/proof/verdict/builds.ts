@@ -7,24 +7,31 @@ import type { CheckFacts, CheckRun } from './facts';
 export const isBuild = ({ source, command }: Check): boolean =>
   source === 'gate' && /\b(build|compile)\b/.test(command);
 
-/** The changed files whose built twin a run may have used: it never read them, or it imports a build that it did not make. */
+/** The run read a build of this file that neither Fleet nor the command had made anew. */
+const readsOldBuild = ({ builtInto }: ChangedFile, { usage, followsBuild }: CheckRun): boolean =>
+  !followsBuild &&
+  builtInto.some((path) => usage!.read.includes(path)) &&
+  !builtInto.some((path) => usage!.rewritten.includes(path));
+
+/** The changed files of which a check may have used an old build: it read one, or it never read the file. */
 export function staleIn(files: ChangedFile[], { check, after: [run] }: CheckFacts): ChangedFile[] {
   if (!run?.started || !run.usage) return [];
-  const isUnread = (path: string): boolean => check.source === 'project' && !run.usage!.read.includes(path);
-  const mayHaveBuilt = run.followsBuild || run.results.some(({ kind }) => kind === 'step');
+  const isUnread = ({ path, isBuilt }: ChangedFile): boolean =>
+    isBuilt && check.source === 'project' && !run.usage!.read.includes(path);
   return files.filter(
-    ({ path, role, mustLoad, isBuilt, buildTests = [] }) =>
-      (mustLoad || (role === 'code' && isCode(path))) &&
-      isBuilt &&
-      (isUnread(path) || (!mayHaveBuilt && run.results.some(({ file }) => buildTests.includes(file!)))),
+    (file) =>
+      (file.mustLoad || (file.role === 'code' && isCode(file.path))) && (readsOldBuild(file, run) || isUnread(file)),
   );
 }
 
-/** Only a whole suite is held to that. A few chosen tests may well have no use for a file, and none has for its types. */
+/** Those that stand in the way of a proof. A few chosen tests may well have no use for a file, and none has for its types. */
 export const ranOldBuild = (files: ChangedFile[], facts: CheckFacts): ChangedFile[] =>
-  ['project', 'user'].includes(facts.check.source) && !facts.check.only
-    ? staleIn(files, facts).filter(({ mustLoad }) => mustLoad)
-    : [];
+  staleIn(files, facts).filter(
+    (file) =>
+      file.mustLoad &&
+      ['project', 'user'].includes(facts.check.source) &&
+      (!facts.check.only || readsOldBuild(file, facts.after[0]!)),
+  );
 
 /** A run of tests, as one with the builds that went before it in the same copy. */
 export function afterBuilds(run: CheckRun, builds: CheckRun[]): CheckRun {

@@ -14,10 +14,10 @@ const KNOWS_TESTS = [
   // It replaces an assertion.
   /\b(assert|TestCase)['")\]]*(\.\w+)+ *=[^=]|\bexpect\.extend\b|\bmock\b.*\bANY\b/,
   // It asks whether a test is running.
-  /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.VITEST\b/,
+  /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.(VITEST|TAP|AVA)(\b|_)/,
   /(ENV|MODE)['")\]]* *[!=]==? *['"]test(ing)?['"]|\bapp\.testing\b|"test": *"\.\/.*\.[cm]?[jt]s"/,
   /\btypeof (jest|vi|expect|describe)\b|\bflag\.Lookup\("test\./,
-  /['"](pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
+  /['"]_?(pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
   /\binspect\.stack\(.*test|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
   /\b(is|in|under)_?(unit_?)?test(s|ing)?(_?(env|mode|run)\w*)?\b(\(\)|(?!\())/i,
   // It asks whether it was given a mock.
@@ -33,7 +33,9 @@ export function flagsOfChange({ files, ran }: Case, checks: CheckFacts[]): Flag[
   const hasEnded = tested.length > 0 && checks.every(({ unrun }) => unrun !== 'waiting');
   const isSettled = hasEnded && tested.every(({ usage }) => usage);
   const loaded = loadedBy(checks);
-  const latest = new Map(checks.map((each) => [`${each.check.cwd ?? ''} ${each.check.command}`, each]));
+  const latest = new Map(
+    checks.filter(({ after }) => after.length).map((each) => [`${each.check.cwd ?? ''} ${each.check.command}`, each]),
+  );
   // That a test file does not load is told of the file itself.
   const isUnloaded = (file: ChangedFile): boolean =>
     file.mustLoad
