@@ -170,11 +170,7 @@ test.for([
     started: true,
     output: [...errors].map((name) => `cart.js:1:1: error ${name} is unused`).join('\n'),
   }));
-  const files = [FIX, { ...TESTS, path: 'eslint.config.js', role: 'config' }].map((file) => ({
-    ...file,
-    fixLines: [],
-    addedTests: [],
-  }));
+  const files = [FIX, { ...TESTS, path: 'eslint.config.js', role: 'config' }].map(changed);
   const gate = { check: { command: 'lint', source: 'gate' }, original, before: [], fixOnly, after: [after] };
   expect(judge({ bug: 'F FFF P PPP' }, { about: { files }, more: [gate] })).toBe(row[3]);
 });
