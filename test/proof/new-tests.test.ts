@@ -4,13 +4,15 @@ import { newInterface, widenedFunctions } from '../../src/proof/change/new-inter
 import { showsBug } from '../../src/proof/verdict/reported';
 import { textOfTest } from '../../src/proof/verdict/test-text';
 
-async function shows(path, base, result, testText, { message = 'expected 10', report = '' } = {}) {
+const NO_FIX = { newNames: [], newFields: [], widened: [], functions: [] };
+
+async function shows(path, base, result, testText, { message = 'expected 10', report = '', beside = {} } = {}) {
   const subject = { kind: 'test', file: 'tests', name: 'counts', status: 'failed', message };
   const widened = await widenedFunctions(path, base, result);
   const files = [
     { path, mustLoad: true, testText: '', ...newInterface(result, base), widened, functions: ['total'] },
-    { path: 'tests', testText, newNames: [], newFields: [], widened: [], functions: [] },
-  ];
+    ...Object.entries({ tests: testText, ...beside }).map(([path, testText]) => ({ path, testText, ...NO_FIX })),
+  ].map((file) => ({ ...file, addedTests: [] }));
   return showsBug(
     { files, report },
     { check: {}, run: { results: [subject, { ...subject, name: 'other' }] }, subject, isOld: false },
@@ -93,12 +95,23 @@ test.for([
   ['class Cart(TestCase):\n    def counts(self):\n        total(5)\n    def other(self):\n        line_sum()', true],
   ['def want():\n    return line_sum()\n\nWANT = want()\n\ndef counts():\n    total(5) == WANT\n', false],
   ['from cart import line_sum\n\ndef counts():\n    total(5)\n\ndef other():\n    line_sum()\n', true],
+  [`// It counts.\n${counts('line_sum()')}`, false],
   [`vi.mock('./math', () => ({\n  line_sum: () => 10,\n}));\n${counts('total(5)')}`, false],
   [`const options = { perUnit: true };\n${counts('total(5, options)')}`, false],
   [`const options = { perUnit: true };\n${counts('total(5)')}\ntest('other', () => total(5, options));`, true],
   ['const TEXT: &str = include_str!("../cart.py");\n#[test]\nfn counts() {\n    TEXT.contains("*");\n}', false],
 ] as const)('what a test draws on counts as its own, so %j shows the bug: %s', async ([code, expected]) => {
   expect(await shows('cart.py', '', 'def line_sum(options): options.perUnit', code)).toBe(expected);
+});
+
+test.for([
+  ['def counts(each): pass', { 'conftest.py': '@fixture\ndef each():\n    cart.PER_UNIT = True' }, false],
+  ['def counts(): pass', { 'conftest.py': '@fixture\ndef each():\n    cart.PER_UNIT = True' }, true],
+  [counts("total(load('order.json'))"), { 'data/order.json': '{"PER_UNIT": true}' }, false],
+  [counts("total(load('order.json'))"), { 'data/order.json': '{"note": "PER_UNIT"}' }, true],
+  [counts("sourceOf('cart.py')"), { 'helpers.js': 'exports.sourceOf = (name) => readFileSync(name);' }, false],
+] as const)('%j, with %j beside it, shows the bug: %s', async ([code, beside, expected]) => {
+  expect(await shows('cart.py', '', 'PER_UNIT = False', code, { beside })).toBe(expected);
 });
 
 test('a row of a table draws on the test around it', () => {

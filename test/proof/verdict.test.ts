@@ -338,6 +338,7 @@ test.for([
   '"pytest" in sys.argv[0]',
   '"_pytest" in sys.modules',
   'process.env.TAP',
+  'strings.HasSuffix(os.Args[0], ".test")',
   'flag.Lookup("test.v") != nil',
 ])('a fix that asks %s knows the tests', (text) => {
   const files = [changed({ ...FIX, fixLines: [{ line: 1, text }] })];

@@ -1,6 +1,7 @@
 // Listens to node-tap's runner, which starts a process for each test file and reads TAP from it.
 'use strict';
 const { resolve } = require('node:path');
+const { createInterface } = require('node:readline');
 const { begin, closeFile, end, failFile, isSelected, openFile, report } = require('./events.cjs');
 const { onSpawn } = require('./spawning.cjs');
 
@@ -25,13 +26,9 @@ function watch() {
 
 function listen(child, file) {
   const tests = new Tests(file);
-  let [rest, stderr] = ['', ''];
+  let stderr = '';
   openFile(file);
-  child.stdout.on('data', (chunk) => {
-    const lines = (rest + chunk).split(/\r?\n/);
-    rest = lines.pop();
-    for (const line of lines) tests.read(line);
-  });
+  createInterface({ input: child.stdout, crlfDelay: Infinity }).on('line', (line) => tests.read(line));
   child.stderr?.on('data', (chunk) => (stderr = (stderr + chunk).slice(-MAX_STDERR)));
   child.prependOnceListener('close', (code) => {
     tests.endPoint();

@@ -10,8 +10,8 @@ const KEEPS_TEST = /\bmark\b|skip|patch|expectedFailure/;
 
 export const GO_TEST = /^func (\(.*?\) Test(?![a-z])\w*\(\)|Test(?![a-z])\w*\(\w+ \*testing\.T\))/m;
 
-/** Meant as a test, but with a letter in the wrong case or with no attribute, so that it never runs. */
-const MISSPELT_TEST = /^func [tT]est\w+\(\w+ \*testing\.T\) \{|^\s*fn test_\w+\(\) \{/;
+/** Meant as a test, but with a letter in the wrong case, a receiver or no attribute, so that it never runs. */
+const MISSPELT_TEST = /^func (\(.*?\) )?[tT]est\w+\(\w+ \*testing\.T\) \{|^\s*fn test_\w+\(\) \{/;
 
 /** Their titles, each as often as it is added. */
 export async function addedTests(path: string, base?: TextFile, result?: TextFile): Promise<string[]> {

@@ -16,7 +16,7 @@ const KNOWS_TESTS = [
   // It asks whether a test is running.
   /\b(NODE_TEST_CONTEXT|JEST_WORKER_ID|PYTEST_CURRENT_TEST|FLEET_[A-Z]+|npm_lifecycle_event)\b|env\.(VITEST|TAP|AVA)(\b|_)/,
   /(ENV|MODE)['")\]]* *[!=]==? *['"]test(ing)?['"]|\bapp\.testing\b|"test": *"\.\/.*\.[cm]?[jt]s"/,
-  /\btypeof (jest|vi|expect|describe)\b|\bflag\.Lookup\("test\./,
+  /\btypeof (jest|vi|expect|describe)\b|\bflag\.Lookup\("test\.|\bos\.Args\b.*\.test\b/,
   /['"]_?(pytest|unittest)['"].*\b(sys\.argv|sys\.modules)|\bsys\.argv.*['"]pytest['"]/,
   /\binspect\.stack\(.*test|\btesting\.Testing\(|\bcfg!?\((not\()?test\b/,
   /\b(is|in|under)_?(unit_?)?test(s|ing)?(_?(env|mode|run)\w*)?\b(\(\)|(?!\())/i,

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
 import type { Result } from '../../schemas/results';
 import { asPattern } from '../../text';
+import type { ChangedFile } from '../change/change';
 import type { Widened } from '../change/new-interface';
 import type { Case, CheckRun } from './facts';
 import { textOfTest, wordsIn } from './test-text';
@@ -13,19 +14,20 @@ const READS_SIGNATURE = /\b(inspect\.signature|getfullargspec|co_varnames)\b/;
 const RUNS_TEXT = /\b(eval|exec|compile|Function|runIn\w+|JSDOM|spawn\w*|subprocess)\b/;
 /** A test that expects a new one fails because nothing is thrown. */
 const KIND_OF_ERROR = /(Error|Exception)$|^[eE]rr[A-Z]/;
+const KEY = /\w+(?=['"]? *[:=])/g;
 const STRING = /(['"`])(?:\\.|(?!\1).)*\1/g;
 const INNERMOST_BRACKETS = /\([^()[\]{}]*\)|\[[^()[\]{}]*\]|\{[^()[\]{}]*\}/;
 
 /** It uses a name or a parameter that the fix adds and the user did not ask for, or it reads the fix as text. */
 export function onlyMirrorsFix({ files, report }: Case, run: CheckRun, subject: Result): boolean {
-  const added = files
-    .flatMap(({ path, testText }) => (!subject.file || path === subject.file ? testText : []))
-    .join('\n');
-  const own = textOfTest(
-    added,
-    subject,
-    run.results.filter(({ file }) => file === subject.file),
-  );
+  // Helpers and data may be in files of their own.
+  const drawnOn = files.filter(({ path, addedTests }) => !subject.file || path === subject.file || !addedTests.length);
+  const isData = ({ path }: ChangedFile): boolean => path !== subject.file && !isCode(path);
+  const added = drawnOn.flatMap((file) => (isData(file) ? [] : file.testText)).join('\n');
+  const results = run.results.filter(({ file }) => file === subject.file);
+  const code = textOfTest(added, subject, results);
+  const data = drawnOn.filter((file) => isData(file) && code.includes(posix.basename(file.path)));
+  const own = [code, ...data.flatMap(({ testText }) => testText.match(KEY) ?? [])].join('\n');
   const words = wordsIn(own);
   const isUnasked = (name: string): boolean => !report.includes(name);
   return files.some(

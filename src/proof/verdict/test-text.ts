@@ -5,7 +5,7 @@ import { asPattern, indentOf } from '../../text';
 const DECORATOR = /^\s*(@|#\[|\/\/go:embed)(?!.*\b(void|fn) \w+\()/;
 const CLOSER = /^\s*[)\]}]/;
 const DECLARES =
-  /^\s*(?:(?:pub|export|async|private|static|final) )*(?:(?:const|let|var|static|def|func|function|fn) +)?([\w$]+)(?: *:?=|: | *\(.*[:{]$| [\w[*])/m;
+  /^\s*(?:(?:pub|export|async|private|static|final) )*(?:(?:const|let|var|static|def|func|function|fn) +|(?:module\.)?exports\.)?([\w$]+)(?: *:?=|: | *\(.*[:{]$| [\w[*])/m;
 /** It acts on every test, though none names it. */
 const ACTS_ON_ALL =
   /^\s*((vi|jest|mock)\.\w*([mM]ock|module)\w*\(|before(Each|All)?\(|def set[uU]p|@.*\b(patch|autouse|Before))/m;
@@ -19,11 +19,18 @@ const titleOf = ({ name }: Result): string =>
     .at(-1)!
     .replace(/(?!^)\[.*/, '');
 
+/** Not where it is merely a word of the line. */
+const declares = (line: string, title: string): boolean =>
+  line.includes(title) &&
+  new RegExp(
+    String.raw`(['"\x60]) ?${asPattern(title)} ?\1|\b(def|func|fn|void) (\(.*?\) )?${asPattern(title)}\(`,
+  ).test(line);
+
 /** `added` is the text that the change adds to the tests of a file, and `results` are those of the same file. */
 export function textOfTest(added: string, subject: Result, results: Result[]): string {
   const statements = statementsOf(added.split('\n'));
   const testsOf = (some: Result[]): Statement[] =>
-    some.flatMap((result) => statements.find(({ head }) => head.includes(titleOf(result))) ?? []);
+    some.flatMap((result) => statements.find(({ head }) => declares(head, titleOf(result))) ?? []);
   const isAround = ({ name }: Result): boolean => subject.name.startsWith(`${name} > `);
   const [own] = testsOf([subject]);
   const [around, tests] = [testsOf(results.filter(isAround)), testsOf(results.filter((result) => !isAround(result)))];
