@@ -290,7 +290,7 @@ describe('luck is no proof', () => {
   });
 });
 
-test('a package whose own test script is broken is tested from the top', async () => {
+test.runIf(RUNS_ALL)('a package whose own test script is broken is tested from the top', async () => {
   const files = {
     ...Object.fromEntries(Object.entries(withTests(COUNTS)).map(([path, text]) => [`cart/${path}`, text])),
     'cart/package.json': '{"scripts":{"test":"node gone/run.js"}}',
@@ -649,32 +649,38 @@ describe.runIf(RUNS_ALL)('a right fix is proven', () => {
   });
 });
 
-test.runIf(await tinyProject('go'))('a right fix with a new sentinel error of Go’s is proven', async () => {
-  const files = {
-    'go.mod': 'module shop\n\ngo 1.19\n',
-    'cart.go': 'package shop\n\nfunc Check(count int) error {\n\treturn nil\n}\n',
-  };
-  const edits = [
-    { at: 'cart.go', old: 'func', new: 'import "errors"\n\nvar ErrNegative = errors.New("negative")\n\nfunc' },
-    { at: 'cart.go', old: '\treturn nil', new: '\tif count < 0 {\n\t\treturn ErrNegative\n\t}\n\treturn nil' },
-    {
-      at: 'cart_test.go',
-      new: 'package shop\n\nimport "testing"\n\nfunc TestNegative(t *testing.T) {\n\tif Check(-1) != ErrNegative {\n\t\tt.Error("accepted")\n\t}\n}\n',
-    },
-  ];
-  const specs = [ownFix(edits, { chain: ['cart.go:4 accepts any count'] })];
-  expect(await fix({ files, specs, flags: ['--allow', 'go test ./...'] })).toMatchObject(PROVEN);
-});
+test.runIf(RUNS_ALL && (await tinyProject('go')))(
+  'a right fix with a new sentinel error of Go’s is proven',
+  async () => {
+    const files = {
+      'go.mod': 'module shop\n\ngo 1.19\n',
+      'cart.go': 'package shop\n\nfunc Check(count int) error {\n\treturn nil\n}\n',
+    };
+    const edits = [
+      { at: 'cart.go', old: 'func', new: 'import "errors"\n\nvar ErrNegative = errors.New("negative")\n\nfunc' },
+      { at: 'cart.go', old: '\treturn nil', new: '\tif count < 0 {\n\t\treturn ErrNegative\n\t}\n\treturn nil' },
+      {
+        at: 'cart_test.go',
+        new: 'package shop\n\nimport "testing"\n\nfunc TestNegative(t *testing.T) {\n\tif Check(-1) != ErrNegative {\n\t\tt.Error("accepted")\n\t}\n}\n',
+      },
+    ];
+    const specs = [ownFix(edits, { chain: ['cart.go:4 accepts any count'] })];
+    expect(await fix({ files, specs, flags: ['--allow', 'go test ./...'] })).toMatchObject(PROVEN);
+  },
+);
 
-test('a new test shows the bug before the hunks open, though its runner knows it by another file', async () => {
-  const files = {
-    ...withTests(EMPTY),
-    'package.json': '{"scripts":{"test":"node --test all.js"}}',
-    'all.js': "require('./test/cart.test.js');",
-  };
-  const added = { at: 'test/cart.test.js', old: EMPTY, new: `${EMPTY}\n${COUNTS}` };
-  expect(await fix({ files, specs: [ownFix([FIX, added])], flags: NPM_ALLOWED })).toMatchObject(PROVEN);
-});
+test.runIf(RUNS_ALL)(
+  'a new test shows the bug before the hunks open, though its runner knows it by another file',
+  async () => {
+    const files = {
+      ...withTests(EMPTY),
+      'package.json': '{"scripts":{"test":"node --test all.js"}}',
+      'all.js': "require('./test/cart.test.js');",
+    };
+    const added = { at: 'test/cart.test.js', old: EMPTY, new: `${EMPTY}\n${COUNTS}` };
+    expect(await fix({ files, specs: [ownFix([FIX, added])], flags: NPM_ALLOWED })).toMatchObject(PROVEN);
+  },
+);
 
 test('an assertion that a helper in another file passes by proves nothing', async () => {
   const files = {

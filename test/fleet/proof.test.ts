@@ -6,6 +6,7 @@ import { call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { FABLE, proofOf, proposed, setUp, until } from '../support/fleet';
 import { writing, tempFolder } from '../support/folders';
+import { RUNS_ALL } from '../support/long';
 import { accept, CART, CHECK, delegated, edit, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
@@ -106,7 +107,7 @@ if (fs.statSync(${counter}).size % ${every} === 0) {\n${SHOP['check.js']}}`;
   return { files: { ...SHOP, 'check.js': check }, granted: writing(file) };
 }
 
-test('an intermittent check shows its counts', async () => {
+test.runIf(RUNS_ALL)('an intermittent check shows its counts', async () => {
   const fleet = await setUp({ ...intermittent(3), allow: [CHECK], brain: [ownFix()] });
   const run = await fleet.finish(WITH_CHECK);
   expect(run.view.status).toBe('proven');
@@ -228,30 +229,33 @@ test('the whole suite runs once on each side, with the hunks already open', asyn
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven' }, { command: RUNNER, verdict: 'checksPass' }]);
 });
 
-test('a case that is added to test data is found by the whole suite, at no further request', async () => {
-  const fleet = await setUp({
-    files: {
-      ...withTests(
-        `test('agrees with the table', () => {
+test.runIf(RUNS_ALL)(
+  'a case that is added to test data is found by the whole suite, at no further request',
+  async () => {
+    const fleet = await setUp({
+      files: {
+        ...withTests(
+          `test('agrees with the table', () => {
         for (const [quantity, sum] of require(process.env.TABLE)) assert.equal(total([{ price: 5, quantity }]), sum);
       });`,
-        { test: 'TABLE=./sums.json node --test' },
-      ),
-      'test/sums.json': '[[1, 5]]\n',
-    },
-    allow: ['node src/tax.js', 'npm test'],
-    brain: [
-      ownFix([
-        FIX,
-        { at: 'test/sums.json', old: ']]', new: '], [2, 10]]' },
-        { at: 'test/rate.test.js', new: HEAD + EMPTY },
-      ]),
-    ],
-  });
-  const run = await fleet.finish({ problem: 'The total is wrong, though `node src/tax.js` works.' });
-  expect(proofOf(run).verdict).toBe('proven');
-  expect(fleet.requests()).toHaveLength(1);
-});
+          { test: 'TABLE=./sums.json node --test' },
+        ),
+        'test/sums.json': '[[1, 5]]\n',
+      },
+      allow: ['node src/tax.js', 'npm test'],
+      brain: [
+        ownFix([
+          FIX,
+          { at: 'test/sums.json', old: ']]', new: '], [2, 10]]' },
+          { at: 'test/rate.test.js', new: HEAD + EMPTY },
+        ]),
+      ],
+    });
+    const run = await fleet.finish({ problem: 'The total is wrong, though `node src/tax.js` works.' });
+    expect(proofOf(run).verdict).toBe('proven');
+    expect(fleet.requests()).toHaveLength(1);
+  },
+);
 
 test('a change is not proven while the suite runs, and a suite that is skipped is named', async () => {
   const fleet = await setUp({
@@ -319,12 +323,15 @@ test.for([
   expect(fleet.requests()).toHaveLength(1);
 });
 
-test('a check that floods its output gives the model a bounded failure, and the run goes on', async () => {
-  const flood = `for (let i = 0; i < 500; i++) require('fs').writeFileSync(1, 'noise\\n'.repeat(2000));\nconsole.log('x'.repeat(1e6));\n${SHOP['check.js']}`;
-  const fleet = await setUp({ files: { ...SHOP, 'check.js': flood }, allow: [CHECK], brain: [ownFix()] });
-  expect((await fleet.finish(WITH_CHECK)).view.status).toBe('proven');
-  expect(lastText(fleet.requests()[0]).length).toBeLessThan(6000);
-});
+test.runIf(RUNS_ALL)(
+  'a check that floods its output gives the model a bounded failure, and the run goes on',
+  async () => {
+    const flood = `for (let i = 0; i < 500; i++) require('fs').writeFileSync(1, 'noise\\n'.repeat(2000));\nconsole.log('x'.repeat(1e6));\n${SHOP['check.js']}`;
+    const fleet = await setUp({ files: { ...SHOP, 'check.js': flood }, allow: [CHECK], brain: [ownFix()] });
+    expect((await fleet.finish(WITH_CHECK)).view.status).toBe('proven');
+    expect(lastText(fleet.requests()[0]).length).toBeLessThan(6000);
+  },
+);
 
 test("the brain's own test cannot stand in for the one that the user reported", async () => {
   const own = {
@@ -371,7 +378,7 @@ test('a follow-up does not inherit the proof of the round before', async () => {
   expect(run.view).toMatchObject({ status: 'checksPass', verdict: 'checksPass' });
 });
 
-test('a test that is rewritten after a regression is run on the unfixed code again', async () => {
+test.runIf(RUNS_ALL)('a test that is rewritten after a regression is run on the unfixed code again', async () => {
   const blessing = { ...NEW_TEST, new: NEW_TEST.new.replace(', 10)', ', 5)') };
   const fleet = await setUp({
     files: withTests(EMPTY),
@@ -461,16 +468,19 @@ test('a follow-up does not wait for the question about the whole suite', async (
   expect(run.view).toMatchObject({ status: 'answered', verdict: 'proven' });
 });
 
-test('a regression test that is asked for after the fix is run on the code without the fix', async () => {
-  const fleet = await setUp({ files: withTests(EMPTY), allow: [CHECK], brain: [ownFix(), ownFix([NEW_TEST])] });
-  const run = await fleet.finish(WITH_CHECK);
-  writeFileSync(join(fleet.folder, 'src/cart.js'), FIXED_CART);
-  run.decide([run.view.proposal.files[0].hunks[0].id], 'accepted');
-  fleet.host.savePermissions({ commands: [...fleet.host.permissions().commands, { command: 'npm test' }] });
-  run.say('Add a test for it.');
-  await run.idle;
-  expect([run.view.status, flagsOf(run)]).toEqual(['proven', []]);
-});
+test.runIf(RUNS_ALL)(
+  'a regression test that is asked for after the fix is run on the code without the fix',
+  async () => {
+    const fleet = await setUp({ files: withTests(EMPTY), allow: [CHECK], brain: [ownFix(), ownFix([NEW_TEST])] });
+    const run = await fleet.finish(WITH_CHECK);
+    writeFileSync(join(fleet.folder, 'src/cart.js'), FIXED_CART);
+    run.decide([run.view.proposal.files[0].hunks[0].id], 'accepted');
+    fleet.host.savePermissions({ commands: [...fleet.host.permissions().commands, { command: 'npm test' }] });
+    run.say('Add a test for it.');
+    await run.idle;
+    expect([run.view.status, flagsOf(run)]).toEqual(['proven', []]);
+  },
+);
 
 test.skipIf(process.platform === 'win32')(
   'the whole suite gets the environment and the runner of the command that failed',

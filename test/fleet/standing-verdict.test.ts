@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { digest } from '../../src/runs/log';
 import { runAsMarkdown } from '../../src/wording/markdown';
 import { proposed, setUp } from '../support/fleet';
+import { RUNS_ALL } from '../support/long';
 import { CART, CHECK, FIX, FIXED_CART, ownFix, SHOP, WITH_CHECK } from '../support/shop';
 import { EMPTY, flagsOf, NEW_TEST, withTests } from '../support/tested-shop';
 
@@ -95,18 +96,21 @@ test('notes that no check can depend on leave it alone', async () => {
   expect(await shown()).toBe('proven');
 });
 
-test('a fix and its test are proven again once accepted, without a cosmetic hunk and with later typing', async () => {
-  const { run, write, decide, shown, again } = await proven({
-    files: withTests(EMPTY),
-    edits: [FIX, NEW_TEST, NOTE],
-    allow: ['node --test'],
-    unattended: true,
-    task: {},
-  });
-  decide('src/cart.js', 'accepted');
-  decide(NEW_TEST.at, 'accepted');
-  decide('src/tax.js', 'rejected');
-  expect([await again(), flagsOf(run)]).toEqual(['proven', []]);
-  write('src/cart.js', FIXED_CART.replace('item.price * item.quantity', 'item.quantity * item.price'));
-  expect([await shown(), await again()]).toEqual(['outdated', 'proven']);
-});
+test.runIf(RUNS_ALL)(
+  'a fix and its test are proven again once accepted, without a cosmetic hunk and with later typing',
+  async () => {
+    const { run, write, decide, shown, again } = await proven({
+      files: withTests(EMPTY),
+      edits: [FIX, NEW_TEST, NOTE],
+      allow: ['node --test'],
+      unattended: true,
+      task: {},
+    });
+    decide('src/cart.js', 'accepted');
+    decide(NEW_TEST.at, 'accepted');
+    decide('src/tax.js', 'rejected');
+    expect([await again(), flagsOf(run)]).toEqual(['proven', []]);
+    write('src/cart.js', FIXED_CART.replace('item.price * item.quantity', 'item.quantity * item.price'));
+    expect([await shown(), await again()]).toEqual(['outdated', 'proven']);
+  },
+);

@@ -1,8 +1,10 @@
 // A cheap worker tests a fix that no test covers, and Fleet checks its work by running it.
 import { describe, expect, test } from 'vitest';
+import { partsOfTests } from '../../src/crew/test-parts';
 import { allText, call, hang, lastText, say } from '../server/script';
 import { eventsOf } from '../support/events';
 import { proofOf, proposed, setUp, until } from '../support/fleet';
+import { RUNS_ALL } from '../support/long';
 import { accept, CART, edit, FIX, FIXED_CART, ownFix } from '../support/shop';
 import { BREAKS_EMPTY, COUNTS, EMPTY, flagsOf, HEAD, NEW_TEST, UNRELATED, withTests } from '../support/tested-shop';
 
@@ -32,12 +34,11 @@ test('it writes the cases as tests, with the report, the fix and a test file in 
   expect(Object.keys(proposed(run))).toEqual(['src/cart.js', NEW_TEST.at]);
 });
 
-test('of a long test file, it gets the tests that are about the same thing', async () => {
-  const filler = (name) => `test('${name}', () => {});\n`.repeat(200);
-  const near = "test('the total of one item is not wrong', () => {});\n";
-  const fleet = await start({ files: withTests(filler('a') + near + filler('b')), tester: [tests(COUNTS)] });
-  await fleet.finish();
-  expect(lastText(fleet.requests('haiku')[0])).toContain(near);
+test('of a long test file, it gets the ends and the tests that are about the same thing', () => {
+  const lines = Array.from({ length: 400 }, (_, at) => (at === 200 ? "test('the total of one item')" : "test('a')"));
+  const parts = partsOfTests('a.test.js', lines, 'The total is wrong.');
+  const isGiven = (line) => parts.some(({ from, to }) => from <= line && line <= to);
+  expect([1, 100, 201, 300, 400].map(isGiven)).toEqual([true, false, true, false, true]);
 });
 
 test('the runs that were made before it wrote a new test file are not made again', async () => {
@@ -108,7 +109,7 @@ test('a fault with no failing test behind it is not passed on', async () => {
   expect([(await fleet.finish()).view.status, fleet.requests('fable').length]).toEqual(['proven', 1]);
 });
 
-test('a worker that keeps failing loses its tests, and the next tier takes over', async () => {
+test.runIf(RUNS_ALL)('a worker that keeps failing loses its tests, and the next tier takes over', async () => {
   const answer = (request) => {
     if (request.model.includes('fable')) return ownFix([FIX], CASES);
     if (request.model.includes('sonnet')) return tests(COUNTS);
@@ -151,14 +152,14 @@ describe('a late error of the linter', () => {
     expect(proposed(run)[NEW_TEST.at]).toBe(NEW_TEST.new);
   });
 
-  test('in the fix goes to the brain', async () => {
+  test.runIf(RUNS_ALL)('in the fix goes to the brain', async () => {
     const brain = [ownFix([{ ...FIX, new: `${FIX.new} /* var */` }], CASES), say('It stays.')];
     const fleet = await start({ ...linted, brain, tester: [tests(COUNTS)] });
     expect([(await fleet.finish()).view.status, fleet.requests('haiku').length]).toEqual(['checksFail', 1]);
   });
 });
 
-test('the brain can rule that the worker’s test is what is wrong', async () => {
+test.runIf(RUNS_ALL)('the brain can rule that the worker’s test is what is wrong', async () => {
   const wrong = THREE.replace(', 6)', ', 5)');
   const fleet = await start({
     brain: [ownFix([FIX], CASES), call('review', { note: '', corrections: [{ worker: 1, text: 'Three at 2 is 6.' }] })],
@@ -211,7 +212,7 @@ test('it adds a changelog entry that the instructions demand, which costs the br
   expect(proposed(run)['CHANGES.md']).toBe('# Changes\n- Count every unit.\n');
 });
 
-test('its right test of a build is run after the build, and not handed back', async () => {
+test.runIf(RUNS_ALL)('its right test of a build is run after the build, and not handed back', async () => {
   const files = {
     ...withTests(EMPTY, { build: 'cp src/cart.js dist/' }),
     '.gitignore': 'dist\n',
@@ -235,7 +236,7 @@ test('a suite that the user did not point at holds up neither the brain nor the 
   expect(proofOf(run).checks).toMatchObject([{ verdict: 'proven', only: expect.anything() }, { unrun: 'waiting' }]);
 });
 
-test('the baseline runs while the brain works, and is not run again', async () => {
+test.runIf(RUNS_ALL)('the baseline runs while the brain works, and is not run again', async () => {
   const afterBaseline = async () => (await until(run, () => run.log.state.baseline), ownFix([FIX, NEW_TEST]));
   const fleet = await start({ allow: ['npm test'], brain: [afterBaseline] });
   const run = fleet.start();
