@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { tempFolder } from '../support/folders';
+import { RUNS_ALL } from '../support/long';
 import { named, observeInPlace, statuses } from './in-place';
 import { observeIn } from './observing';
 import { JUNIT, pom, tinyProject } from './tiny-projects';
@@ -130,7 +131,7 @@ describe.skipIf(!cargo)('Cargo', () => {
   });
 });
 
-test.skipIf(!maven)(
+test.runIf(maven && RUNS_ALL)(
   'Maven tests the modules after a failed one, with JUnit 4 and reruns, and keeps its excludes',
   async () => {
     const junit4 = (name, members) => `import org.junit.*;\npublic class ${name} { ${members} }`;
