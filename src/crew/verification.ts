@@ -153,7 +153,8 @@ export class Verification {
       ...checks.flatMap(({ newFailures }) => newFailures),
       ...flags.flatMap(({ kind, subject }) => (kind === 'testChanged' ? subject : [])),
     ].map((test) => test.split(' > ', 1)[0]!);
-    return files.length > 0 && files.every((file) => isTestFile(file) && !this.ownFiles.includes(file));
+    const own = this.ownFiles;
+    return files.length > 0 && files.every((file) => isTestFile(file) && !own.includes(file));
   }
 
   private liesInOwnFiles({ checks }: Proof): boolean {

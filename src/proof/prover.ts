@@ -199,7 +199,7 @@ export class Prover {
       };
       let facts = await examined();
       // Before the hunks open, only a failure is worth the time of the builds. The user's own command stays as it is.
-      const hasFailed = check.source !== 'user' && failuresIn(compare(about, facts)).length > 0;
+      const hasFailed = !isLate && check.source !== 'user' && failuresIn(compare(about, facts)).length > 0;
       const stale = isLate ? ranOldBuild(about.files, facts) : hasFailed ? staleIn(about.files, facts) : [];
       const builds = await this.buildsOf(stale, asking);
       if (builds.length) facts = await examined(builds);

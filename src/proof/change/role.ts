@@ -6,8 +6,8 @@ import { isInTestFolder, isTestFile } from '../../runners/test-files';
 import { asPattern } from '../../text';
 import { changesRunner, holdsSettings, isLoadedBySettings, isSettings, startsTests } from './settings';
 import {
-  DECLARES_TEST,
   editsExamples,
+  filesDeclaringTests,
   hasDataName,
   hasHelperName,
   holdsTests,
@@ -68,6 +68,6 @@ const testCode: Question = async (path, texts, users) => {
 async function isInSpecPackage(path: string, project: Project): Promise<boolean> {
   const [, above = '', name, below = ''] = /^(.*\/)?(specs?\/)(.*)/.exec(path) ?? [];
   if (!name || isTestFile(above + below)) return false;
-  const declaring = await project.find(['--files-with-matches', `--regexp=${DECLARES_TEST.source}`]);
+  const declaring = await filesDeclaringTests(project);
   return !declaring.some((file) => file.startsWith(above + name));
 }

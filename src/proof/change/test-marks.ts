@@ -1,6 +1,7 @@
 // What a file's own name and text say of whether it is the tests'.
 import { posix } from 'node:path';
 import { isCode } from '../../project/fingerprint';
+import type { Project } from '../../project/project';
 import { isTestFile } from '../../runners/test-files';
 import { GO_TEST } from './added-tests';
 import { inlineTestLines } from './inline-tests';
@@ -8,7 +9,7 @@ import { inlineTestLines } from './inline-tests';
 /** A file without the change and with it. */
 export type Texts = [string, string];
 
-export const DECLARES_TEST =
+const DECLARES_TEST =
   /\b(test|it|describe|suite|specify|context)(\.\w+)*(\(| ['"])|\bdef test|\bfunc (Test|Example|Fuzz)|#\[(\w+::)?test|@\w*Test|\[(Fact|Theory|Test)|function test|\bassert|\bexpect\(/;
 const EXPECTED_DATA =
   /(^|[/._-])(goldens?|snap|snapshots?|expected|fixtures?|approved|want|cases|test[-_]?(utils?|helpers?)|testing)([/._-]|$)/i;
@@ -27,6 +28,9 @@ const DATA_FOLDER =
 /** What tests read, as opposed to what a runner runs. It may well be code. */
 export const isTestData = (path: string): boolean =>
   isTestFile(path) && (!isCode(path) || (DATA_FOLDER.test(path) && !isTestFile(posix.basename(path))));
+
+export const filesDeclaringTests = (project: Project): Promise<string[]> =>
+  project.find(['--files-with-matches', `--regexp=${DECLARES_TEST.source}`]);
 
 export const hasHelperName = (path: string): boolean =>
   [EXPECTED_DATA, HELPER, TEST_SETTINGS].some((mark) => mark.test(path));

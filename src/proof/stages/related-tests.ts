@@ -9,7 +9,7 @@ import type { Project } from '../../project/project';
 import { isTestFile, stemOf } from '../../runners/test-files';
 import type { RunLog } from '../../runs/log';
 import { shorten } from '../../text';
-import { DECLARES_TEST, isTestData } from '../change/test-marks';
+import { filesDeclaringTests, isTestData } from '../change/test-marks';
 import { load, type FileVersions } from '../change/versions';
 
 const MOST_FILES = 3;
@@ -71,7 +71,7 @@ export async function relatedTests(log: RunLog, project: Project, changed: FileV
 /** Without the helpers and the programs that live among them. */
 async function testsOf(project: Project): Promise<string[]> {
   const all = (await project.files()).filter((path) => isCode(path) && isTestFile(path) && !isTestData(path));
-  const declaring = new Set(await project.find(['--files-with-matches', `--regexp=${DECLARES_TEST.source}`]));
+  const declaring = new Set(await filesDeclaringTests(project));
   return all.filter((path) => declaring.has(path) || isTestFile(posix.basename(path)));
 }
 
